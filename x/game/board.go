@@ -100,10 +100,18 @@ func (m *BoardMode) Start() *Board {
 // Replay plays moves from the start. Its error names the move that is illegal.
 func (m *BoardMode) Replay(moves []string) (*Board, error) {
 	b := m.Start()
+	// One growing buffer keeps a long replay linear.
+	var log strings.Builder
 	for i, move := range moves {
-		if err := b.Play(move); err != nil {
+		logged, err := b.advance(move)
+		if err != nil {
 			return nil, fmt.Errorf("move %d: %w", i+1, err)
 		}
+		if i > 0 {
+			log.WriteByte(' ')
+		}
+		log.WriteString(logged)
+		b.Log = log.String()
 	}
 	return b, nil
 }
@@ -123,26 +131,34 @@ func (b *Board) Clone() *Board {
 
 // Play makes a move for the side whose turn it is, or says why it cannot.
 func (b *Board) Play(move string) error {
-	if b.Outcome != Open {
-		return errors.New("the game has ended")
-	}
-	if len(move) > MaxMoveLength {
-		return fmt.Errorf("a move has at most %d characters", MaxMoveLength)
-	}
-	logged, err := b.Mode.Play(b, move)
+	logged, err := b.advance(move)
 	if err != nil {
 		return err
 	}
-	if b.Plies == 0 {
+	if b.Plies == 1 {
 		b.Log = logged
 	} else {
 		b.Log += " " + logged
+	}
+	return nil
+}
+
+// advance does all that Play does but extend the log.
+func (b *Board) advance(move string) (logged string, err error) {
+	if b.Outcome != Open {
+		return "", errors.New("the game has ended")
+	}
+	if len(move) > MaxMoveLength {
+		return "", fmt.Errorf("a move has at most %d characters", MaxMoveLength)
+	}
+	if logged, err = b.Mode.Play(b, move); err != nil {
+		return "", err
 	}
 	b.Plies++
 	if b.Plies == MaxMoves && b.Outcome == Open {
 		b.Tie("the move limit")
 	}
-	return nil
+	return logged, nil
 }
 
 // Undo takes back the last move, after a win too.
@@ -176,10 +192,30 @@ func (b *Board) Legal() []string {
 		return b.Mode.Legal(b)
 	}
 	var moves []string
-	for i := range b.Cells {
-		if move, err := b.Mode.Play(b.Clone(), b.PointAt(i).String()); err == nil && !slices.Contains(moves, move) {
+	listed := map[string]bool{}
+	for _, move := range b.cellMoves() {
+		if move != "" && !listed[move] {
+			listed[move] = true
 			moves = append(moves, move)
 		}
 	}
 	return moves
+}
+
+// cellMoves returns for each cell the move that choosing it plays, or "".
+func (b *Board) cellMoves() []string {
+	moves := make([]string, len(b.Cells))
+	var trial Board
+	for i := range moves {
+		trial.copyFrom(b)
+		moves[i], _ = trial.advance(b.PointAt(i).String())
+	}
+	return moves
+}
+
+// copyFrom is Clone into a board whose cells can be used again.
+func (b *Board) copyFrom(from *Board) {
+	cells := append(b.Cells[:0], from.Cells...)
+	*b = *from
+	b.Cells = cells
 }

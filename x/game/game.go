@@ -24,6 +24,8 @@ type Game struct {
 	Boards []BoardMode
 	// Runs are the modes for one player. The first is the default.
 	Runs []RunMode
+	// Formats are other programs' ways to write down a two-player game. Optional.
+	Formats []Format
 }
 
 // Board finds a two-player mode by name in any letter case. The empty name

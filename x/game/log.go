@@ -12,6 +12,8 @@ const (
 	MaxLogBytes = 300 << 10
 	// MaxInputsPerTick is the most inputs that one tick takes.
 	MaxInputsPerTick = 16
+	// MaxWork is the most that RunMode.Work may be for a log.
+	MaxWork = 250_000_000
 )
 
 // Log is all that a player did in a run.
@@ -33,13 +35,18 @@ func (m *RunMode) Encode(log Log) []byte {
 	data := binary.AppendUvarint(nil, uint64(log.Ticks))
 	var previous uint32
 	for _, in := range log.Inputs {
-		data = binary.AppendUvarint(data, uint64(in.Tick-previous)*uint64(m.Inputs)+uint64(in.Input))
+		data = binary.AppendUvarint(data, m.code(in, previous))
 		previous = in.Tick
 	}
 	return data
 }
 
-// Decode reads what Encode wrote, and no other spelling of it.
+func (m *RunMode) code(in TimedInput, previous uint32) uint64 {
+	return uint64(in.Tick-previous)*uint64(m.Inputs) + uint64(in.Input)
+}
+
+// Decode reads what Encode wrote, and no other spelling of it. It refuses a log
+// that passes a limit.
 func (m *RunMode) Decode(data []byte) (Log, error) {
 	if len(data) > MaxLogBytes {
 		return Log{}, fmt.Errorf("the inputs take %d bytes, and the limit is %d", len(data), MaxLogBytes)
@@ -64,6 +71,9 @@ func (m *RunMode) Decode(data []byte) (Log, error) {
 		tick += wait
 		log.Inputs = append(log.Inputs, TimedInput{uint32(tick), Input(value % uint64(m.Inputs))})
 	}
+	if err := m.checkLimits(log); err != nil {
+		return Log{}, err
+	}
 	return log, nil
 }
 
@@ -83,22 +93,66 @@ func (m *RunMode) Work(log Log) uint64 {
 // Replay plays a whole log and returns the run as it ended. Its error names the
 // tick at which the log stops being a game.
 func (m *RunMode) Replay(seed Seed, log Log) (Run, error) {
-	run := m.Start(seed)
+	if err := m.checkLimits(log); err != nil {
+		return nil, err
+	}
+	c := cursor{run: m.Start(seed), rest: log.Inputs}
+	if err := c.advance(log.Ticks); err != nil {
+		return nil, err
+	}
+	return c.run, nil
+}
+
+// checkLimits refuses what is wrong with a log whatever the seed.
+func (m *RunMode) checkLimits(log Log) error {
+	if log.Ticks > m.MaxTicks {
+		return fmt.Errorf("the run claims %d ticks, and the limit is %d", log.Ticks, m.MaxTicks)
+	}
+	if work := m.Work(log); work > MaxWork {
+		return fmt.Errorf("the run takes %d units of work to replay, and the limit is %d", work, MaxWork)
+	}
+	var tick uint32
+	together := 0
+	for i, in := range log.Inputs {
+		if in.Tick != tick {
+			together = 0
+		}
+		together++
+		switch {
+		case in.Tick < tick:
+			return fmt.Errorf("tick %d: input %d is out of order", in.Tick, i+1)
+		case in.Tick >= log.Ticks:
+			return fmt.Errorf("input %d comes after the end at tick %d", i+1, log.Ticks)
+		case int(in.Input) >= m.Inputs:
+			return fmt.Errorf("tick %d: there is no input %d", in.Tick, in.Input)
+		case together > MaxInputsPerTick:
+			return fmt.Errorf("tick %d: more than %d inputs", in.Tick, MaxInputsPerTick)
+		}
+		tick = in.Tick
+	}
+	return nil
+}
+
+// cursor is a run partway through a log that has passed checkLimits.
+type cursor struct {
+	run  Run
+	tick uint32
+	rest []TimedInput
+}
+
+// advance plays until the given number of ticks have been played.
+func (c *cursor) advance(ticks uint32) error {
 	inputs := make([]Input, 0, MaxInputsPerTick)
-	rest := log.Inputs
-	for tick := range log.Ticks {
-		if run.Over() {
-			return nil, fmt.Errorf("tick %d: the run is over, but the log goes on to tick %d", tick, log.Ticks)
+	for ; c.tick < ticks; c.tick++ {
+		if c.run.Over() {
+			return fmt.Errorf("tick %d: the run is over, but the log goes on", c.tick)
 		}
-		for inputs = inputs[:0]; len(rest) > 0 && rest[0].Tick == tick; rest = rest[1:] {
-			if len(inputs) == MaxInputsPerTick {
-				return nil, fmt.Errorf("tick %d: more than %d inputs", tick, MaxInputsPerTick)
-			}
-			inputs = append(inputs, rest[0].Input)
+		for inputs = inputs[:0]; len(c.rest) > 0 && c.rest[0].Tick == c.tick; c.rest = c.rest[1:] {
+			inputs = append(inputs, c.rest[0].Input)
 		}
-		if err := run.Step(inputs); err != nil {
-			return nil, fmt.Errorf("tick %d: %w", tick, err)
+		if err := c.run.Step(inputs); err != nil {
+			return fmt.Errorf("tick %d: %w", c.tick, err)
 		}
 	}
-	return run, nil
+	return nil
 }

@@ -34,13 +34,16 @@ type RunMode struct {
 	// choosing cell i of the view is also input i.
 	Keys []Key
 	// TickWork and InputWork bound, in nanoseconds of one ordinary core, what a
-	// tick and an input cost to replay. Validators budget blocks by them.
+	// tick and an input cost to replay, averaged over the costliest log.
+	// Validators budget blocks by them.
 	TickWork, InputWork uint64
 	// Start returns the run before its first tick.
 	Start func(seed Seed) Run
 	// Bot returns a player for one run: given the run, it answers with the inputs
 	// of the next tick.
 	Bot func() func(run Run) []Input
+	// Board is set, by BoardMode.Versus, on a board game against the computer.
+	Board *BoardMode
 }
 
 // Key binds keys to an input.

@@ -1,6 +1,9 @@
 package game
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // View is everything that a screen shows of a game at one moment.
 type View struct {
@@ -72,21 +75,12 @@ func (b *Board) View() View {
 	v := View{
 		Grid:  Grid{Rows: b.Mode.Rows, Columns: b.Mode.Columns, Cells: make([]int, len(b.Cells))},
 		Tiles: b.Mode.Tiles(),
-		Moves: make([]string, len(b.Cells)),
+		Moves: b.cellMoves(),
+		Last:  b.lastCells(),
 	}
-	moves := b.Moves()
 	for i, piece := range b.Cells {
-		p := b.PointAt(i)
 		v.Grid.Cells[i] = int(piece)
-		if b.Outcome == Open {
-			if move, err := b.Mode.Play(b.Clone(), p.String()); err == nil {
-				v.Moves[i] = move
-			}
-		}
-		if len(moves) > 0 && moves[len(moves)-1] == p.String() {
-			v.Last = []int{i}
-		}
-		if slices.Contains(b.Line, p) {
+		if slices.Contains(b.Line, b.PointAt(i)) {
 			v.Line = append(v.Line, i)
 		}
 	}
@@ -99,4 +93,22 @@ func (b *Board) View() View {
 		v.Status = v.Tiles[b.Outcome].Name + " won by " + b.Reason
 	}
 	return v
+}
+
+// lastCells returns the cell that the latest move names, or else those that it changed.
+func (b *Board) lastCells() []int {
+	if p, err := b.Parse(b.Log[strings.LastIndexByte(b.Log, ' ')+1:]); err == nil {
+		return []int{p.Row*b.Mode.Columns + p.Column}
+	}
+	earlier := b.Clone()
+	if earlier.Undo() != nil {
+		return nil
+	}
+	var changed []int
+	for i, piece := range b.Cells {
+		if piece != earlier.Cells[i] {
+			changed = append(changed, i)
+		}
+	}
+	return changed
 }

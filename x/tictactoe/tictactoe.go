@@ -12,6 +12,7 @@ const size = 3
 
 // Game returns the rules, for a chain's list of games.
 func Game() game.Game {
+	mode := board()
 	return game.Game{
 		Name:    "tictactoe",
 		Aliases: []string{"tic.tac.toe", "tic_tac_toe", "tic-tac-toe"},
@@ -19,7 +20,11 @@ func Game() game.Game {
 		Help: "X and O take turns to fill a cell, X first. Three in a row, across, down or " +
 			"diagonally, wins, and a full board without one is a draw. A cell is a1 to c3, or 1 to 9.",
 		Rules:  1,
-		Boards: []game.BoardMode{board()},
+		Boards: []game.BoardMode{mode},
+		Runs: []game.RunMode{
+			mode.Versus(game.Opponent{Name: "classic", Summary: "against a computer that can be beaten", Move: classic, Work: turnWork}),
+			mode.Versus(game.Opponent{Name: "perfect", Summary: "against a computer that never loses", Move: perfect, Work: turnWork}),
+		},
 	}
 }
 
@@ -30,6 +35,7 @@ func board() game.BoardMode {
 		Rows:    size,
 		Columns: size,
 		Play:    play,
+		Bot:     perfect,
 		Pieces: []game.Tile{
 			{Name: "X", Glyph: "X", Shape: game.Cross, Color: "#e0563f"},
 			{Name: "O", Glyph: "O", Shape: game.Ring, Color: "#2f8fd8"},

@@ -1,0 +1,3 @@
+package gomoku
+
+var openings = map[string][]string{}

@@ -1,0 +1,189 @@
+package gomoku
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+var sgfFormat = game.Format{
+	Name:   "sgf",
+	Detect: sgfStart.MatchString,
+	Read:   readSGF,
+	Write:  writeSGF,
+}
+
+var (
+	sgfStart = regexp.MustCompile(`\(\s*;`)
+	// In these character sets the second byte of a character can be ']' or '\'.
+	sgfDoubleByte = regexp.MustCompile(`(?i)CA\s*\[\s*(gb|big5|cp936)`)
+	sgfEscaper    = strings.NewReplacer(`\`, `\\`, `]`, `\]`)
+)
+
+// sgfReader needs no tree: the main line is all that comes before the first ')'.
+type sgfReader struct {
+	game.Transcript
+	rest       string
+	line       int
+	doubleByte bool
+	size       int
+	rule       string
+}
+
+func readSGF(text, mode string) (game.Transcript, error) {
+	start := sgfStart.FindStringIndex(text)
+	if start == nil {
+		return game.Transcript{}, errors.New(`line 1: an SGF file starts with "(;"`)
+	}
+	r := sgfReader{
+		rest:       text[start[0]:],
+		line:       1 + strings.Count(text[:start[0]], "\n"),
+		doubleByte: !utf8.ValidString(text) && sgfDoubleByte.MatchString(text),
+	}
+	if err := r.read(); err != nil {
+		return game.Transcript{}, fmt.Errorf("line %d: %w", r.line, err)
+	}
+	var err error
+	r.Mode, err = modeFor(r.size, mode, r.rule)
+	return r.Transcript, err
+}
+
+func (r *sgfReader) read() error {
+	depth, mainLine := 0, true
+	// name is the property whose values come next, and used whether it has had one.
+	name, used := "", true
+	for r.rest != "" {
+		c := r.next()
+		switch {
+		case c <= ' ':
+		case c|0x20 >= 'a' && c|0x20 <= 'z' && (used || len(name) < 32):
+			if used {
+				name, used = "", false
+			}
+			name += string(rune(c))
+		case c == '[' && name != "":
+			value, closed := r.value()
+			if used = true; closed && mainLine {
+				if err := r.property(sgfName(name), strings.TrimSpace(value)); err != nil {
+					return err
+				}
+			}
+		case !used:
+			return fmt.Errorf("the property %s has no value", name)
+		case c == ';':
+			name = ""
+		case c == '(':
+			name = ""
+			depth++
+		case c == ')':
+			name, mainLine = "", false
+			if depth--; depth > 0 {
+				continue
+			}
+			if sgfStart.MatchString(r.rest) {
+				return errors.New("a second game follows; keep one in each file")
+			}
+			return nil
+		default:
+			return fmt.Errorf("%q does not belong outside [ ]", string([]byte{c}))
+		}
+	}
+	return errors.New(`the file is cut short before its closing ")"`)
+}
+
+// sgfName reads "sz" as SZ, and "SiZe" too, as files before FF[4] may spell it.
+func sgfName(name string) string {
+	capitals := strings.Map(func(c rune) rune {
+		if c >= 'a' {
+			return -1
+		}
+		return c
+	}, name)
+	if capitals == "" || len(name) == 2 {
+		return strings.ToUpper(name)
+	}
+	return capitals
+}
+
+func (r *sgfReader) next() byte {
+	c := r.rest[0]
+	r.rest = r.rest[1:]
+	if c == '\n' {
+		r.line++
+	}
+	return c
+}
+
+func (r *sgfReader) value() (value string, closed bool) {
+	var text []byte
+	for r.rest != "" {
+		c := r.next()
+		switch {
+		case c == ']':
+			return string(text), true
+		case r.rest == "":
+		case c == '\\':
+			text = append(text, r.next())
+		case c > 0x80 && r.doubleByte:
+			text = append(text, c, r.next())
+		default:
+			text = append(text, c)
+		}
+	}
+	return "", false
+}
+
+func (r *sgfReader) property(name, value string) error {
+	switch name {
+	case "B", "W":
+		number, cell := len(r.Moves)+1, strings.ToLower(value)
+		if due := "BW"[len(r.Moves)%2:][:1]; name != due {
+			return fmt.Errorf("move %d is %s's, but it is %s's turn", number, name, due)
+		}
+		if len(cell) != 2 || min(cell[0], cell[1]) < 'a' || max(cell[0], cell[1]) > 'z' {
+			return fmt.Errorf("move %d: %.12q is not a point such as hh", number, value)
+		}
+		p := game.Point{Row: int(cell[1] - 'a'), Column: int(cell[0] - 'a')}
+		r.Moves, r.Lines = append(r.Moves, p.String()), append(r.Lines, r.line)
+	case "AB", "AW", "AE":
+		return fmt.Errorf("%s sets up a position, but a record holds only moves", name)
+	case "SZ":
+		columns, rows, both := strings.Cut(value, ":")
+		size, err := strconv.Atoi(columns)
+		if err != nil || size < 1 || both && rows != columns {
+			return fmt.Errorf("SZ[%.12s] is not the size of a square board", value)
+		}
+		r.size = size
+	case "FF":
+		if version, err := strconv.Atoi(value); err != nil || version < 1 || version > 4 {
+			return fmt.Errorf("FF[%.12s] is a version of SGF that this program does not know", value)
+		}
+	case "RU":
+		r.rule = value
+	case "PB":
+		r.First = value
+	case "PW":
+		r.Second = value
+	}
+	return nil
+}
+
+func writeSGF(b *game.Board, first, second string) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "(;FF[4]GM[4]CA[UTF-8]SZ[%d]RU[%s]", b.Mode.Rows, b.Mode.Name)
+	result := [...]string{game.FirstWins: "B+", game.SecondWins: "W+", game.Draw: "0"}[b.Outcome]
+	for _, property := range [][2]string{{"PB", first}, {"PW", second}, {"RE", result}} {
+		if property[1] != "" {
+			fmt.Fprintf(&out, "%s[%s]", property[0], sgfEscaper.Replace(property[1]))
+		}
+	}
+	for i, p := range points(b) {
+		fmt.Fprintf(&out, ";%c[%c%c]", "BW"[i%2], 'a'+p.Column, 'a'+p.Row)
+	}
+	return out.String() + ")\n"
+}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/arcade/arcade/app/internal/store/merkle"
+)
+
+const (
+	headPrefix = 'h'
+	rowPrefix  = 'r'
+	txPrefix   = 't'
+
+	stampStep = 2
+	headSize  = 8 + len(merkle.Hash{})
+	// maxWriteSize bounds the memory of one write. Badger does not count large values.
+	maxWriteSize = 64 << 20
+)
+
+func appendRowKey(to []byte, key string) []byte { return append(append(to, rowPrefix), key...) }
+
+// head is the record that makes a commit count.
+type head struct {
+	height int64
+	root   merkle.Hash
+}
+
+type interruption struct{ writes, keysPerWrite int }
+
+// batch writes keys under one stamp, in as few Badger transactions as hold them. It
+// keeps the slices that it is given, and does nothing more after an error.
+type batch struct {
+	db         *badger.DB
+	stamp      uint64
+	txn        *badger.Txn
+	keys, size int // in txn
+	left       interruption
+	err        error
+}
+
+func (d *disk) newBatch(stamp uint64, interrupt *interruption) *batch {
+	b := &batch{db: d.db, stamp: stamp, txn: d.db.NewTransactionAt(stamp, true), left: interruption{writes: math.MaxInt}}
+	if interrupt != nil {
+		b.left = *interrupt
+	}
+	if b.left.writes <= 0 {
+		b.err = ErrInterrupted
+	}
+	return b
+}
+
+func (b *batch) setRow(key string, value []byte) {
+	b.set(appendRowKey(make([]byte, 0, 1+len(key)), key), value)
+}
+
+// set deletes the key if value is nil.
+func (b *batch) set(key, value []byte) {
+	if b.keys > 0 && (b.keys == b.left.keysPerWrite || b.size > maxWriteSize) {
+		b.flush()
+	}
+	if b.err != nil {
+		return
+	}
+	if value == nil {
+		b.err = b.txn.Delete(key)
+	} else {
+		b.err = b.txn.Set(key, value)
+	}
+	if errors.Is(b.err, badger.ErrTxnTooBig) && b.keys > 0 {
+		b.err = nil
+		b.flush()
+		b.set(key, value)
+		return
+	}
+	b.keys++
+	b.size += len(value)
+}
+
+// flush makes what was set durable.
+func (b *batch) flush() {
+	if b.err != nil {
+		return
+	}
+	b.err = b.txn.CommitAt(b.stamp, nil)
+	b.txn, b.keys, b.size = b.db.NewTransactionAt(b.stamp, true), 0, 0
+	if b.left.writes--; b.left.writes == 0 && b.err == nil {
+		b.err = ErrInterrupted
+	}
+}
+
+// finish writes the head, with or after everything else.
+func (b *batch) finish(h head) error {
+	b.set([]byte{headPrefix}, append(binary.BigEndian.AppendUint64(nil, uint64(h.height)), h.root[:]...))
+	b.flush()
+	return b.err
+}
+
+// readHead returns the latest head and its stamp, which is 0 if there is none.
+func (d *disk) readHead() (h head, stamp uint64, err error) {
+	txn := d.db.NewTransactionAt(math.MaxUint64, false)
+	defer txn.Discard()
+	item, err := txn.Get([]byte{headPrefix})
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return h, 0, nil
+	}
+	if err != nil {
+		return h, 0, err
+	}
+	value, err := item.ValueCopy(nil)
+	if err != nil || len(value) != headSize {
+		return h, 0, damaged("its height cannot be read")
+	}
+	return head{int64(binary.BigEndian.Uint64(value)), merkle.Hash(value[8:])}, item.Version(), nil
+}
+
+// undoTornCommit hides whatever lies above the head at stamp, by committing the old
+// values again on top. It returns the head's new stamp. A crash in here is only one
+// more torn commit.
+func (d *disk) undoTornCommit(h head, stamp uint64) (uint64, error) {
+	top := d.db.MaxVersion()
+	if top < stamp+stampStep {
+		return stamp, nil
+	}
+	batch := d.newBatch(top-top%stampStep+stampStep, nil)
+	err := d.each(top, badger.IteratorOptions{AllVersions: true, SinceTs: stamp + 1}, func(item *badger.Item) error {
+		key := item.KeyCopy(nil)
+		old, err := d.get(key, stamp+1)
+		if err != nil {
+			return err
+		}
+		batch.set(key, old)
+		return batch.err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return batch.stamp, batch.finish(h)
+}

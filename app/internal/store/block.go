@@ -1,0 +1,202 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/arcade/arcade/app/internal/store/merkle"
+	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/x/state"
+)
+
+// rowsPerWorker is the fewest rows whose hashing is worth another goroutine.
+const rowsPerWorker = 256
+
+// Block is the writes of one block over the latest version. It is for one goroutine,
+// and touches nothing else before Commit.
+type Block struct {
+	base    *Version // an empty version if there is none
+	height  int64
+	changes []ordered.Entry // the last write to each key
+	changed map[string]int  // indexes into changes
+	txs     []txEntry
+	err     error
+
+	// Ranges are read from keys, which catches up with the writes only when asked.
+	// Its values are stale.
+	keys    ordered.Tree
+	pending []int // indexes into changes
+
+	rows   merkle.Tree
+	hashed bool
+}
+
+var _ state.Writer = (*Block)(nil)
+
+// Begin starts a block, whose height must be above the latest version's.
+func (s *Store) Begin(height int64) *Block {
+	base := s.Latest()
+	if base == nil {
+		base = &Version{store: s, height: -1}
+	}
+	return &Block{base: base, height: height, keys: base.entries, changed: map[string]int{}}
+}
+
+// Get implements state.Reader.
+func (b *Block) Get(key string) ([]byte, error) {
+	if i, ok := b.changed[key]; ok {
+		return b.changes[i].Value, nil
+	}
+	return b.base.Get(key)
+}
+
+// Set implements state.Writer. An entry that breaks a limit makes Commit fail.
+func (b *Block) Set(key string, value []byte, kind state.Kind) {
+	if err := checkEntry(key, value); err != nil {
+		b.err = err
+		return
+	}
+	i, ok := b.changed[key]
+	if !ok {
+		i = len(b.changes)
+		b.changed[key] = i
+		b.changes = append(b.changes, ordered.Entry{})
+	}
+	if !ok || (value == nil) != (b.changes[i].Value == nil) {
+		b.pending = append(b.pending, i)
+	}
+	if value == nil {
+		// Only the removal of a stored row concerns the hash and the disk.
+		kind = state.Derived
+		if old, found := b.base.entries.Get(key); found {
+			kind = old.Kind
+		}
+	}
+	b.changes[i] = ordered.Entry{Key: key, Value: value, Kind: kind}
+	b.hashed = false
+}
+
+func checkEntry(key string, value []byte) error {
+	switch {
+	case key == "" || len(key) > MaxKeySize:
+		return fmt.Errorf("key %.40q has %d bytes, not 1 to %d", key, len(key), MaxKeySize)
+	case value != nil && len(value) == 0 || len(value) > MaxValueSize:
+		return fmt.Errorf("the value of %q has %d bytes, not 1 to %d", key, len(value), MaxValueSize)
+	}
+	return nil
+}
+
+// Scan implements state.Reader.
+func (b *Block) Scan(from, to string, reverse bool, visit func(key string) bool) {
+	b.currentKeys().Scan(from, to, reverse, visit)
+}
+
+// Count implements state.Reader.
+func (b *Block) Count(from, to string) int { return b.currentKeys().Count(from, to) }
+
+// Nth implements state.Reader.
+func (b *Block) Nth(from string, n int) (string, bool) { return b.currentKeys().Nth(from, n) }
+
+func (b *Block) currentKeys() *ordered.Tree {
+	if len(b.pending) == 0 {
+		return &b.keys
+	}
+	slices.Sort(b.pending)
+	var changes []ordered.Entry
+	for _, i := range slices.Compact(b.pending) {
+		change := b.changes[i]
+		if _, found := b.keys.Get(change.Key); found != (change.Value != nil) {
+			change.Kind = state.Archived // spares copying the value
+			changes = append(changes, change)
+		}
+	}
+	ordered.Sort(changes)
+	b.keys, b.pending = b.keys.Apply(changes), b.pending[:0]
+	return &b.keys
+}
+
+// Hash returns the Merkle root of the rows after the block's writes.
+func (b *Block) Hash() []byte {
+	if !b.hashed {
+		b.rows, b.hashed = b.base.rows.Apply(b.leaves()), true
+	}
+	root := b.rows.Root()
+	return root[:]
+}
+
+func (b *Block) leaves() []merkle.Leaf {
+	rows := make([]*ordered.Entry, 0, len(b.changes))
+	for i := range b.changes {
+		if b.changes[i].Kind != state.Derived {
+			rows = append(rows, &b.changes[i])
+		}
+	}
+	leaves := make([]merkle.Leaf, len(rows))
+	share := max(rowsPerWorker, len(rows)/runtime.GOMAXPROCS(0)+1)
+	hashFrom := func(first int) {
+		for i := first; i < min(first+share, len(rows)); i++ {
+			leaves[i] = merkle.NewLeaf(rows[i].Key, rows[i].Value)
+		}
+	}
+	var workers sync.WaitGroup
+	for first := share; first < len(rows); first += share {
+		workers.Go(func() { hashFrom(first) })
+	}
+	hashFrom(0)
+	workers.Wait()
+	return leaves
+}
+
+// Commit makes the block durable, whole or not at all, and then the latest version.
+func (b *Block) Commit() error {
+	s := b.base.store
+	err := s.write(func(interrupt *interruption) error {
+		if err := b.check(); err != nil {
+			return err
+		}
+		b.Hash()
+		next := &Version{store: s, height: b.height, stamp: b.base.stamp + stampStep, rows: b.rows}
+		// Badger writes on one core and then waits for the disk, so the ordered tree comes free.
+		var tree sync.WaitGroup
+		tree.Go(func() {
+			changes := slices.Clone(b.changes)
+			ordered.Sort(changes)
+			next.entries = b.base.entries.Apply(changes)
+		})
+		s.failure = b.save(s.disk.newBatch(next.stamp, interrupt))
+		tree.Wait()
+		if s.failure == nil {
+			s.publish(next)
+		}
+		return s.failure
+	})
+	if err != nil {
+		return fmt.Errorf("commit block %d: %w", b.height, err)
+	}
+	return nil
+}
+
+func (b *Block) check() error {
+	if latest := b.base.store.Latest(); latest != nil && latest != b.base {
+		return errors.New("a block was committed since it began")
+	}
+	if b.height <= b.base.height {
+		return fmt.Errorf("the height must be above %d", b.base.height)
+	}
+	return b.err
+}
+
+func (b *Block) save(batch *batch) error {
+	for _, change := range b.changes {
+		if change.Kind != state.Derived {
+			batch.setRow(change.Key, change.Value)
+		}
+	}
+	for i := range b.txs {
+		batch.set(b.txs[i].key[:], b.txs[i].place[:])
+	}
+	return batch.finish(head{b.height, b.rows.Root()})
+}

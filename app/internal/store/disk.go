@@ -1,0 +1,236 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+	"github.com/gofrs/flock"
+)
+
+const (
+	format     = 1
+	formatFile = "FORMAT"
+	lockFile   = "IN-USE"
+)
+
+// disk is Badger and the folder around it.
+type disk struct {
+	db   *badger.DB
+	lock *flock.Flock
+
+	users   sync.RWMutex // Badger must not be closed under a reader
+	closing atomic.Bool
+}
+
+func damaged(detail string, args ...any) error {
+	return fmt.Errorf("%w (%w): restore it from a backup, or move it away and sync the chain again",
+		ErrDamaged, fmt.Errorf(detail, args...))
+}
+
+func badgerOptions(dir string) badger.Options {
+	o := badger.DefaultOptions(dir)
+	o.SyncWrites = true
+	o.DetectConflicts = false
+	o.MetricsEnabled = false
+	o.Logger = nil
+	// A transaction may fill 15% of a memtable, which holds a full block of moves.
+	o.MemTableSize = 16 << 20
+	o.NumMemtables = 3
+	// Play reads from memory, so a cache would be idle, and compression needs one.
+	o.Compression = options.None
+	o.BlockCacheSize = 0
+	o.ChecksumVerificationMode = options.OnBlockRead
+	// Few, large levels rewrite each row less often, at the price of those rare reads.
+	o.NumCompactors = 2
+	o.NumLevelZeroTables = 12
+	o.NumLevelZeroTablesStall = 36
+	o.BaseLevelSize = 512 << 20
+	o.BaseTableSize = 16 << 20
+	o.ValueThreshold = 16 << 10
+	o.ValueLogFileSize = 64 << 20
+	return o
+}
+
+func openDisk(dir string) (_ *disk, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	// Badger's own lock comes too late to guard the repairs before it opens.
+	d := &disk{lock: flock.New(filepath.Join(dir, lockFile))}
+	switch locked, err := d.lock.TryLock(); {
+	case err != nil:
+		return nil, err
+	case !locked:
+		return nil, ErrLocked
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, d.lock.Unlock())
+		}
+	}()
+	if err := checkFormat(dir); err != nil {
+		return nil, err
+	}
+	if err := removeEmptyLogs(dir); err != nil {
+		return nil, err
+	}
+	if d.db, err = badger.OpenManaged(badgerOptions(dir)); err != nil {
+		return nil, explainOpen(err)
+	}
+	return d, nil
+}
+
+// explainOpen keeps a fault of the machine from being called damage. Badger flattens
+// its errors to text.
+func explainOpen(err error) error {
+	for _, cause := range []string{
+		"permission denied", "Access is denied", "no space left", "not enough space", "quota exceeded",
+		"read-only file system", "too many open files", "cannot allocate memory",
+	} {
+		if strings.Contains(err.Error(), cause) {
+			return err
+		}
+	}
+	firstLine, _, _ := strings.Cut(err.Error(), "\n")
+	return damaged("%s", firstLine)
+}
+
+// checkFormat reads the format file, or writes it in a new folder.
+func checkFormat(dir string) error {
+	path := filepath.Join(dir, formatFile)
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	found, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	if found > format {
+		return fmt.Errorf("%w (format %d, and this one reads %d): upgrade it", ErrNewerFormat, found, format)
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	var manifest, data bool
+	for _, file := range files {
+		manifest = manifest || file.Name() == badger.ManifestFilename
+		data = data || isLog(file.Name()) || filepath.Ext(file.Name()) == ".sst"
+	}
+	switch {
+	case data && !manifest: // Badger would delete every table
+		return damaged("the file %s is missing", badger.ManifestFilename)
+	case found == format:
+		return nil
+	case manifest:
+		return damaged("the file %s is missing or unreadable", formatFile)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, format)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+func isLog(name string) bool { return filepath.Ext(name) == ".mem" || filepath.Ext(name) == ".vlog" }
+
+// removeEmptyLogs clears what a crash leaves while Badger makes or deletes a log, and
+// what it then refuses to open.
+func removeEmptyLogs(dir string) error {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !isLog(file.Name()) {
+			continue
+		}
+		info, err := file.Info()
+		if err == nil && info.Size() == 0 {
+			err = os.Remove(filepath.Join(dir, file.Name()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// use runs job while the database is open. A long job watches closing.
+func (d *disk) use(job func() error) error {
+	if !d.users.TryRLock() {
+		return ErrClosed
+	}
+	defer d.users.RUnlock()
+	if d.closing.Load() {
+		return ErrClosed
+	}
+	return job()
+}
+
+func (d *disk) close() error {
+	first := !d.closing.Swap(true)
+	d.users.Lock()
+	defer d.users.Unlock()
+	if !first {
+		return nil
+	}
+	return errors.Join(d.db.Close(), d.lock.Unlock())
+}
+
+// get returns nil if the key has no value at stamp.
+func (d *disk) get(key []byte, stamp uint64) ([]byte, error) {
+	txn := d.db.NewTransactionAt(stamp, false)
+	defer txn.Discard()
+	item, err := txn.Get(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return item.ValueCopy(nil)
+}
+
+// each visits the items that are chosen by o, as of stamp, until visit fails.
+func (d *disk) each(stamp uint64, o badger.IteratorOptions, visit func(*badger.Item) error) error {
+	txn := d.db.NewTransactionAt(stamp, false)
+	defer txn.Discard()
+	it := txn.NewIterator(o)
+	defer it.Close()
+	for it.Rewind(); it.Valid(); it.Next() {
+		if d.closing.Load() {
+			return ErrClosed
+		}
+		if err := visit(it.Item()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CollectGarbage frees the space of large values that were replaced or deleted. Badger
+// frees that of small ones by itself. It may run beside commits.
+func (s *Store) CollectGarbage() error {
+	const staleShare = 0.5 // of a file, before it is worth rewriting
+	if s.Latest() == nil {
+		return nil
+	}
+	for {
+		err := s.disk.use(func() error { return s.disk.db.RunValueLogGC(staleShare) })
+		if errors.Is(err, badger.ErrNoRewrite) || errors.Is(err, badger.ErrRejected) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("collect garbage: %w", err)
+		}
+	}
+}

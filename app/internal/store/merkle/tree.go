@@ -1,0 +1,232 @@
+// Package merkle is an immutable, compact sparse Merkle tree in the shape of
+// ICS-23's SmtSpec.
+//
+// A row's path is the SHA-256 of its key, read from the highest bit. The hash of the
+// rows under a prefix is 32 zero bytes if there is none, SHA-256(0, path,
+// SHA-256(value)) if there is one, and SHA-256(1, left half, right half) otherwise.
+// So the root depends on the set of rows alone.
+package merkle
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"strings"
+	"sync"
+)
+
+const (
+	// bucketSize is the most leaves that are kept without the nodes between them.
+	// Hashing those again costs about as much as fetching them from memory.
+	bucketSize = 8
+	// forkSize is the fewest changes that are worth another goroutine.
+	forkSize = 256
+	// forkDepth bounds the goroutines of one update.
+	forkDepth = 4
+
+	leafTag, innerTag = 0, 1
+	prefixBits        = 32
+	packedSize        = 4 + sha256.Size + 2 // a leaf in a bucket, without its key
+)
+
+// Hash is the hash of a leaf or a subtree.
+type Hash = [sha256.Size]byte
+
+// Leaf stands for a row, or for its removal.
+type Leaf struct {
+	key    string
+	hash   Hash   // zero for a removal
+	prefix uint32 // the start of the path; the rest is seldom needed
+}
+
+// NewLeaf hashes a row, whose key is under 64 KiB. A nil value removes it.
+func NewLeaf(key string, value []byte) Leaf {
+	path := pathOf(key)
+	leaf := Leaf{key: key, prefix: binary.BigEndian.Uint32(path[:])}
+	if value != nil {
+		leaf.hash = hashPair(leafTag, path, sha256.Sum256(value))
+	}
+	return leaf
+}
+
+// Group returns the first byte of the leaf's path.
+func (l *Leaf) Group() byte { return byte(l.prefix >> (prefixBits - 8)) }
+
+func pathOf(key string) Hash { return sha256.Sum256([]byte(key)) }
+
+// side returns the bit of the path at a depth.
+func (l *Leaf) side(depth int) int {
+	if depth < prefixBits {
+		return int(l.prefix >> (prefixBits - 1 - depth) & 1)
+	}
+	return int(pathOf(l.key)[depth/8] >> (7 - depth%8) & 1)
+}
+
+func hashPair(tag byte, left, right Hash) Hash {
+	var input [1 + 2*sha256.Size]byte
+	input[0] = tag
+	copy(input[1:], left[:])
+	copy(input[1+sha256.Size:], right[:])
+	return sha256.Sum256(input[:])
+}
+
+// Tree is a tree or any subtree. The zero value is empty.
+type Tree struct {
+	halves *[2]Tree // when there are over bucketSize leaves
+	bucket string   // otherwise the leaves, packed in any order
+	size   int
+	hash   Hash
+}
+
+// Root returns the tree's hash.
+func (t *Tree) Root() Hash { return t.hash }
+
+// Has reports whether the tree holds exactly this row.
+func (t *Tree) Has(leaf Leaf) bool {
+	for depth := 0; t.halves != nil; depth++ {
+		t = &t.halves[leaf.side(depth)]
+	}
+	for _, held := range t.unpack(make([]Leaf, 0, bucketSize)) {
+		if held == leaf {
+			return true
+		}
+	}
+	return false
+}
+
+// Apply returns the tree after changes, which have distinct keys. It overwrites the slice.
+func (t *Tree) Apply(changes []Leaf) Tree {
+	next := *t
+	next.apply(0, changes)
+	return next
+}
+
+// apply changes t, which is the caller's own copy, and nothing that t points to.
+func (t *Tree) apply(depth int, changes []Leaf) {
+	switch {
+	case len(changes) == 0:
+	case t.halves != nil || len(changes) > bucketSize:
+		t.applyToHalves(depth, changes)
+	default:
+		leaves := t.unpack(make([]Leaf, 0, 2*bucketSize))
+		for _, change := range changes {
+			leaves = put(leaves, change)
+		}
+		*t = build(depth, leaves)
+	}
+}
+
+func (t *Tree) applyToHalves(depth int, changes []Leaf) {
+	halves := t.split(depth)
+	left, right := partition(depth, changes)
+	if depth < forkDepth && len(changes) >= forkSize {
+		var other sync.WaitGroup
+		other.Go(func() { halves[0].apply(depth+1, left) })
+		halves[1].apply(depth+1, right)
+		other.Wait()
+	} else {
+		halves[0].apply(depth+1, left)
+		halves[1].apply(depth+1, right)
+	}
+	if halves[0].size+halves[1].size <= bucketSize {
+		*t = build(depth, halves[1].unpack(halves[0].unpack(nil)))
+		return
+	}
+	*t = join(halves)
+}
+
+// split returns a copy of the halves of t, which it makes if t is a bucket.
+func (t *Tree) split(depth int) *[2]Tree {
+	if t.halves != nil {
+		return new(*t.halves)
+	}
+	left, right := partition(depth, t.unpack(nil))
+	return &[2]Tree{build(depth+1, left), build(depth+1, right)}
+}
+
+func join(halves *[2]Tree) Tree {
+	return Tree{
+		halves: halves,
+		size:   halves[0].size + halves[1].size,
+		hash:   hashPair(innerTag, halves[0].hash, halves[1].hash),
+	}
+}
+
+func put(leaves []Leaf, change Leaf) []Leaf {
+	for i := range leaves {
+		if leaves[i].prefix == change.prefix && leaves[i].key == change.key {
+			leaves[i] = leaves[len(leaves)-1]
+			leaves = leaves[:len(leaves)-1]
+			break
+		}
+	}
+	if change.hash == (Hash{}) {
+		return leaves
+	}
+	return append(leaves, change)
+}
+
+func build(depth int, leaves []Leaf) Tree {
+	if len(leaves) <= bucketSize {
+		return Tree{hash: hashLeaves(depth, leaves), bucket: pack(leaves), size: len(leaves)}
+	}
+	left, right := partition(depth, leaves)
+	return join(&[2]Tree{build(depth+1, left), build(depth+1, right)})
+}
+
+func hashLeaves(depth int, leaves []Leaf) Hash {
+	switch len(leaves) {
+	case 0:
+		return Hash{}
+	case 1:
+		return leaves[0].hash
+	}
+	left, right := partition(depth, leaves)
+	return hashPair(innerTag, hashLeaves(depth+1, left), hashLeaves(depth+1, right))
+}
+
+// partition divides leaves, in place, by the bit of their paths at a depth.
+func partition(depth int, leaves []Leaf) (left, right []Leaf) {
+	i, j := 0, len(leaves)
+	for i < j {
+		switch {
+		case leaves[i].side(depth) == 0:
+			i++
+		case leaves[j-1].side(depth) == 1:
+			j--
+		default:
+			leaves[i], leaves[j-1] = leaves[j-1], leaves[i]
+			i, j = i+1, j-1
+		}
+	}
+	return leaves[:i], leaves[i:]
+}
+
+func pack(leaves []Leaf) string {
+	size := 0
+	for i := range leaves {
+		size += packedSize + len(leaves[i].key)
+	}
+	var bucket strings.Builder
+	bucket.Grow(size)
+	for i := range leaves {
+		var head [packedSize]byte
+		binary.BigEndian.PutUint32(head[:], leaves[i].prefix)
+		copy(head[4:], leaves[i].hash[:])
+		binary.BigEndian.PutUint16(head[packedSize-2:], uint16(len(leaves[i].key)))
+		bucket.Write(head[:])
+		bucket.WriteString(leaves[i].key)
+	}
+	return bucket.String()
+}
+
+// unpack appends the leaves of a bucket.
+func (t *Tree) unpack(leaves []Leaf) []Leaf {
+	for rest := t.bucket; rest != ""; {
+		var head [packedSize]byte
+		copy(head[:], rest)
+		end := packedSize + int(binary.BigEndian.Uint16(head[packedSize-2:]))
+		leaves = append(leaves, Leaf{rest[packedSize:end], Hash(head[4:]), binary.BigEndian.Uint32(head[:])})
+		rest = rest[end:]
+	}
+	return leaves
+}

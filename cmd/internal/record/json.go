@@ -1,0 +1,148 @@
+package record
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+// formatVersion is the version of the JSON files.
+const formatVersion = 1
+
+// file is both kinds of JSON file. A pointer tells a missing field from a zero.
+type file struct {
+	Format *int    `json:"format"`
+	Game   string  `json:"game"`
+	Mode   string  `json:"mode"`
+	Rules  *uint32 `json:"rules"`
+
+	ID      uint64 `json:"id,omitempty"`
+	ChainID string `json:"chain_id,omitempty"`
+
+	Player string  `json:"player,omitempty"`
+	Ticket uint64  `json:"ticket,omitempty"`
+	Bot    bool    `json:"bot,omitempty"`
+	Score  *uint64 `json:"score,omitempty"`
+	Ticks  *uint32 `json:"ticks,omitempty"`
+	Seed   *string `json:"seed,omitempty"`
+	Inputs *string `json:"inputs,omitempty"`
+
+	Host       string    `json:"host,omitempty"`
+	Challenger string    `json:"challenger,omitempty"`
+	Winner     string    `json:"winner,omitempty"`
+	Reason     string    `json:"reason,omitempty"`
+	Moves      *moveList `json:"moves,omitempty"`
+}
+
+// moveList is written as an array, and read from one string with spaces too.
+type moveList []string
+
+func (m *moveList) UnmarshalJSON(data []byte) error {
+	var log string
+	if json.Unmarshal(data, &log) == nil {
+		*m = strings.Fields(log)
+		return nil
+	}
+	if json.Unmarshal(data, (*[]string)(m)) != nil {
+		return errors.New(`"moves" must be a list of strings, such as ["h8","i9"]`)
+	}
+	return nil
+}
+
+// MarshalJSON returns the record's JSON file on one line.
+func (r Record) MarshalJSON() ([]byte, error) {
+	f := file{Format: new(formatVersion), Game: r.Game, Mode: r.Mode, Rules: &r.Rules, ID: r.ID, ChainID: r.ChainID}
+	if run := r.Run; run != nil {
+		f.Player, f.Ticket, f.Bot, f.Score, f.Ticks = run.Player, run.Ticket, run.Bot, &run.Score, &run.Ticks
+		f.Seed, f.Inputs = new(run.Seed.String()), new(base64.StdEncoding.EncodeToString(run.Inputs))
+	} else {
+		f.Host, f.Challenger, f.Winner, f.Reason = r.Host, r.Challenger, r.Winner, r.Reason
+		f.Moves = new(append(moveList{}, r.Moves...))
+	}
+	return json.Marshal(f)
+}
+
+func readJSON(games game.Set, text string) (Record, error) {
+	// The version comes first: a later one may give the other fields new types.
+	var version struct{ Format *int }
+	if err := unmarshal(text, &version); err != nil {
+		return Record{}, err
+	}
+	if version.Format != nil && *version.Format != formatVersion {
+		return Record{}, fmt.Errorf("the file has format %d, and this program reads only format %d; use a newer one",
+			*version.Format, formatVersion)
+	}
+	var f file
+	if err := unmarshal(text, &f); err != nil {
+		return Record{}, err
+	}
+	if missing := f.missing(); missing != "" {
+		return Record{}, fmt.Errorf("the JSON has no %q, so it is not a whole run or game record", missing)
+	}
+	g, err := games.Find(f.Game)
+	if err != nil {
+		return Record{}, err
+	}
+	r := Record{Game: g.Name, Mode: strings.TrimSpace(f.Mode), Rules: *f.Rules, ID: f.ID, ChainID: f.ChainID}
+	if f.Inputs == nil {
+		r.Moves, r.Host, r.Challenger, r.Winner, r.Reason = *f.Moves, f.Host, f.Challenger, f.Winner, f.Reason
+		return r, nil
+	}
+	r.Run = &Run{Score: *f.Score, Player: f.Player, Ticket: f.Ticket, Bot: f.Bot}
+	if f.Ticks != nil {
+		r.Run.Ticks = *f.Ticks
+	}
+	if r.Run.Seed, err = game.ParseSeed(*f.Seed); err != nil {
+		return Record{}, err
+	}
+	if r.Run.Inputs, err = base64.StdEncoding.DecodeString(strings.TrimSpace(*f.Inputs)); err != nil {
+		return Record{}, fmt.Errorf(`"inputs" is cut short or damaged: %w`, err)
+	}
+	return r, nil
+}
+
+// missing returns the name of a field that the file needs and lacks.
+func (f file) missing() string {
+	switch {
+	case f.Game == "":
+		return "game"
+	case f.Mode == "":
+		return "mode"
+	case f.Rules == nil:
+		return "rules"
+	case f.Moves != nil && f.Inputs == nil:
+		return ""
+	case f.Inputs == nil && f.Seed == nil && f.Score == nil:
+		return "moves"
+	case f.Inputs == nil:
+		return "inputs"
+	case f.Seed == nil:
+		return "seed"
+	case f.Score == nil:
+		return "score"
+	}
+	return ""
+}
+
+func unmarshal(text string, into any) error {
+	err := json.Unmarshal([]byte(text), into)
+	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: the JSON is cut short or damaged: %w", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		want := "a whole number, not negative and without quotes"
+		switch wrong.Type.String() {
+		case "string":
+			want = "a string"
+		case "bool":
+			want = "true or false"
+		}
+		return fmt.Errorf("line %d: %q must be %s", line(wrong.Offset), strings.ToLower(wrong.Field), want)
+	}
+	return err
+}

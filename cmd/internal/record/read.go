@@ -1,0 +1,146 @@
+package record
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+// MaxBytes is the largest file. It holds the longest run, even as UTF-16.
+const MaxBytes = 1 << 20
+
+// Hints is what the user said of a file. Either may be empty.
+type Hints struct{ Game, Mode string }
+
+// ReadFrom is Read for a stream, of which it takes no more than MaxBytes and one.
+func ReadFrom(games game.Set, name string, from io.Reader, hints Hints) (Record, error) {
+	data, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
+	if err != nil {
+		return Record{}, err
+	}
+	return Read(games, name, data, hints)
+}
+
+// Read finds out what kind of record data is and reads it, but does not replay
+// it: Check does. The file's name matters only where the content leaves doubt.
+// Errors do not repeat the name.
+func Read(games game.Set, name string, data []byte, hints Hints) (Record, error) {
+	text, err := decode(data)
+	if err != nil {
+		return Record{}, err
+	}
+	hints.Mode = strings.ToLower(strings.TrimSpace(hints.Mode))
+	candidates := games.Newest()
+	if hints.Game != "" {
+		g, err := games.Find(hints.Game)
+		if err != nil {
+			return Record{}, err
+		}
+		hints.Game, candidates = g.Name, game.Set{g}
+	}
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		r, err := readJSON(games, text)
+		if err != nil {
+			return Record{}, err
+		}
+		return r, hints.agree(r)
+	}
+	for _, matches := range []func(game.Format) bool{
+		func(f game.Format) bool { return f.Detect(text) },
+		func(f game.Format) bool { return f.Name == extension },
+	} {
+		for _, g := range candidates {
+			if i := slices.IndexFunc(g.Formats, matches); i >= 0 {
+				t, err := g.Formats[i].Read(text, hints.Mode)
+				if err != nil {
+					return Record{}, err
+				}
+				return fromTranscript(g, t)
+			}
+		}
+	}
+	if extension == "json" {
+		return Record{}, errors.New(`line 1: a JSON record starts with "{"`)
+	}
+	return readList(candidates, text, hints.Mode)
+}
+
+// agree refuses to read a JSON file, which says what it is, as something else.
+func (h Hints) agree(r Record) error {
+	if h.Game != "" && h.Game != r.Game {
+		return fmt.Errorf("the file holds a game of %s, not of %s", r.Game, h.Game)
+	}
+	if h.Mode != "" && !strings.EqualFold(h.Mode, r.Mode) {
+		return fmt.Errorf("the file says that its mode is %.40q, not %q", r.Mode, h.Mode)
+	}
+	return nil
+}
+
+func fromTranscript(g game.Game, t game.Transcript) (Record, error) {
+	mode, err := g.Board(t.Mode)
+	if err != nil {
+		return Record{}, err
+	}
+	return Record{
+		Game: g.Name, Mode: mode.Name, Rules: g.Rules, Moves: t.Moves, lines: t.Lines,
+		Host: printable(t.First), Challenger: printable(t.Second),
+	}, nil
+}
+
+// printable keeps a stranger's text from steering the terminal that shows it.
+func printable(text string) string {
+	return strings.Map(func(c rune) rune {
+		if !unicode.IsPrint(c) {
+			return ' '
+		}
+		return c
+	}, text)
+}
+
+// Editors and web pages add these, and DOS ends a file with Ctrl-Z.
+var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\x1a", "")
+
+// decode returns a file's text with "\n" for line ends. Bytes of other character
+// sets than Unicode, which only comments and names hold, stay as they are.
+func decode(data []byte) (string, error) {
+	if len(data) > MaxBytes {
+		return "", fmt.Errorf("the file is larger than any record, which has at most %d bytes", MaxBytes)
+	}
+	var order binary.ByteOrder
+	switch {
+	case len(data) < 2:
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[0] != 0 && data[1] == 0:
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0 && data[1] != 0:
+		order = binary.BigEndian
+	}
+	text := string(data)
+	if order != nil {
+		if len(data)%2 != 0 {
+			return "", errors.New("the file is UTF-16 text that is cut short, or is not text")
+		}
+		units := make([]uint16, len(data)/2)
+		for i := range units {
+			units[i] = order.Uint16(data[2*i:])
+		}
+		text = string(utf16.Decode(units))
+	}
+	text = tidy.Replace(text)
+	if strings.Contains(text, "\x00") {
+		return "", errors.New("the file is not text, so it is not a record")
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("the file is empty")
+	}
+	return text, nil
+}

@@ -1,0 +1,179 @@
+// Package record reads, checks and writes the files that hold a run or a board
+// game, for any game in a set. It needs no node.
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+// Record is one run or one board game.
+type Record struct {
+	Game, Mode string
+	Rules      uint32
+	// ID and ChainID say where a chain keeps it, if one does.
+	ID      uint64
+	ChainID string
+
+	// Run is nil in a board game.
+	Run *Run
+
+	// Moves may hold "undo", which takes back the move before it.
+	Moves []string
+	// The rest is optional. Winner is a player's name, or a word as in BoardResult.
+	Host, Challenger, Winner, Reason string
+
+	// lines holds the line of each move in the file that was read.
+	lines []int
+}
+
+// Run is what only a run's record has.
+type Run struct {
+	Seed game.Seed
+	// Inputs is the log as RunMode.Encode writes it.
+	Inputs []byte
+	// Score and Ticks are claims, which Check compares with the replay.
+	Score  uint64
+	Ticks  uint32
+	Player string
+	Ticket uint64
+	Bot    bool
+}
+
+// FromRun returns the record of a run that has been played.
+func FromRun(g game.Game, mode *game.RunMode, seed game.Seed, played *game.Recorder) Record {
+	log := played.Log()
+	return Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: &Run{
+		Seed: seed, Inputs: mode.Encode(log), Score: played.Run().Score(), Ticks: log.Ticks,
+	}}
+}
+
+// FromBoard returns the record of a board as it stands.
+func FromBoard(g game.Game, b *game.Board) Record {
+	return Record{
+		Game: g.Name, Mode: b.Mode.Name, Rules: g.Rules,
+		Moves: b.Moves(), Winner: b.Outcome.String(), Reason: b.Reason,
+	}
+}
+
+// Result is what replaying a record shows. Exactly one of its pointers is set,
+// and as JSON it is a line of `arcade verify` less the file's name.
+type Result struct {
+	Game string `json:"game"`
+	Mode string `json:"mode"`
+	*RunResult
+	*BoardResult
+}
+
+// RunResult is a replayed run.
+type RunResult struct {
+	Score uint64 `json:"score"`
+	Ticks uint32 `json:"ticks"`
+
+	RunMode *game.RunMode `json:"-"`
+	Log     game.Log      `json:"-"`
+	// End is the run after its last tick.
+	End game.Run `json:"-"`
+}
+
+// BoardResult is a replayed board game.
+type BoardResult struct {
+	// Moves counts the moves left after undos.
+	Moves int `json:"moves"`
+	// Winner is "first", "second", "draw" or "none", judged from the board alone.
+	Winner string `json:"winner"`
+
+	Board *game.Board `json:"-"`
+}
+
+// Check replays the record. Its error names the cause and the tick or move.
+func (r Record) Check(games game.Set) (Result, error) {
+	g, err := games.Version(r.Game, r.Rules)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Game: g.Name}
+	if r.Run != nil {
+		if result.RunResult, err = r.checkRun(g); err != nil {
+			return Result{}, err
+		}
+		result.Mode = result.RunMode.Name
+		return result, nil
+	}
+	b, err := r.checkBoard(g)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Mode, result.BoardResult = b.Mode.Name, &BoardResult{Moves: b.Plies, Winner: b.Outcome.String(), Board: b}
+	return result, nil
+}
+
+func (r Record) checkRun(g game.Game) (*RunResult, error) {
+	mode, err := g.Run(r.Mode)
+	if err != nil {
+		return nil, err
+	}
+	log, err := mode.Decode(r.Run.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	if r.Run.Ticks != 0 && r.Run.Ticks != log.Ticks {
+		return nil, fmt.Errorf("the file claims %d ticks, but its inputs end at tick %d", r.Run.Ticks, log.Ticks)
+	}
+	end, err := mode.Replay(r.Run.Seed, log)
+	if err != nil {
+		return nil, err
+	}
+	if end.Score() != r.Run.Score {
+		return nil, fmt.Errorf("the file claims a score of %d, but its inputs give %d at tick %d",
+			r.Run.Score, end.Score(), log.Ticks)
+	}
+	return &RunResult{Score: end.Score(), Ticks: log.Ticks, RunMode: mode, Log: log, End: end}, nil
+}
+
+func (r Record) checkBoard(g game.Game) (*game.Board, error) {
+	mode, err := g.Board(r.Mode)
+	if err != nil {
+		return nil, err
+	}
+	// Keeping the earlier boards makes an undo free, however many a file holds.
+	boards := []*game.Board{mode.Start()}
+	for i, move := range r.Moves {
+		if strings.EqualFold(move, "undo") {
+			if len(boards) == 1 {
+				return nil, fmt.Errorf("%s: there is no move to undo", r.place(i))
+			}
+			boards = boards[:len(boards)-1]
+			continue
+		}
+		b := boards[len(boards)-1].Clone()
+		if err := b.Play(move); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.place(i), err)
+		}
+		boards = append(boards, b)
+	}
+	b := boards[len(boards)-1]
+	return b, r.checkWinner(b)
+}
+
+func (r Record) place(move int) string {
+	if move < len(r.lines) {
+		return fmt.Sprintf("move %d (line %d)", move+1, r.lines[move])
+	}
+	return fmt.Sprintf("move %d", move+1)
+}
+
+// checkWinner refuses a winner that the board contradicts. A reason that is not
+// the board's, such as a clock or a resignation, is beyond what moves can show.
+func (r Record) checkWinner(b *game.Board) error {
+	claimed := cmp.Or(strings.ToLower(r.Winner), b.Outcome.String())
+	player := [...]string{game.FirstWins: r.Host, game.SecondWins: r.Challenger, game.Draw: ""}[b.Outcome]
+	if claimed == b.Outcome.String() || strings.EqualFold(claimed, player) || r.Reason != "" && r.Reason != b.Reason {
+		return nil
+	}
+	return fmt.Errorf("the file claims that the winner is %.40q, but after move %d the board says %q",
+		r.Winner, len(r.Moves), b.Outcome)
+}

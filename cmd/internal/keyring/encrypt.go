@@ -1,0 +1,86 @@
+package keyring
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"filippo.io/age"
+	"filippo.io/age/armor"
+)
+
+// maxWorkFactor bounds what a file may ask of scrypt: 2^20 takes 1 GiB and seconds.
+const maxWorkFactor = 20
+
+// workFactor is age's own default. Tests lower it.
+var workFactor = 18
+
+// encrypt returns an armored age file, which the age tool can open too.
+func encrypt(text, passphrase string) (string, error) {
+	recipient, err := age.NewScryptRecipient(passphrase)
+	if err != nil {
+		return "", err
+	}
+	recipient.SetWorkFactor(workFactor)
+	var sealed strings.Builder
+	armored := armor.NewWriter(&sealed)
+	plain, err := age.Encrypt(armored, recipient)
+	if err != nil {
+		return "", err
+	}
+	_, err = io.WriteString(plain, text)
+	err = errors.Join(err, plain.Close(), armored.Close())
+	return sealed.String(), err
+}
+
+func decrypt(sealed, passphrase string) (string, error) {
+	if passphrase == "" {
+		return "", ErrWrongPassphrase
+	}
+	identity, err := age.NewScryptIdentity(passphrase)
+	if err != nil {
+		return "", err
+	}
+	identity.SetMaxWorkFactor(maxWorkFactor)
+	plain, err := age.Decrypt(armor.NewReader(strings.NewReader(sealed)), identity)
+	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
+		return "", ErrWrongPassphrase
+	}
+	var text []byte
+	if err == nil {
+		text, err = io.ReadAll(plain)
+	}
+	if err != nil {
+		return "", damaged("encrypted_seed was altered")
+	}
+	return string(text), nil
+}
+
+// headerReader is an identity that opens nothing, and keeps what age shows it.
+type headerReader struct{ stanzas []*age.Stanza }
+
+func (h *headerReader) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
+	h.stanzas = stanzas
+	return nil, age.ErrIncorrectIdentity
+}
+
+// checkEncrypted checks what it can without the passphrase, so that nobody is asked
+// for one in vain.
+func checkEncrypted(sealed string) error {
+	var header headerReader
+	_, _ = age.Decrypt(armor.NewReader(strings.NewReader(sealed)), &header)
+	if len(header.stanzas) != 1 || header.stanzas[0].Type != "scrypt" || len(header.stanzas[0].Args) != 2 {
+		return damaged("encrypted_seed is not an age file with a passphrase")
+	}
+	// Out of range, ParseUint gives its largest number.
+	switch factor, _ := strconv.ParseUint(header.stanzas[0].Args[1], 10, 64); {
+	case factor == 0:
+		return damaged("encrypted_seed has no work factor")
+	case factor > maxWorkFactor:
+		return fmt.Errorf("%w (scrypt work factor %d, over the limit of %d): this program did not write it",
+			ErrWorkFactor, factor, maxWorkFactor)
+	}
+	return nil
+}

@@ -3,10 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,12 +12,6 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
 	"github.com/gofrs/flock"
-)
-
-const (
-	format     = 1
-	formatFile = "FORMAT"
-	lockFile   = "IN-USE"
 )
 
 // disk is Badger and the folder around it.
@@ -83,6 +75,9 @@ func openDisk(dir string) (_ *disk, err error) {
 	if err := removeEmptyLogs(dir); err != nil {
 		return nil, err
 	}
+	if err := checkTables(dir); err != nil {
+		return nil, explainOpen(err)
+	}
 	if d.db, err = badger.OpenManaged(badgerOptions(dir)); err != nil {
 		return nil, explainOpen(err)
 	}
@@ -102,66 +97,6 @@ func explainOpen(err error) error {
 	}
 	firstLine, _, _ := strings.Cut(err.Error(), "\n")
 	return damaged("%s", firstLine)
-}
-
-// checkFormat reads the format file, or writes it in a new folder.
-func checkFormat(dir string) error {
-	path := filepath.Join(dir, formatFile)
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	found, _ := strconv.Atoi(strings.TrimSpace(string(text)))
-	if found > format {
-		return fmt.Errorf("%w (format %d, and this one reads %d): upgrade it", ErrNewerFormat, found, format)
-	}
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	var manifest, data bool
-	for _, file := range files {
-		manifest = manifest || file.Name() == badger.ManifestFilename
-		data = data || isLog(file.Name()) || filepath.Ext(file.Name()) == ".sst"
-	}
-	switch {
-	case data && !manifest: // Badger would delete every table
-		return damaged("the file %s is missing", badger.ManifestFilename)
-	case found == format:
-		return nil
-	case manifest:
-		return damaged("the file %s is missing or unreadable", formatFile)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(file, format)
-	return errors.Join(err, file.Sync(), file.Close())
-}
-
-func isLog(name string) bool { return filepath.Ext(name) == ".mem" || filepath.Ext(name) == ".vlog" }
-
-// removeEmptyLogs clears what a crash leaves while Badger makes or deletes a log, and
-// what it then refuses to open.
-func removeEmptyLogs(dir string) error {
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		if !isLog(file.Name()) {
-			continue
-		}
-		info, err := file.Info()
-		if err == nil && info.Size() == 0 {
-			err = os.Remove(filepath.Join(dir, file.Name()))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // use runs job while the database is open. A long job watches closing.

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/table"
+)
+
+const (
+	format     = 1
+	formatFile = "FORMAT"
+	lockFile   = "IN-USE"
+)
+
+// checkFormat reads the format file, or writes it in a new folder.
+func checkFormat(dir string) error {
+	path := filepath.Join(dir, formatFile)
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	found, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	if found > format {
+		return fmt.Errorf("%w (format %d, and this one reads %d): upgrade it", ErrNewerFormat, found, format)
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	var manifest, data bool
+	for _, file := range files {
+		manifest = manifest || file.Name() == badger.ManifestFilename
+		data = data || isLog(file.Name()) || filepath.Ext(file.Name()) == ".sst"
+	}
+	switch {
+	case data && !manifest: // Badger would delete every table
+		return damaged("the file %s is missing", badger.ManifestFilename)
+	case found == format:
+		return nil
+	case manifest:
+		return damaged("the file %s is missing or unreadable", formatFile)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, format)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+func isLog(name string) bool { return filepath.Ext(name) == ".mem" || filepath.Ext(name) == ".vlog" }
+
+// removeEmptyLogs clears what a crash leaves while Badger makes or deletes a log, and
+// what it then refuses to open.
+func removeEmptyLogs(dir string) error {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !isLog(file.Name()) {
+			continue
+		}
+		info, err := file.Info()
+		if err == nil && info.Size() == 0 {
+			err = os.Remove(filepath.Join(dir, file.Name()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTables looks at the end of each table in use, because Badger meets a cut or
+// zeroed one with a panic on a goroutine of its own.
+func checkTables(dir string) error {
+	file, err := os.Open(filepath.Join(dir, badger.ManifestFilename))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	manifest, _, err := badger.ReplayManifestFile(file, 0, badgerOptions(dir))
+	if err != nil {
+		return err
+	}
+	for id := range manifest.Tables {
+		if err := checkFooter(table.NewFilename(id, dir)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkFooter checks that a table ends in an index and a checksum, each followed by
+// a length that fits. Badger checks the one against the other.
+func checkFooter(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	end := info.Size()
+	for range 2 {
+		var field [4]byte
+		end -= int64(len(field))
+		_, err := file.ReadAt(field[:], end)
+		length := int64(binary.BigEndian.Uint32(field[:]))
+		if end -= length; err != nil || length == 0 || end < 0 {
+			return fmt.Errorf("%s is cut short or overwritten", filepath.Base(path))
+		}
+	}
+	return nil
+}

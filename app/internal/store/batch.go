@@ -39,6 +39,7 @@ type batch struct {
 	txn        *badger.Txn
 	keys, size int // in txn
 	left       interruption
+	rowKeys    []byte // many keys to an allocation
 	err        error
 }
 
@@ -54,7 +55,12 @@ func (d *disk) newBatch(stamp uint64, interrupt *interruption) *batch {
 }
 
 func (b *batch) setRow(key string, value []byte) {
-	b.set(appendRowKey(make([]byte, 0, 1+len(key)), key), value)
+	if len(b.rowKeys)+1+len(key) > cap(b.rowKeys) {
+		b.rowKeys = make([]byte, 0, 4*MaxKeySize)
+	}
+	start := len(b.rowKeys)
+	b.rowKeys = appendRowKey(b.rowKeys, key)
+	b.set(b.rowKeys[start:], value)
 }
 
 // set deletes the key if value is nil.

@@ -12,8 +12,12 @@ import (
 	"github.com/arcade/arcade/x/state"
 )
 
-// rowsPerWorker is the fewest rows whose hashing is worth another goroutine.
-const rowsPerWorker = 256
+const (
+	// rowsPerWorker is the fewest rows whose hashing is worth another goroutine.
+	rowsPerWorker = 256
+	// maxRoom is the most writes that a block makes room for in advance.
+	maxRoom = 1 << 14
+)
 
 // Block is the writes of one block over the latest version. It is for one goroutine,
 // and touches nothing else before Commit.
@@ -42,7 +46,13 @@ func (s *Store) Begin(height int64) *Block {
 	if base == nil {
 		base = &Version{store: s, height: -1}
 	}
-	return &Block{base: base, height: height, keys: base.entries, changed: map[string]int{}}
+	return &Block{base: base, height: height, keys: base.entries}
+}
+
+// makeRoom expects a block about as large as the one before.
+func (b *Block) makeRoom() {
+	room := min(b.base.writes+b.base.writes/8, maxRoom)
+	b.changes, b.changed, b.pending = make([]ordered.Entry, 0, room), make(map[string]int, room), make([]int, 0, room)
 }
 
 // Get implements state.Reader.
@@ -61,6 +71,9 @@ func (b *Block) Set(key string, value []byte, kind state.Kind) {
 	}
 	i, ok := b.changed[key]
 	if !ok {
+		if len(b.changes) == 0 {
+			b.makeRoom()
+		}
 		i = len(b.changes)
 		b.changed[key] = i
 		b.changes = append(b.changes, ordered.Entry{})
@@ -158,7 +171,7 @@ func (b *Block) Commit() error {
 			return err
 		}
 		b.Hash()
-		next := &Version{store: s, height: b.height, stamp: b.base.stamp + stampStep, rows: b.rows}
+		next := &Version{store: s, height: b.height, stamp: b.base.stamp + stampStep, rows: b.rows, writes: len(b.changes)}
 		// Badger writes on one core and then waits for the disk, so the ordered tree comes free.
 		var tree sync.WaitGroup
 		tree.Go(func() {

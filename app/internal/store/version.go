@@ -21,6 +21,7 @@ type Version struct {
 	stamp   uint64 // Badger's timestamp
 	entries ordered.Tree
 	rows    merkle.Tree
+	writes  int // of its block
 }
 
 var _ state.Reader = (*Version)(nil)

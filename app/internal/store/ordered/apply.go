@@ -8,8 +8,8 @@ import (
 // Nodes split above these sizes. They are never merged, only dropped when empty or
 // replaced by an only child, so a tree is no deeper than its insertions made it.
 const (
-	maxLeafSize = 1536 // bytes; a larger entry has a leaf to itself
-	maxChildren = 32
+	maxLeafSize = 1024 // bytes; a larger entry has a leaf to itself
+	maxChildren = 16
 )
 
 // Sort puts changes in the order that Apply needs.

@@ -72,6 +72,7 @@ func (p page) entry(i int) Entry {
 func (p page) search(key string) (int, bool) {
 	n := p.count()
 	low, high := 0, n
+	p.fetchKeys()
 	for low < high {
 		if middle := (low + high) / 2; p.key(middle) < key {
 			low = middle + 1
@@ -80,4 +81,16 @@ func (p page) search(key string) (int, bool) {
 		}
 	}
 	return low, low < n && p.key(low) == key
+}
+
+// fetchKeys touches the cache lines where the keys are. These loads overlap, where those of a
+// binary search would wait for one another.
+//
+//go:noinline
+func (p page) fetchKeys() (sum byte) {
+	const cacheLine, most = 64, 384
+	for i := 0; i < min(len(p), most); i += cacheLine {
+		sum += p[i]
+	}
+	return sum
 }

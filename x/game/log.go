@@ -125,10 +125,15 @@ func (m *RunMode) checkLimits(log Log) error {
 			return fmt.Errorf("input %d comes after the end at tick %d", i+1, log.Ticks)
 		case int(in.Input) >= m.Inputs:
 			return fmt.Errorf("tick %d: there is no input %d", in.Tick, in.Input)
+		case m.Tick == 0 && int(in.Tick) != i:
+			return fmt.Errorf("tick %d: a turn takes one input", min(int(in.Tick), i))
 		case together > MaxInputsPerTick:
 			return fmt.Errorf("tick %d: more than %d inputs", in.Tick, MaxInputsPerTick)
 		}
 		tick = in.Tick
+	}
+	if m.Tick == 0 && len(log.Inputs) != int(log.Ticks) {
+		return fmt.Errorf("tick %d: a turn takes one input", len(log.Inputs))
 	}
 	return nil
 }

@@ -76,6 +76,8 @@ func mode(name, summary string, width, height int) game.RunMode {
 type run struct {
 	well  well
 	piece piece
+	// resting says that the piece cannot go down. moveTo keeps it, to spare each tick the test.
+	resting bool
 	// fallen is the part of a row that gravity has gathered.
 	fallen int
 	// lowest is the lowest row that the piece has reached. Since then it has
@@ -134,18 +136,17 @@ func (r *run) appear(k kind) {
 }
 
 func (r *run) moveTo(p piece) {
-	r.piece = p
+	r.piece, r.resting = p, !r.well.fits(p.moved(0, -1))
 	if bottom := p.bottom(); bottom < r.lowest {
 		r.lowest, r.landed, r.waited, r.restarts = bottom, false, 0, 0
 	}
 }
 
 func (r *run) descend() bool {
-	lower := r.piece.moved(0, -1)
-	if !r.well.fits(lower) {
+	if r.resting {
 		return false
 	}
-	r.moveTo(lower)
+	r.moveTo(r.piece.moved(0, -1))
 	return true
 }
 
@@ -218,14 +219,13 @@ func (r *run) Step(keys []game.Input) error {
 			return nil
 		}
 	}
-	for r.fallen += r.gravity(); r.fallen >= wholeRow; r.fallen -= wholeRow {
+	for r.fallen += r.gravity(); r.fallen >= wholeRow && !r.resting; r.fallen -= wholeRow {
 		r.descend()
 	}
-	resting := !r.well.fits(r.piece.moved(0, -1))
-	if resting {
+	if r.resting {
 		r.fallen, r.landed = 0, true
 	}
-	if resting && r.waited >= lockDelay {
+	if r.resting && r.waited >= lockDelay {
 		r.lock()
 	} else if r.landed {
 		r.waited++

@@ -59,7 +59,7 @@ func playAtRandom(m *game.RunMode, n int) (*game.Recorder, error) {
 	for tries, refusals := 0, 0; !played.Over() && played.Log().Ticks < maxRandomTicks; tries++ {
 		inputs := randomInputs(m, &chance, n)
 		if tries < examinedTicks/2 || tries%(2*maxRandomTicks/examinedTicks) == 0 {
-			if err := examineTick(played.Run(), inputs); err != nil {
+			if err := examineTick(m, played.Run(), inputs); err != nil {
 				return nil, fmt.Errorf("tick %d, inputs %v: %w", played.Log().Ticks, inputs, err)
 			}
 		}
@@ -87,13 +87,12 @@ func randomInputs(m *game.RunMode, chance *game.Rand, n int) []game.Input {
 	return inputs
 }
 
-func examineTick(run game.Run, inputs []game.Input) error {
+func examineTick(m *game.RunMode, run game.Run, inputs []game.Input) error {
 	before := look(run)
 	if err := before.view.Validate(); err != nil {
 		return err
 	}
-	// A log can hold any number of inputs in a tick, even in a game of turns.
-	for _, tried := range [][]game.Input{inputs, nil, {0, 0}} {
+	for _, tried := range [][]game.Input{inputs, {0}, {game.Input(m.Inputs - 1)}} {
 		first, second := run.Clone(), run.Clone()
 		if !before.is(first) {
 			return errors.New("a clone differs from its original")

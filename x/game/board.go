@@ -215,7 +215,8 @@ func (b *Board) cellMoves() []string {
 
 // copyFrom is Clone into a board whose cells can be used again.
 func (b *Board) copyFrom(from *Board) {
-	cells := append(b.Cells[:0], from.Cells...)
+	cells := b.Cells[:0]
 	*b = *from
+	cells = append(cells, from.Cells...)
 	b.Cells = cells
 }

@@ -9,8 +9,11 @@
 //   - A [RunMode] is for one player, who submits a whole [Log] of inputs. Its
 //     author writes a [Run], which advances one tick at a time.
 //
-// Both draw themselves as a [View], so the terminal and the browser need no
-// code of their own for a game.
+// [BoardMode.Versus] turns the first kind into the second, against the computer.
+// Screens play a run through a [Recorder] and show one through a [Playback].
+//
+// Both kinds draw themselves as a [View], so the terminal and the browser need
+// no code of their own for a game. Package gametest checks a game in one call.
 //
 // Every validator executes the rules and all must agree, for ever. So rules use
 // integers only, draw their chance from [Rand], and never read a clock, start a

@@ -28,7 +28,8 @@ func drop(b *game.Board, move string) (string, error) {
 		return "", err
 	}
 	column := p.String()[:1]
-	for p.Row = b.Mode.Rows - 1; b.At(p) != game.Empty; p.Row-- {
+	for p.Row = b.Mode.Rows - 1; b.At(p) != game.Empty; {
+		p.Row--
 	}
 	if !b.Holds(p) {
 		return "", fmt.Errorf("column %s is full", column)

@@ -72,9 +72,12 @@ func TestRecorderEndsAtEachLimit(t *testing.T) {
 		"bytes": {tallyMode(), func(log game.Log) bool { return len(short.Encode(log)) > game.MaxLogBytes*99/100 }},
 	} {
 		r, mashing := c.mode.Record(game.Seed{}), slices.Repeat([]game.Input{1}, 2*game.MaxInputsPerTick)
-		for r.Step(mashing) == nil {
+		for !r.Over() {
+			if err := r.Step(mashing); err != nil {
+				t.Fatal(err)
+			}
 		}
-		if !r.Over() || !r.AtLimit() || !c.near(r.Log()) {
+		if r.Step(nil) == nil || !r.AtLimit() || !c.near(r.Log()) {
 			t.Errorf("%s: the run stopped at tick %d, not at its limit", name, r.Log().Ticks)
 		}
 		log := must(c.mode.Decode(c.mode.Encode(r.Log())))

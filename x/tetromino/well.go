@@ -65,6 +65,12 @@ func (w *well) turned(p piece, turn int) (piece, bool) {
 }
 
 func (w *well) dropped(p piece) piece {
+	// The empty rows above the stack need no test.
+	stack := maxRows
+	for stack > 0 && w.rows[stack-1] == w.walls {
+		stack--
+	}
+	p.y -= max(0, p.bottom()-stack)
 	for w.fits(p.moved(0, -1)) {
 		p.y--
 	}

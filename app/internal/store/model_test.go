@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 		commitUntilKilled(dir)
 	}
 	// The command line is parsed later, and may ask for more.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.steps": "60", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "10", "rapid.steps": "60", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

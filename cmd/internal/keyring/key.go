@@ -160,6 +160,9 @@ func Parse(data []byte) (Key, error) {
 	}
 	// Mail and web pages turn indentation into no-break spaces.
 	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\u00a0", " "))
+	if fenced, ok := strings.CutPrefix(text, "```"); ok { // copied from a chat or from notes
+		text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```"))
+	}
 	if seed, ok := decode32(strings.TrimPrefix(strings.Join(strings.Fields(text), ""), "0x")); ok {
 		return clearKey("", "", seed), nil
 	}
@@ -172,9 +175,11 @@ func Parse(data []byte) (Key, error) {
 	// The decoder's own messages would quote the file, which holds a secret.
 	var f file
 	err = json.Unmarshal([]byte(text), &f)
-	switch {
+	switch mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 	case f.Format > format:
 		return Key{}, fmt.Errorf("%w (format %d, and this one reads %d): upgrade it", ErrNewerFormat, f.Format, format)
+	case isMistyped:
+		return Key{}, damaged("%s has the wrong type", mistyped.Field)
 	case err != nil:
 		return Key{}, damaged("its JSON is broken or cut short")
 	}

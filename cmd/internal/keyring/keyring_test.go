@@ -177,6 +177,7 @@ func TestImport(t *testing.T) {
 			"as it is": original,
 			"Notepad":  "\ufeff" + strings.ReplaceAll(original, "\n", "\r\n"),
 			"indented": "\n\t" + strings.ReplaceAll(original, "\n", "\n\u00a0 ") + "\n\n",
+			"fenced":   "```json\n" + original + "\n```\n",
 			"UTF-16":   must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(original)),
 		} {
 			key, err := newRing(t).Import([]byte(text), "alice", "", "sesame")
@@ -216,6 +217,7 @@ func TestBadFiles(t *testing.T) {
 		"cut short":      {clearFile[:len(clearFile)-5], ErrDamaged},
 		"two keys":       {clearFile + clearFile, ErrDamaged},
 		"huge":           {clearFile + strings.Repeat(" ", MaxFileSize), ErrDamaged},
+		"quoted format":  {with("1,", `"1",`), ErrDamaged},
 		"no format":      {with(`"format": 1,`, ""), ErrDamaged},
 		"path as name":   {with("alice", "../alice"), ErrDamaged},
 		"other seed":     {with("9d61", "9d62"), ErrDamaged},

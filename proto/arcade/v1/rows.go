@@ -1,0 +1,55 @@
+package arcadev1
+
+// MaxShortClock is the longest total, or limit for a move, that makes a clock
+// short. Short clocks stand still through an outage.
+const MaxShortClock int64 = 3600 * 1_000_000
+
+// ShortClock reports whether the terms have a short clock.
+func (m *Terms) ShortClock() bool {
+	length := max(m.Total, m.PerMove)
+	return length != 0 && length <= MaxShortClock
+}
+
+// ClockTime converts a time to the scale of Clock.Since under these terms.
+func (m *Terms) ClockTime(at int64, known *Time) int64 {
+	if m.ShortClock() {
+		return at - known.Outages
+	}
+	return at
+}
+
+// Ended reports whether this is a challenged match whose result is final.
+func (m *Match) Ended() bool { return m.Contest.GetEndedAt() != 0 }
+
+// Opponent returns the player who is not the given one.
+func (m *Match) Opponent(player string) string {
+	if player == m.Host {
+		return m.Challenger
+	}
+	return m.Host
+}
+
+// Winner returns "none", "draw" or the name of a player.
+func (m *Match) Winner() string {
+	return [...]string{"none", m.Host, m.Challenger, "draw"}[m.Outcome%4]
+}
+
+// HighestNonce returns the highest nonce that the key can no longer use.
+func (m *Key) HighestNonce() uint64 {
+	highest := m.NonceFloor
+	for _, gap := range m.NonceGaps {
+		highest += gap
+	}
+	return highest
+}
+
+// A rating is provisional until it rests on this many matches and opponents.
+const (
+	EstablishedMatches   = 10
+	EstablishedOpponents = 3
+)
+
+// Provisional reports whether the rating rests on too little to mean much.
+func (m *Rating) Provisional() bool {
+	return m.Wins+m.Draws+m.Losses < EstablishedMatches || m.Opponents < EstablishedOpponents
+}

@@ -1,0 +1,57 @@
+package chain
+
+import "encoding/binary"
+
+// Key is the key of a row or an index entry, or a prefix of one. Keys sort as
+// their parts do.
+type Key string
+
+// Name adds a name, and a zero byte that sorts before any longer name.
+func (k Key) Name(name string) Key { return k + Key(name) + "\x00" }
+
+// Number adds eight big-endian bytes.
+func (k Key) Number(n uint64) Key {
+	var digits [8]byte
+	binary.BigEndian.PutUint64(digits[:], n)
+	return k + Key(digits[:])
+}
+
+// Falling adds a number so that the highest sorts first.
+func (k Key) Falling(n uint64) Key { return k.Number(^n) }
+
+// Flag adds one byte, false first.
+func (k Key) Flag(set bool) Key {
+	if set {
+		return k + "\x01"
+	}
+	return k + "\x00"
+}
+
+// End returns the first key after all that start with k.
+func (k Key) End() Key {
+	end := []byte(k)
+	for end[len(end)-1] == 0xff {
+		end = end[:len(end)-1]
+	}
+	end[len(end)-1]++
+	return Key(end)
+}
+
+// Range is the keys from From up to, but without, To.
+type Range struct {
+	From, To Key
+	Reverse  bool
+}
+
+// Under returns the range of the keys that start with prefix.
+func Under(prefix Key) Range { return Range{From: prefix, To: prefix.End()} }
+
+// Newest returns the keys that are prefix and a number, highest first, starting
+// under the number before unless that is zero.
+func Newest(prefix Key, before uint64) Range {
+	r := Range{From: prefix, To: prefix.End(), Reverse: true}
+	if before != 0 {
+		r.To = prefix.Number(before)
+	}
+	return r
+}

@@ -1,0 +1,57 @@
+package match
+
+import (
+	"strings"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+func modeOf(ctx *chain.Context, m *pb.Match) *game.BoardMode {
+	mode, _, err := ctx.BoardMode(m.Game, m.Rules, m.Mode)
+	chain.Must(err)
+	return mode
+}
+
+// boardOf takes the board from the stored cells and does not replay the log, so
+// that a late move costs what a first one does.
+func boardOf(ctx *chain.Context, m *pb.Match) *game.Board {
+	board := &game.Board{
+		Mode:    modeOf(ctx, m),
+		Cells:   make([]game.Side, len(m.Position.Cells)),
+		Log:     m.Position.Moves,
+		Plies:   int(m.Position.Plies),
+		Outcome: game.Outcome(m.Outcome),
+	}
+	for i, cell := range m.Position.Cells {
+		board.Cells[i] = game.Side(cell)
+	}
+	return board
+}
+
+// setBoard is the one way in which a player changes a position, so it also ends
+// what was bound to the old one.
+func setBoard(ctx *chain.Context, m *pb.Match, board *game.Board) {
+	if contest := m.Contest; contest != nil {
+		for _, offer := range contest.Offers {
+			offer.Standing = false
+		}
+		if contest.Clock != nil && contest.Clock.Before == nil {
+			contest.Clock.Before = m.Position
+		}
+	}
+	m.Position = &pb.Position{Moves: board.Log, Plies: uint32(board.Plies), Cells: make([]byte, len(board.Cells))}
+	for i, cell := range board.Cells {
+		m.Position.Cells[i] = byte(cell)
+	}
+	m.Outcome, m.Reason = uint32(board.Outcome), board.Reason
+	m.Revision = ctx.NewRevision()
+}
+
+// rewind keeps only the first moves of a match.
+func rewind(ctx *chain.Context, m *pb.Match, plies int) {
+	board, err := modeOf(ctx, m).Replay(strings.Fields(m.Position.Moves)[:plies])
+	chain.Must(err)
+	setBoard(ctx, m, board)
+}

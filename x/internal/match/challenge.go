@@ -1,0 +1,247 @@
+package match
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+// The bounds of a challenge's terms.
+const (
+	MaxOpeningMoves = 32
+	MinClock        = chain.Second
+	MaxClock        = 30 * chain.Day
+	MaxIncrement    = chain.Day
+	// DefaultRatedClock is the limit for each move of a rated match that names no
+	// clock. Without one, a player who is losing could walk away.
+	DefaultRatedClock = 3 * chain.Day
+	DefaultLifetime   = chain.Day
+	MaxLifetime       = 30 * chain.Day
+)
+
+const (
+	challengePrefix     chain.Key = "challenge/"
+	bySender            chain.Key = "~cs/" // sender, ID
+	byReceiver          chain.Key = "~cr/" // receiver or "", sender, ID
+	unsettledChallenges chain.Key = "~cu/" // ID
+	expiries            chain.Key = "~ce/" // expiry, ID
+)
+
+var challenges = chain.Table[pb.Challenge, *pb.Challenge]{
+	Prefix: challengePrefix,
+	Key:    func(c *pb.Challenge) chain.Key { return ChallengeRowKey(c.Id) },
+	Indexes: func(c *pb.Challenge) []chain.Key {
+		timed := unsettledChallenges.Number(c.Id)
+		if c.Expires != 0 {
+			timed = expiries.Number(uint64(c.Expires)).Number(c.Id)
+		}
+		return []chain.Key{bySender.Name(c.From).Number(c.Id), byReceiver.Name(c.Invite.To).Name(c.From).Number(c.Id), timed}
+	},
+}
+
+// ChallengeRowKey returns the key of a challenge's row.
+func ChallengeRowKey(id uint64) chain.Key { return challengePrefix.Number(id) }
+
+// Challenge returns the challenge with an ID while it stands, or nil.
+func (r Reader) Challenge(id uint64) *pb.Challenge {
+	return challenges.Get(r.state, ChallengeRowKey(id))
+}
+
+// Sent returns the challenges of one sender, oldest first.
+func (r Reader) Sent(sender string) []*pb.Challenge {
+	return challenges.All(r.state, chain.Under(bySender.Name(sender)))
+}
+
+// Received returns the challenges to an account, or to anyone if the name is
+// empty, by sender, starting at the sender first. It takes only the oldest few of
+// each, so that nobody crowds out the others. next is the sender to go on with.
+func (r Reader) Received(receiver, first string, senders, each int) (found []*pb.Challenge, next string) {
+	prefix := byReceiver.Name(receiver)
+	rest := chain.Range{From: prefix.Name(first), To: prefix.End()}
+	for ; ; senders-- {
+		head := challenges.List(r.state, rest, 1)
+		if head == nil {
+			return found, ""
+		}
+		if senders == 0 {
+			return found, head[0].From
+		}
+		ofSender := chain.Under(prefix.Name(head[0].From))
+		found = append(found, challenges.List(r.state, ofSender, each)...)
+		rest.From = ofSender.To
+	}
+}
+
+// Challenge offers a match to one account or to anyone.
+func (mod Module) Challenge(ctx *chain.Context, action *pb.Invite) error {
+	mode, rules, err := ctx.BoardMode(action.Game, 0, action.Mode)
+	if err != nil {
+		return err
+	}
+	if action.To != "" {
+		if err := mod.checkOpponent(ctx, action.To); err != nil {
+			return err
+		}
+	}
+	invite := *action
+	invite.Mode = mode.Name
+	if invite.Terms, err = completeTerms(mode, action.Terms); err != nil {
+		return err
+	}
+	if invite.Lifetime == 0 {
+		invite.Lifetime = DefaultLifetime
+	}
+	if invite.Lifetime < chain.Second || invite.Lifetime > MaxLifetime {
+		return pb.Code_BAD_TERMS.Errorf("a challenge stands for 1 second to %d days", MaxLifetime/chain.Day)
+	}
+	if invite.Starter < pb.Starter_SENDER || invite.Starter > pb.Starter_RANDOM {
+		return pb.Code_BAD_TERMS.Errorf("the sender, the receiver or chance must start")
+	}
+	if limit := ctx.Params().Limits.Challenges; ctx.Count(chain.Under(bySender.Name(ctx.Signer))) >= int(limit) {
+		return pb.Code_LIMIT_REACHED.Errorf("%s has sent %d challenges, which is the limit: withdraw one first", ctx.Signer, limit)
+	}
+	c := &pb.Challenge{Id: ctx.NewID(), From: ctx.Signer, Rules: rules, Invite: &invite}
+	challenges.Put(ctx, c)
+	ctx.NeedTime()
+	ctx.Emit(challengeEvent(c, "challenge", ctx.Signer))
+	return nil
+}
+
+func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
+	var terms pb.Terms
+	if asked != nil {
+		terms = *asked
+	}
+	if terms.Rated && terms.Total == 0 && terms.PerMove == 0 {
+		terms.PerMove = DefaultRatedClock
+	}
+	inRange := func(clock int64) bool { return clock == 0 || clock >= MinClock && clock <= MaxClock }
+	opening := strings.FieldsFunc(terms.Opening, func(c rune) bool { return c == ' ' })
+	switch {
+	case terms.Rated && terms.Takebacks:
+		return nil, pb.Code_BAD_TERMS.Errorf("a rated match has no takebacks")
+	case !inRange(terms.Total) || !inRange(terms.PerMove):
+		return nil, pb.Code_BAD_TERMS.Errorf("a clock gives from 1 second to %d days", MaxClock/chain.Day)
+	case terms.Increment < 0 || terms.Increment > MaxIncrement:
+		return nil, pb.Code_BAD_TERMS.Errorf("an increment is at most a day")
+	case terms.Total != 0 && terms.PerMove != 0 || terms.Total == 0 && terms.Increment != 0:
+		return nil, pb.Code_BAD_TERMS.Errorf("a clock is either a total with an increment, or a limit for each move")
+	case len(opening) > MaxOpeningMoves:
+		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", MaxOpeningMoves)
+	}
+	board, err := mode.Replay(opening)
+	if err != nil {
+		return nil, pb.Code_BAD_TERMS.Errorf("the opening is not legal: %s", err)
+	}
+	if board.Outcome != game.Open {
+		return nil, pb.Code_BAD_TERMS.Errorf("the opening ends the game")
+	}
+	terms.Opening = board.Log
+	return &terms, nil
+}
+
+// Accept starts the match that a challenge offers.
+func Accept(ctx *chain.Context, answer *pb.Answer) error {
+	c, err := findChallenge(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if c.Invite.To != "" {
+		if err := ctx.Authority(c.Invite.To); err != nil {
+			return err
+		}
+	}
+	if c.From == ctx.Signer {
+		return pb.Code_SAME_PLAYER.Errorf("challenger shouldn't be the same as host: this is your own challenge")
+	}
+	for _, player := range []string{c.From, ctx.Signer} {
+		if limit := ctx.Params().Limits.RunningMatches; ctx.Count(chain.Under(runningByPlayer.Name(player))) >= int(limit) {
+			return pb.Code_LIMIT_REACHED.Errorf("%s is playing %d matches, which is the limit", player, limit)
+		}
+	}
+	terms := c.Invite.Terms
+	m := &pb.Match{
+		Game: c.Invite.Game, Host: c.From, Challenger: ctx.Signer, Id: c.Id, Rules: c.Rules, Mode: c.Invite.Mode,
+		Contest: &pb.Contest{Terms: terms},
+	}
+	if receiverStarts(ctx, c) {
+		m.Host, m.Challenger = m.Challenger, m.Host
+	}
+	board, err := modeOf(ctx, m).Replay(strings.Fields(terms.Opening))
+	chain.Must(err)
+	setBoard(ctx, m, board)
+	if terms.Total != 0 || terms.PerMove != 0 {
+		m.Contest.Clock = &pb.Clock{Remaining: fullClock(terms)}
+	}
+	remove(ctx, c, "accept", ctx.Signer)
+	ctx.Report(m.Id)
+	save(ctx, m, "begin", "")
+	return nil
+}
+
+func receiverStarts(ctx *chain.Context, c *pb.Challenge) bool {
+	if c.Invite.Starter == pb.Starter_RANDOM {
+		return sha256.Sum256(binary.BigEndian.AppendUint64(slices.Clone(ctx.Header.Hash), c.Id))[0]&1 == 1
+	}
+	return c.Invite.Starter == pb.Starter_RECEIVER
+}
+
+// Decline turns down a challenge to the signer.
+func Decline(ctx *chain.Context, answer *pb.Answer) error {
+	c, err := findChallenge(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if c.Invite.To != ctx.Signer {
+		return pb.Code_NOT_YOUR_GAME.Errorf("this is not your game! Challenge %d was not sent to you", c.Id)
+	}
+	remove(ctx, c, "decline", ctx.Signer)
+	return nil
+}
+
+// Withdraw takes back the signer's challenge.
+func Withdraw(ctx *chain.Context, answer *pb.Answer) error {
+	c, err := findChallenge(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if err := ctx.Authority(c.From); err != nil {
+		return err
+	}
+	remove(ctx, c, "withdraw", ctx.Signer)
+	return nil
+}
+
+func findChallenge(ctx *chain.Context, answer *pb.Answer) (*pb.Challenge, error) {
+	if c := Read(ctx.State).Challenge(answer.Id); c != nil {
+		return c, nil
+	}
+	return nil, pb.Code_NO_CHALLENGE.Errorf("there is no challenge %d: it may have been answered or withdrawn, or have expired", answer.Id)
+}
+
+func settleChallenges(ctx *chain.Context, now int64) {
+	for _, c := range challenges.All(ctx.State, chain.Under(unsettledChallenges)) {
+		c.Expires = now + c.Invite.Lifetime
+		challenges.Put(ctx, c)
+	}
+	for _, c := range challenges.List(ctx.State, until(expiries, now), MaxLapses) {
+		remove(ctx, c, "expire", "")
+	}
+	if ctx.Count(until(expiries, now)) > 0 {
+		ctx.NeedTime()
+	}
+}
+
+func remove(ctx *chain.Context, c *pb.Challenge, why, by string) {
+	challenges.Delete(ctx, c)
+	ctx.Emit(challengeEvent(c, why, by))
+}
+
+func challengeEvent(c *pb.Challenge, kind, by string) *pb.Event {
+	return &pb.Event{Type: kind, By: by, Game: c.Invite.Game, Host: c.From, Challenger: c.Invite.To, Id: c.Id}
+}

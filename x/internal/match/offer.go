@@ -1,0 +1,103 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+// MovesBetweenOffers is how many moves must be made before a player repeats an
+// offer that was not accepted.
+const MovesBetweenOffers = 6
+
+// Draw offers a draw, or accepts the opponent's offer of one.
+func Draw(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findContest(ctx, act)
+	if err != nil {
+		return err
+	}
+	return offer(ctx, m, side, pb.OfferKind_DRAW)
+}
+
+// DeclineOffer turns down whatever the opponent offers.
+func DeclineOffer(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findContest(ctx, act)
+	if err != nil {
+		return err
+	}
+	declined := false
+	for _, o := range m.Contest.Offers {
+		if o.Standing && game.Side(o.Side) != side {
+			o.Standing, declined = false, true
+		}
+	}
+	if !declined {
+		return pb.Code_NO_OFFER.Errorf("%s has offered nothing in this position", m.Opponent(act.By))
+	}
+	save(ctx, m, "decline_offer", "")
+	return nil
+}
+
+// offer makes an offer, or carries it out if the opponent's of that kind stands.
+func offer(ctx *chain.Context, m *pb.Match, side game.Side, kind pb.OfferKind) error {
+	contest := m.Contest
+	if err := checkOpen(m); err != nil {
+		return err
+	}
+	if kind == pb.OfferKind_TAKEBACK && !contest.Terms.Takebacks {
+		return pb.Code_OFFER_NOT_ALLOWED.Errorf("the terms of this match allow no takebacks")
+	}
+	by := func(side game.Side) int {
+		return slices.IndexFunc(contest.Offers, func(o *pb.Offer) bool { return o.Kind == kind && game.Side(o.Side) == side })
+	}
+	if theirs := by(side.Other()); theirs >= 0 && contest.Offers[theirs].Standing {
+		contest.Offers = slices.Delete(contest.Offers, theirs, theirs+1)
+		agree(ctx, m, side.Other(), kind)
+		return nil
+	}
+	if kind == pb.OfferKind_TAKEBACK && beforeLastMove(m, side) < openingLength(m) {
+		return pb.Code_NOTHING_TO_UNDO.Errorf("you have made no move to take back")
+	}
+	name := strings.ToLower(kind.String())
+	if mine := by(side); mine >= 0 {
+		if wait := int(contest.Offers[mine].Played+MovesBetweenOffers) - int(contest.Played); wait > 0 {
+			return pb.Code_OFFER_REPEATED.Errorf("you have offered a %s already: you can again after %d more moves", name, wait)
+		}
+		contest.Offers = slices.Delete(contest.Offers, mine, mine+1)
+	}
+	contest.Offers = append(contest.Offers, &pb.Offer{Kind: kind, Side: uint32(side), Played: contest.Played, Standing: true})
+	save(ctx, m, "offer", name)
+	return nil
+}
+
+func agree(ctx *chain.Context, m *pb.Match, asker game.Side, kind pb.OfferKind) {
+	switch kind {
+	case pb.OfferKind_DRAW:
+		m.Outcome, m.Reason = uint32(game.Draw), "agreement"
+		save(ctx, m, "draw", "")
+	case pb.OfferKind_TAKEBACK:
+		rewind(ctx, m, beforeLastMove(m, asker))
+		save(ctx, m, "undo", "")
+	case pb.OfferKind_RESTART:
+		rewind(ctx, m, openingLength(m))
+		if clock := m.Contest.Clock; clock != nil {
+			clock.Restarted, clock.Presses = true, nil
+		}
+		save(ctx, m, "restart", "")
+	}
+}
+
+// beforeLastMove returns the number of moves that stood before side's last.
+func beforeLastMove(m *pb.Match, side game.Side) int {
+	if turn(m) == side {
+		return int(m.Position.Plies) - 2
+	}
+	return int(m.Position.Plies) - 1
+}
+
+func turn(m *pb.Match) game.Side { return game.First + game.Side(m.Position.Plies%2) }
+
+func openingLength(m *pb.Match) int { return len(strings.Fields(m.Contest.Terms.Opening)) }

@@ -1,0 +1,210 @@
+package match
+
+import (
+	"strings"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+// Module holds what matches need from the other modules.
+type Module struct {
+	// Account returns an account, or refuses.
+	Account func(s chain.State, name string) (*pb.Account, error)
+	// Score counts a match that has ended, and returns how it changed the host's
+	// and the challenger's ratings if it was rated.
+	Score func(ctx *chain.Context, ended *pb.Match) []*pb.RatingChange
+}
+
+// Create opens a pair's plain game.
+func (mod Module) Create(ctx *chain.Context, action *pb.Create) error {
+	if err := ctx.Authority(action.Host); err != nil {
+		return err
+	}
+	mode, rules, err := ctx.BoardMode(action.Game, 0, action.Mode)
+	if err != nil {
+		return err
+	}
+	if err := mod.checkOpponent(ctx, action.Challenger); err != nil {
+		return err
+	}
+	if ctx.Has(RowKey(action.Game, action.Host, action.Challenger, 0)) {
+		return pb.Code_GAME_EXISTS.Errorf("game already exists: restart or close it")
+	}
+	if limit := ctx.Params().Limits.PlainGames; ctx.Count(chain.Under(plainByHost.Name(action.Host))) >= int(limit) {
+		return pb.Code_LIMIT_REACHED.Errorf("%s hosts %d plain games, which is the limit: close one first", action.Host, limit)
+	}
+	m := &pb.Match{Game: action.Game, Host: action.Host, Challenger: action.Challenger, Rules: rules, Mode: mode.Name}
+	setBoard(ctx, m, mode.Start())
+	save(ctx, m, "create", "")
+	return nil
+}
+
+func (mod Module) checkOpponent(ctx *chain.Context, opponent string) error {
+	if opponent == ctx.Signer {
+		return pb.Code_SAME_PLAYER.Errorf("challenger shouldn't be the same as host")
+	}
+	_, err := mod.Account(ctx.State, opponent)
+	return err
+}
+
+// Move plays a move.
+func Move(ctx *chain.Context, act *pb.Act) error {
+	m, err := find(ctx, act)
+	if err != nil {
+		return err
+	}
+	if err := checkOpen(m); err != nil {
+		return err
+	}
+	side, err := checkPlayer(m, act)
+	if err != nil {
+		return err
+	}
+	board := boardOf(ctx, m)
+	if board.Turn() != side {
+		return pb.Code_NOT_YOUR_TURN.Errorf("it's not your turn yet! %s is to move", m.Opponent(act.By))
+	}
+	if err := board.Play(act.Move); err != nil {
+		return pb.Code_ILLEGAL_MOVE.Errorf("not a valid movement! %s", err)
+	}
+	logged := board.Log[strings.LastIndexByte(board.Log, ' ')+1:]
+	setBoard(ctx, m, board)
+	if contest := m.Contest; contest != nil {
+		contest.Played++
+		if contest.Clock != nil {
+			contest.Clock.Presses = append(contest.Clock.Presses, uint32(side))
+		}
+	}
+	save(ctx, m, "move", logged)
+	return nil
+}
+
+// Restart empties the board of a plain game, or offers to start a match again.
+func Restart(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findAsPlayer(ctx, act)
+	if err != nil {
+		return err
+	}
+	if m.Contest != nil {
+		return offer(ctx, m, side, pb.OfferKind_RESTART)
+	}
+	setBoard(ctx, m, modeOf(ctx, m).Start())
+	save(ctx, m, "restart", "")
+	return nil
+}
+
+// Undo takes back the last move of a plain game, or asks for a takeback in a match.
+func Undo(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findAsPlayer(ctx, act)
+	if err != nil {
+		return err
+	}
+	if m.Contest != nil {
+		return offer(ctx, m, side, pb.OfferKind_TAKEBACK)
+	}
+	if m.Position.Plies == 0 {
+		return pb.Code_NOTHING_TO_UNDO.Errorf("there is no move to undo")
+	}
+	rewind(ctx, m, int(m.Position.Plies)-1)
+	save(ctx, m, "undo", "")
+	return nil
+}
+
+// Close deletes a plain game, which only its host may do, or resigns a match.
+func Close(ctx *chain.Context, act *pb.Act) error {
+	if act.Id != 0 {
+		return Resign(ctx, act)
+	}
+	if err := ctx.Authority(act.Host); err != nil {
+		return err
+	}
+	m, _, err := findAsPlayer(ctx, act)
+	if err != nil {
+		return err
+	}
+	matches.Delete(ctx, m)
+	ctx.Emit(event(m, "close", ctx.Signer, ""))
+	return nil
+}
+
+// Resign gives a match to the opponent.
+func Resign(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findContest(ctx, act)
+	if err != nil {
+		return err
+	}
+	m.Outcome, m.Reason = uint32(side.Other()), "resignation"
+	save(ctx, m, "resign", "")
+	return nil
+}
+
+func find(ctx *chain.Context, act *pb.Act) (*pb.Match, error) {
+	if err := ctx.Authority(act.By); err != nil {
+		return nil, err
+	}
+	if m := matches.Get(ctx.State, RowKey(act.Game, act.Host, act.Challenger, act.Id)); m != nil {
+		return m, nil
+	}
+	if _, err := ctx.Game(act.Game, 0); err != nil {
+		return nil, err
+	}
+	return nil, pb.Code_NO_GAME.Errorf("game doesn't exist with host %.40q and challenger %.40q", act.Host, act.Challenger)
+}
+
+func findAsPlayer(ctx *chain.Context, act *pb.Act) (*pb.Match, game.Side, error) {
+	m, err := find(ctx, act)
+	if err != nil {
+		return nil, 0, err
+	}
+	side, err := checkPlayer(m, act)
+	return m, side, err
+}
+
+// findContest returns a challenged match that is still open.
+func findContest(ctx *chain.Context, act *pb.Act) (*pb.Match, game.Side, error) {
+	m, side, err := findAsPlayer(ctx, act)
+	if err != nil {
+		return nil, 0, err
+	}
+	if m.Contest == nil {
+		return nil, 0, pb.Code_OFFER_NOT_ALLOWED.Errorf("a plain game has no resigning and no offers: restart or close it, or send a challenge")
+	}
+	return m, side, checkOpen(m)
+}
+
+func checkOpen(m *pb.Match) error {
+	if game.Outcome(m.Outcome) != game.Open {
+		return pb.Code_GAME_ENDED.Errorf("the game has ended!")
+	}
+	return nil
+}
+
+func checkPlayer(m *pb.Match, act *pb.Act) (game.Side, error) {
+	if act.By != m.Host && act.By != m.Challenger {
+		return 0, pb.Code_NOT_YOUR_GAME.Errorf("this is not your game!")
+	}
+	if act.Revision != 0 && act.Revision != m.Revision {
+		return 0, pb.Code_STALE_REVISION.Errorf("the board has changed since you saw it: look again")
+	}
+	if act.By == m.Host {
+		return game.First, nil
+	}
+	return game.Second, nil
+}
+
+// save stores what the signer did to a match, and asks for the time if the clock
+// or the result now depends on it.
+func save(ctx *chain.Context, m *pb.Match, action, detail string) {
+	if c := m.Contest; c != nil && (c.StartedAt == 0 || c.Clock.GetBefore() != nil || game.Outcome(m.Outcome) != game.Open) {
+		c.Unsettled = true
+		ctx.NeedTime()
+	}
+	matches.Put(ctx, m)
+	ctx.Emit(event(m, action, ctx.Signer, detail))
+}
+
+func event(m *pb.Match, kind, by, detail string) *pb.Event {
+	return &pb.Event{Type: kind, By: by, Game: m.Game, Host: m.Host, Challenger: m.Challenger, Id: m.Id, Detail: detail}
+}

@@ -1,0 +1,185 @@
+package run
+
+import (
+	"bytes"
+	"strings"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+const (
+	// PauseAllowance is how much longer than its own length a ranked run may take.
+	PauseAllowance = 30 * chain.Minute
+	// BoardAllowance is how long a ranked run of a game of turns may take.
+	BoardAllowance = 2 * chain.Hour
+)
+
+const (
+	runPrefix     chain.Key = "run/"
+	byPlayer      chain.Key = "~up/" // player, ID
+	byDigest      chain.Key = "~ud/" // player, digest
+	spareRuns     chain.Key = "~us/" // player, ID
+	unsettledRuns chain.Key = "~uu/" // ID
+)
+
+var runs = chain.Table[pb.Run, *pb.Run]{
+	Prefix: runPrefix,
+	Key:    func(r *pb.Run) chain.Key { return RowKey(r.Id) },
+	Indexes: func(r *pb.Run) []chain.Key {
+		keys := []chain.Key{byPlayer.Name(r.Player).Number(r.Id), digestKey(r)}
+		if r.SubmittedAt == 0 {
+			return append(keys, unsettledRuns.Number(r.Id))
+		}
+		if !r.WasBest {
+			return append(keys, spareRuns.Name(r.Player).Number(r.Id))
+		}
+		return keys
+	},
+	Archived: func(r *pb.Run) bool { return r.SubmittedAt != 0 },
+}
+
+// Tables lists the module's tables for the machine.
+var Tables = []chain.Schema{&tickets, &runs}
+
+// RowKey returns the key of a run's row.
+func RowKey(id uint64) chain.Key { return runPrefix.Number(id) }
+
+func digestKey(r *pb.Run) chain.Key { return byDigest.Name(r.Player) + chain.Key(r.Digest) }
+
+// Reader answers questions about runs and tickets.
+type Reader struct{ state chain.State }
+
+// Read returns the Reader of a state.
+func Read(s chain.State) Reader { return Reader{s} }
+
+// Run returns the run with an ID while it is kept, or nil.
+func (r Reader) Run(id uint64) *pb.Run { return runs.Get(r.state, RowKey(id)) }
+
+// Runs returns a player's kept runs, newest first, starting under the ID before if set.
+func (r Reader) Runs(player string, before uint64, limit int) []*pb.Run {
+	return runs.List(r.state, chain.Newest(byPlayer.Name(player), before), limit)
+}
+
+// Module holds what runs need from the other modules.
+type Module struct {
+	IsBot func(s chain.State, name string) bool
+	// Enter ranks a run, and reports whether it is its player's new best.
+	Enter func(ctx *chain.Context, run *pb.Run) bool
+}
+
+// Submit replays a run and keeps it. The next block says whether it came in time.
+func (mod Module) Submit(ctx *chain.Context, action *pb.Submit) error {
+	mode, rules, err := ctx.RunMode(action.Game, action.Rules, action.Mode)
+	if err != nil {
+		return err
+	}
+	if len(action.Seed) != len(game.Seed{}) {
+		return pb.Code_BAD_ARGUMENT.Errorf("a seed has %d bytes, not %d", len(game.Seed{}), len(action.Seed))
+	}
+	seed := game.Seed(action.Seed)
+	ticketed, own := readMarks(ctx, seed)
+	if ticketed && !own {
+		return pb.Code_FOREIGN_RUN.Errorf("this run was played on the ticket of another player or another chain, not on one of %s", ctx.Signer)
+	}
+	ticks, err := replay(mode, seed, action)
+	if err != nil {
+		return err
+	}
+	run := &pb.Run{
+		Game: action.Game, Mode: mode.Name, Rules: rules, Seed: action.Seed, Inputs: action.Inputs, Ticks: ticks,
+		Score: action.Score, Bot: action.Bot || mod.IsBot(ctx.State, ctx.Signer), Standing: pb.Standing_OFFLINE,
+	}
+	if ticketed {
+		run.Standing = pb.Standing_SUPERSEDED
+	}
+	ticket := Read(ctx.State).Ticket(ctx.Signer, run.Game, run.Mode)
+	if ticket != nil && !ticket.Used && ticket.Rules == rules && bytes.Equal(ticket.Seed, run.Seed) {
+		ticket.Used = true
+		tickets.Put(ctx, ticket)
+		run.Standing, run.Ticket, run.Due = pb.Standing_RANKED, ticket.Id, ticket.StartedAt+allowance(mode, ticks)
+	}
+	keep(ctx, run, "submit")
+	return nil
+}
+
+func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
+	log, err := mode.Decode(action.Inputs)
+	if err != nil {
+		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
+	}
+	if work := mode.Work(log); work > action.Work {
+		return 0, pb.Code_TOO_MUCH_WORK.Errorf("the replay takes %d of work, but the submission declares %d", work, action.Work)
+	}
+	ended, err := mode.Replay(seed, log)
+	if err != nil {
+		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
+	}
+	if ended.Score() != action.Score {
+		return 0, pb.Code_WRONG_SCORE.Errorf("the run claims %d points, but its inputs score %d at tick %d", action.Score, ended.Score(), log.Ticks)
+	}
+	return log.Ticks, nil
+}
+
+func allowance(mode *game.RunMode, ticks uint32) int64 {
+	if mode.Tick == 0 {
+		return BoardAllowance
+	}
+	return int64(ticks)*mode.Tick.Nanoseconds()/1000 + PauseAllowance
+}
+
+// Import checks the record of a board game and keeps it, unranked.
+func Import(ctx *chain.Context, action *pb.Import) error {
+	mode, rules, err := ctx.BoardMode(action.Game, action.Rules, action.Mode)
+	if err != nil {
+		return err
+	}
+	board, err := mode.Replay(strings.FieldsFunc(action.Moves, func(c rune) bool { return c == ' ' }))
+	if err != nil {
+		return pb.Code_BAD_REPLAY.Errorf("%s", err)
+	}
+	keep(ctx, &pb.Run{
+		Game: action.Game, Mode: mode.Name, Rules: rules,
+		Moves: board.Log, Outcome: uint32(board.Outcome), Standing: pb.Standing_IMPORTED,
+	}, "import")
+	return nil
+}
+
+// keep stores a run of the signer, or reports the ID that it has already.
+func keep(ctx *chain.Context, run *pb.Run, action string) {
+	run.Player = ctx.Signer
+	run.Digest = digest(chain.Key(action).Name(run.Game).Name(run.Mode).Number(uint64(run.Rules)) +
+		chain.Key(run.Seed) + chain.Key(run.Inputs) + chain.Key(run.Moves))
+	if first := runs.Get(ctx.State, digestKey(run)); first != nil {
+		run = first
+		ctx.Report(run.Id)
+	} else {
+		run.Id = ctx.NewID()
+		runs.Put(ctx, run)
+	}
+	if run.SubmittedAt == 0 {
+		ctx.NeedTime()
+	}
+	ctx.Emit(&pb.Event{Type: action, By: run.Player, Game: run.Game, Id: run.Id, Detail: run.Mode})
+}
+
+// Settle gives the true time to the tickets and runs that wait for it.
+func (mod Module) Settle(ctx *chain.Context, now int64) {
+	settleTickets(ctx, now)
+	for _, run := range runs.All(ctx.State, chain.Under(unsettledRuns)) {
+		run.SubmittedAt = now
+		if run.Standing == pb.Standing_RANKED && now > run.Due {
+			run.Standing = pb.Standing_LATE
+		}
+		run.WasBest = run.Standing == pb.Standing_RANKED && mod.Enter(ctx, run)
+		runs.Put(ctx, run)
+		ctx.Emit(&pb.Event{Type: "judge", By: run.Player, Game: run.Game, Id: run.Id, Detail: strings.ToLower(run.Standing.String())})
+
+		// Two at most, so that a lowered limit is reached without a burst of work.
+		spare := chain.Under(spareRuns.Name(run.Player))
+		for _, oldest := range runs.List(ctx.State, spare, min(2, ctx.Count(spare)-int(ctx.Params().Limits.SpareRuns))) {
+			runs.Delete(ctx, oldest)
+		}
+	}
+}

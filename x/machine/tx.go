@@ -1,0 +1,116 @@
+package machine
+
+import (
+	"crypto/ed25519"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/internal/account"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+// maxNonceLead is how far ahead of a node's clock a nonce may be. It is under the
+// lag of the window, so that a fast clock cannot shut out a true one.
+const maxNonceLead = 5 * chain.Minute
+
+// Tx is a transaction after the checks that need no state. Execution does not
+// change it, so it can be cached.
+type Tx struct {
+	// Refusal is set if no state could accept the transaction, and then only Work is.
+	Refusal error
+	// Work is what the transaction takes from a block's budget.
+	Work     uint64
+	Envelope *pb.Tx
+	Body     *pb.TxBody
+	// Verified is for the caller to set, once it has found the signature good
+	// under the rules of ZIP-215.
+	Verified bool
+}
+
+// Decode opens a transaction.
+func Decode(raw []byte) *Tx {
+	work := txWork + byteWork*uint64(min(len(raw), pb.MaxTxBytes))
+	envelope, body, err := pb.DecodeTx(raw)
+	if err == nil {
+		err = checkShape(raw, envelope, body)
+	}
+	if err != nil {
+		return &Tx{Refusal: err, Work: work}
+	}
+	total := work
+	for _, action := range body.Actions {
+		total += actionWork(action)
+	}
+	if total > maxTxWork {
+		return &Tx{Refusal: pb.Code_TOO_MUCH_WORK.Errorf("the transaction needs more than %d of work, which is the limit: send its actions apart", maxTxWork), Work: work}
+	}
+	return &Tx{Work: total, Envelope: envelope, Body: body}
+}
+
+// Signed reports whether the transaction has a signature that wants checking.
+func (tx *Tx) Signed() bool { return tx.Refusal == nil && tx.Body.Actions[0].GetWake() == nil }
+
+func checkShape(raw []byte, envelope *pb.Tx, body *pb.TxBody) error {
+	if len(body.Actions) == 0 {
+		return pb.Code_UNKNOWN_ACTION.Errorf("the transaction has no action")
+	}
+	if len(body.Actions) > pb.MaxActions {
+		return pb.Code_TOO_LARGE.Errorf("the transaction has %d actions, and the limit is %d", len(body.Actions), pb.MaxActions)
+	}
+	for _, action := range body.Actions {
+		if action.Kind == nil {
+			return pb.Code_UNKNOWN_ACTION.Errorf("the transaction has an empty action")
+		}
+		if wake := action.GetWake(); wake != nil {
+			if string(raw) != string(pb.WakeTx(body.ChainId, wake.Height)) {
+				return pb.Code_BAD_ENCODING.Errorf("a wake goes alone and unsigned")
+			}
+			return nil
+		}
+	}
+	if len(body.PublicKey) != ed25519.PublicKeySize || len(envelope.Signature) != ed25519.SignatureSize {
+		return pb.Code_BAD_SIGNATURE.Errorf("the transaction lacks a whole public key or signature")
+	}
+	return nil
+}
+
+// authenticate makes every check that comes before a transaction's actions, and
+// returns its key, which a wake does not have.
+func authenticate(s chain.State, params *pb.Params, tx *Tx, height, now int64) (*pb.Key, error) {
+	if tx.Refusal != nil {
+		return nil, tx.Refusal
+	}
+	if tx.Body.ChainId != params.ChainId {
+		return nil, pb.Code_WRONG_CHAIN.Errorf("the transaction is for the chain %.60q, and this is %q", tx.Body.ChainId, params.ChainId)
+	}
+	if wake := tx.Body.Actions[0].GetWake(); wake != nil {
+		if wake.Height != height {
+			return nil, pb.Code_WAKE_NOT_DUE.Errorf("the wake is for block %d, not %d", wake.Height, height)
+		}
+		return nil, nil
+	}
+	if !tx.Verified {
+		return nil, pb.Code_BAD_SIGNATURE.Errorf("missing authority of %.40s: the signature is not valid", chain.Printable(tx.Body.Account))
+	}
+	if tx.Body.Expires <= now {
+		return nil, pb.Code_EXPIRED.Errorf("the transaction has expired: check the signer's clock, and sign it again")
+	}
+	return account.Authenticate(s, params, tx.Body, now)
+}
+
+// Admit says why a transaction should not be proposed for the block at height,
+// judged by a node's own clock. It does not try the actions, which may depend on
+// other transactions that are waiting.
+func (v View) Admit(tx *Tx, height, now int64) error {
+	key, err := authenticate(v.state, v.Params, tx, height, now)
+	if err != nil {
+		return err
+	}
+	if key == nil {
+		if due, ok := v.NextDue(); !ok || due > now {
+			return pb.Code_WAKE_NOT_DUE.Errorf("nothing is due")
+		}
+	} else if tx.Body.Nonce > uint64(now+maxNonceLead) {
+		return pb.Code_NONCE_AHEAD.Errorf("the nonce is more than %d minutes ahead of this node's clock: check the signer's", maxNonceLead/chain.Minute)
+	}
+	return nil
+}

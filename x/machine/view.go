@@ -1,0 +1,90 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/internal/account"
+	"github.com/arcade/arcade/x/internal/chain"
+	"github.com/arcade/arcade/x/internal/council"
+	"github.com/arcade/arcade/x/internal/ladder"
+	"github.com/arcade/arcade/x/internal/match"
+	"github.com/arcade/arcade/x/internal/run"
+	"github.com/arcade/arcade/x/state"
+)
+
+// View answers questions about one version of the state, inside Read.
+type View struct {
+	Params *pb.Params
+	matchReader
+	runReader
+	ladderReader
+	councilReader
+	state chain.State
+}
+
+type (
+	matchReader   = match.Reader
+	runReader     = run.Reader
+	ladderReader  = ladder.Reader
+	councilReader = council.Reader
+
+	// Page selects rows for View.Matches.
+	Page = match.Page
+	// Bound is one end of a Page.
+	Bound = match.Bound
+	// Field is the players that a ranking compares: "all", "bots" or "people".
+	Field = ladder.Field
+)
+
+// Read calls ask with a view of a state, and returns its error or any fault.
+func Read(r state.Reader, ask func(View) error) (err error) {
+	defer catch(&err)
+	s := chain.Read(r)
+	return ask(View{s.Params(), match.Read(s), run.Read(s), ladder.Read(s), council.Read(s), s})
+}
+
+// Account returns an account, or a refusal that suggests the name that was meant.
+func (v View) Account(name string) (*pb.Account, error) { return account.Get(v.state, name) }
+
+// Accounts returns accounts in the order of their names, starting at from.
+func (v View) Accounts(from string, limit int) []*pb.Account {
+	return account.List(v.state, from, limit)
+}
+
+// Keys returns an account's keys.
+func (v View) Keys(name string) []*pb.Key { return account.Keys(v.state, name) }
+
+// Time returns what the chain knows of the time.
+func (v View) Time() *pb.Time { return v.state.Time() }
+
+var tables = slices.Concat(account.Tables, match.Tables, run.Tables, ladder.Tables, council.Tables, chain.Tables)
+
+func tableOf(key string) (chain.Schema, error) {
+	for _, table := range tables {
+		if table.Owns(key) {
+			return table, nil
+		}
+	}
+	return nil, fmt.Errorf("the row %.80q is of no table that this program knows: a newer release may have written it", key)
+}
+
+// Load is the state.Loader of the machine's tables.
+func Load(key string, value []byte, set func(key string, value []byte, kind state.Kind)) (err error) {
+	defer catch(&err)
+	table, err := tableOf(key)
+	if err != nil {
+		return err
+	}
+	return table.Load(key, value, set)
+}
+
+// DecodeRow returns a stored row as a pointer to its type in package arcadev1.
+func DecodeRow(key string, value []byte) (any, error) {
+	table, err := tableOf(key)
+	if err != nil {
+		return nil, err
+	}
+	return table.Decode(value)
+}

@@ -1,0 +1,179 @@
+package client
+
+import (
+	"context"
+	"crypto/ed25519"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const (
+	// DefaultLifetime is how long a signed transaction stays valid.
+	DefaultLifetime = 2 * time.Minute
+	// patience is how long Submit keeps trying if its context has no deadline.
+	patience    = 30 * time.Second
+	resendPause = 250 * time.Millisecond
+	maxResigns  = 8
+)
+
+// Signer signs for one account with one key.
+type Signer struct {
+	// Lifetime may be changed before the signer is used.
+	Lifetime time.Duration
+
+	client  *Client
+	account string
+	key     ed25519.PrivateKey
+	nonce   atomic.Uint64
+}
+
+// Signer returns a signer whose transactions go to this client's node.
+func (c *Client) Signer(account string, key ed25519.PrivateKey) *Signer {
+	return &Signer{Lifetime: DefaultLifetime, client: c, account: account, key: key}
+}
+
+// Account returns the name that the signer signs for.
+func (s *Signer) Account() string { return s.account }
+
+// PublicKey returns the key that the signer signs with.
+func (s *Signer) PublicKey() ed25519.PublicKey { return s.key.Public().(ed25519.PublicKey) }
+
+// Sign returns a transaction of actions that succeed or fail together.
+func (s *Signer) Sign(ctx context.Context, actions ...pb.ActionKind) ([]byte, error) {
+	chainID, err := s.client.ChainID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	body := &pb.TxBody{
+		Format: pb.TxFormat, ChainId: chainID, Account: s.account, PublicKey: s.PublicKey(),
+		Nonce: s.nextNonce(uint64(now.UnixMicro())), Expires: now.Add(s.Lifetime).UnixMicro(),
+	}
+	for _, action := range actions {
+		body.Actions = append(body.Actions, &pb.Action{Kind: action})
+	}
+	return pb.Sign(body, s.key), nil
+}
+
+func (s *Signer) nextNonce(least uint64) uint64 {
+	for {
+		last := s.nonce.Load()
+		if next := max(last+1, least); s.nonce.CompareAndSwap(last, next) {
+			return next
+		}
+	}
+}
+
+// Send signs actions and returns once their outcome is final, as Submit does. It
+// signs again only if the node has said for certain that the nonce was no good.
+func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receipt, error) {
+	for resigns := 0; ; resigns++ {
+		tx, err := s.Sign(ctx, actions...)
+		if err != nil {
+			return row.Receipt{}, err
+		}
+		receipt, resent, err := s.client.submit(ctx, tx)
+		code := pb.CodeOf(err)
+		if code != pb.Code_NONCE_USED && code != pb.Code_NONCE_TOO_OLD || resent || resigns == maxResigns {
+			return receipt, err
+		}
+		s.passSpentNonces(ctx)
+	}
+}
+
+// passSpentNonces catches up with another program that uses this key, or with a
+// faster clock. The jitter parts programs that collided.
+func (s *Signer) passSpentNonces(ctx context.Context) {
+	account, _ := s.client.Account(ctx, s.account) // Without it, the next try fails and says why.
+	for _, key := range account.Keys {
+		if key.PublicKey == hex.EncodeToString(s.PublicKey()) {
+			s.nextNonce(key.Nonce + rand.Uint64N(1000))
+		}
+	}
+}
+
+// SignUp creates the signer's account, on a chain where anyone may.
+func (s *Signer) SignUp(ctx context.Context) (row.Receipt, error) {
+	return s.Send(ctx, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: s.account, PublicKey: s.PublicKey()}})
+}
+
+// Submit sends a signed transaction and returns once its outcome is final. If an
+// answer is lost it sends the same bytes again, which cannot act twice, until ctx
+// ends or, without a deadline, for half a minute. Then its error has the code
+// OUTCOME_UNKNOWN, and the receipt holds the hash to ask about.
+func (c *Client) Submit(ctx context.Context, tx []byte) (row.Receipt, error) {
+	receipt, _, err := c.submit(ctx, tx)
+	return receipt, err
+}
+
+// submit also reports whether a copy whose fate is not known was sent.
+func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, inFlight bool, err error) {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	for {
+		receipt, err = c.submitOnce(ctx, tx, inFlight)
+		code, lost := pb.CodeOf(err), errors.Is(err, ErrUnreachable)
+		switch {
+		case lost && !inFlight && neverConnected(err):
+			return receipt, false, err
+		case lost || code == pb.Code_OUTCOME_UNKNOWN:
+			inFlight = true
+		case code != pb.Code_BUSY && code != pb.Code_BLOCK_FULL && (code != pb.Code_RATE_LIMITED || !inFlight):
+			return receipt, inFlight, err
+		}
+		if pause(ctx, resendPause) {
+			continue
+		}
+		if inFlight {
+			receipt = row.Receipt{Hash: receipt.Hash, Code: pb.Code_OUTCOME_UNKNOWN}
+			receipt.Error = fmt.Sprintf("the transaction %s may or may not be committed: %s", receipt.Hash, err)
+			err = receipt.Err()
+		}
+		return receipt, inFlight, err
+	}
+}
+
+func (c *Client) submitOnce(ctx context.Context, tx []byte, inFlight bool) (row.Receipt, error) {
+	unsent := row.Receipt{Hash: pb.TxHash(tx)}
+	receipts, err := c.SubmitAll(ctx, [][]byte{tx})
+	if err != nil {
+		return unsent, err
+	}
+	if receipts[0].Code != pb.Code_OK && inFlight {
+		// It may be refused only because the earlier copy went through.
+		earlier, err := c.Tx(ctx, unsent.Hash)
+		if err == nil {
+			return earlier.Receipt, earlier.Err()
+		}
+		if pb.CodeOf(err) != pb.Code_NOT_FOUND {
+			return unsent, err
+		}
+	}
+	return receipts[0], receipts[0].Err()
+}
+
+func neverConnected(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "dial"
+}
+
+// SubmitAll sends up to 1,000 signed transactions in one request, once, and returns
+// a receipt for each in order. A refusal of one is in its receipt, not in the error.
+func (c *Client) SubmitAll(ctx context.Context, txs [][]byte) ([]row.Receipt, error) {
+	answer, err := call[struct{ Results []row.Receipt }](ctx, c, route("txs"), map[string]any{"txs": txs})
+	if err == nil && len(answer.Results) != len(txs) {
+		err = fmt.Errorf("%s answered %d transactions with %d results", c.url, len(txs), len(answer.Results))
+	}
+	return answer.Results, err
+}

@@ -1,0 +1,146 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"net/http"
+	"strconv"
+	"strings"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const maxBlocks = 50
+
+// results returns what a committed block did.
+func (s *Server) results(height int64) (*feed.Block, error) {
+	if recent := s.feed.Recent(height); recent != nil {
+		return recent, nil
+	}
+	response, err := s.Engine.StateStore.LoadFinalizeBlockResponse(height)
+	if err != nil || height > s.height() {
+		return nil, s.notHeld(height)
+	}
+	return &feed.Block{Height: height, Response: response}, nil
+}
+
+func (s *Server) notHeld(height int64) error {
+	return pb.Code_NOT_FOUND.Errorf("this node holds the blocks from %d to %d, and not %d", s.Engine.BlockStore.Base(), s.height(), height)
+}
+
+func (s *Server) loadBlock(height int64) (*cmttypes.Block, *abci.ResponseFinalizeBlock, error) {
+	results, err := s.results(height)
+	if err != nil {
+		return nil, nil, err
+	}
+	block := s.Engine.BlockStore.LoadBlock(height)
+	if block == nil {
+		return nil, nil, s.notHeld(height)
+	}
+	return block, results.Response, nil
+}
+
+// findTx returns a transaction that was executed, or nil.
+func (s *Server) findTx(hash []byte) (*abci.TxResult, error) {
+	if len(hash) != 32 {
+		return nil, pb.Code_BAD_REQUEST.Errorf("a transaction's hash is 64 hexadecimal digits")
+	}
+	height, index, found, err := s.store.FindTx([32]byte(hash))
+	if err != nil || !found {
+		return nil, err
+	}
+	block, response, err := s.loadBlock(height)
+	if err != nil {
+		return nil, err
+	}
+	return &abci.TxResult{Height: height, Index: index, Tx: block.Txs[index], Result: *response.TxResults[index]}, nil
+}
+
+// tx answers, like submit, only once the transaction's outcome is final.
+func (s *Server) tx(r *http.Request) (any, error) {
+	hash, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(r.PathValue("hash")), "0x"))
+	if err != nil {
+		hash = nil
+	}
+	found, err := s.findTx(hash)
+	if err != nil {
+		return nil, err
+	}
+	if found == nil {
+		return nil, pb.Code_NOT_FOUND.Errorf("no block that this node holds has the transaction %X", hash)
+	}
+	tx, settles := txRow(found.Tx, found.Height, &found.Result)
+	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
+	defer cancel()
+	if settles && s.feed.Until(ctx, func() bool { return s.height() > found.Height }) != nil {
+		return nil, pb.Code_BUSY.Errorf("the transaction is in block %d, but the block that settles its time is not committed", found.Height)
+	}
+	return tx, nil
+}
+
+func txRow(raw cmttypes.Tx, height int64, result *abci.ExecTxResult) (tx row.Tx, settles bool) {
+	receipt, settles := receiptOf(raw.Hash(), feed.Verdict{Height: height, Result: result})
+	receipt.Events = feed.FromABCI(result.Events)
+	return row.TxOf(raw, receipt), settles
+}
+
+func (s *Server) block(r *http.Request) (any, error) {
+	height, err := number("the height", r.PathValue("height"))
+	if err != nil {
+		return nil, err
+	}
+	block, response, err := s.loadBlock(height)
+	if err != nil {
+		return nil, err
+	}
+	answer := blockRow(&block.Header, len(block.Txs))
+	answer.Events = feed.FromABCI(response.Events)
+	for i, raw := range block.Txs {
+		tx, _ := txRow(raw, height, response.TxResults[i])
+		answer.Txs = append(answer.Txs, tx)
+	}
+	return answer, nil
+}
+
+func (s *Server) blocks(r *http.Request) (any, error) {
+	before, beforeErr := number("before", r.FormValue("before"))
+	limit, limitErr := number("limit", r.FormValue("limit"))
+	if err := cmp.Or(beforeErr, limitErr); err != nil {
+		return nil, err
+	}
+	page := row.Page[row.Block]{Rows: []row.Block{}}
+	for height := min(cmp.Or(before, s.height()+1)-1, s.height()); height > 0; height-- {
+		meta := s.Engine.BlockStore.LoadBlockMeta(height)
+		if meta == nil {
+			break
+		}
+		if len(page.Rows) == int(min(cmp.Or(limit, 10), maxBlocks)) {
+			page.More, page.NextKey = true, strconv.FormatInt(height+1, 10)
+			break
+		}
+		page.Rows = append(page.Rows, blockRow(&meta.Header, meta.NumTxs))
+	}
+	return page, nil
+}
+
+func blockRow(header *cmttypes.Header, txs int) row.Block {
+	return row.Block{
+		Height: header.Height, Hash: row.Hex(header.Hash()), Time: header.Time, AppHash: row.Hex(header.AppHash),
+		Proposer: row.Hex(header.ProposerAddress), TxCount: txs,
+	}
+}
+
+// number reads a parameter, which is zero if it is missing.
+func number(name, text string) (int64, error) {
+	n, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 62)
+	if err != nil {
+		return 0, pb.Code_BAD_REQUEST.Errorf("%s is a whole number, not %.40q", name, text)
+	}
+	return int64(n), nil
+}

@@ -1,0 +1,129 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+	"github.com/cometbft/cometbft/mempool"
+
+	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/wire"
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const (
+	maxSubmitBytes = 4 << 20
+	maxSubmitTxs   = 1000
+	// commitTimeout is how long one request waits for its transactions.
+	commitTimeout = 10 * time.Second
+)
+
+// submit takes transactions and answers, for each in order, once its outcome is final.
+func (s *Server) submit(r *http.Request) (any, error) {
+	raws, err := readTxs(r)
+	if err != nil {
+		return nil, err
+	}
+	if s.Engine.MempoolReactor.WaitSync() {
+		return nil, pb.Code_BUSY.Errorf("this node is catching up with the chain, or has no peer yet")
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
+	defer cancel()
+
+	hashes := s.App.Precheck(raws)
+	verdicts, waiters := make([]feed.Verdict, len(raws)), make([]<-chan feed.Verdict, len(raws))
+	for i, raw := range raws {
+		waiter, forget := s.feed.Await(hashes[i])
+		defer forget()
+		if verdicts[i].Result = s.enqueue(ctx, raw); verdicts[i].Result == nil {
+			waiters[i] = waiter
+		}
+	}
+	receipts := make([]row.Receipt, len(raws))
+	for i, waiter := range waiters {
+		if waiter != nil {
+			verdicts[i] = await(ctx, waiter)
+		}
+		var settles bool
+		receipts[i], settles = receiptOf(hashes[i][:], verdicts[i])
+		if settles && s.feed.Until(ctx, func() bool { return s.height() > verdicts[i].Height }) != nil {
+			receipts[i].Code, receipts[i].Error = pb.Code_OUTCOME_UNKNOWN, "the transaction is committed, but the block that settles its time is not"
+		}
+	}
+	return map[string]any{"results": receipts}, nil
+}
+
+func readTxs(r *http.Request) ([][]byte, error) {
+	body, err := wire.ReadBody(r, maxSubmitBytes)
+	if err != nil {
+		return nil, err
+	}
+	var request struct{ Txs [][]byte }
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&request) != nil || len(request.Txs) == 0 || decoder.More() {
+		if _, err := wire.Fields(body, "txs"); err != nil {
+			return nil, err
+		}
+		return nil, pb.Code_BAD_REQUEST.Errorf(`the body is {"txs": ["…"]}, with each transaction in base64`)
+	}
+	if len(request.Txs) > maxSubmitTxs {
+		return nil, pb.Code_TOO_LARGE.Errorf("the request has %d transactions, and the limit is %d", len(request.Txs), maxSubmitTxs)
+	}
+	return request.Txs, nil
+}
+
+// enqueue puts a transaction in the mempool, waiting for room, or returns why not.
+func (s *Server) enqueue(ctx context.Context, raw []byte) (refusal *abci.ExecTxResult) {
+	record := func(response *abci.ResponseCheckTx) {
+		if response.Code != abci.CodeTypeOK {
+			refusal = &abci.ExecTxResult{Code: response.Code, Log: response.Log}
+		}
+	}
+	// A mempool that fills up during a check drops the transaction and says nothing,
+	// so this stops short of the brim.
+	if full := s.feed.Until(ctx, func() bool { return s.Engine.Mempool.Size() < s.MempoolSize*9/10 }); full != nil {
+		return refused(pb.Code_BUSY, "the mempool is full: try again")
+	}
+	err := s.Engine.Mempool.CheckTx(raw, record, mempool.TxInfo{})
+	_, tooLarge := errors.AsType[mempool.ErrTxTooLarge](err)
+	if tooLarge || errors.Is(err, mempool.ErrTxInCache) {
+		// The engine did not ask the application, which knows whether this one still
+		// waits or what is wrong with it.
+		response, _ := s.App.CheckTx(ctx, &abci.RequestCheckTx{Tx: raw, Type: abci.CheckTxType_Recheck})
+		record(response)
+	} else if err != nil {
+		return refused(pb.Code_BUSY, "the mempool cannot take the transaction now: "+err.Error())
+	}
+	return refusal
+}
+
+func await(ctx context.Context, waiter <-chan feed.Verdict) feed.Verdict {
+	select {
+	case verdict := <-waiter:
+		return verdict
+	case <-ctx.Done():
+	}
+	select {
+	case verdict := <-waiter:
+		return verdict
+	default:
+		return feed.Verdict{Result: refused(pb.Code_OUTCOME_UNKNOWN, "the transaction is not committed yet, and may still be: send the same bytes again")}
+	}
+}
+
+func refused(code pb.Code, why string) *abci.ExecTxResult {
+	return &abci.ExecTxResult{Code: uint32(code), Log: why}
+}
+
+func receiptOf(hash []byte, verdict feed.Verdict) (receipt row.Receipt, settles bool) {
+	var made pb.Receipt
+	_ = made.Unmarshal(verdict.Result.Data) // The application encoded it.
+	return row.Receipt{Hash: row.Hex(hash), Height: verdict.Height, Code: pb.Code(verdict.Result.Code), Error: verdict.Result.Log, IDs: made.Ids}, made.Settles
+}

@@ -1,0 +1,95 @@
+package feed
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// Block is a committed block's results.
+type Block struct {
+	Height   int64
+	Hashes   [][32]byte
+	Response *abci.ResponseFinalizeBlock
+
+	sort    sync.Once
+	byTopic map[Topic][]*pb.Event
+}
+
+// Topic selects events by at most one of its fields. The zero Topic selects all.
+type Topic struct {
+	Account string
+	ID      uint64
+	Lobby   bool
+}
+
+// Events returns the block's events on a topic, in order. They are sorted once, so
+// that a thousand watchers do not each read the whole block.
+func (b *Block) Events(topic Topic) []*pb.Event {
+	b.sort.Do(func() {
+		b.byTopic = map[Topic][]*pb.Event{}
+		events := FromABCI(b.Response.Events)
+		for _, result := range b.Response.TxResults {
+			events = append(events, FromABCI(result.Events)...)
+		}
+		for _, event := range events {
+			lobby := event.Host != "" && event.Challenger == "" || event.Type == "begin" || event.Type == "finish"
+			topics := [...]Topic{{}, {Account: event.By}, {Account: event.Host}, {Account: event.Challenger}, {ID: event.Id}, {Lobby: lobby}}
+			for i, t := range topics {
+				if !slices.Contains(topics[:i], t) {
+					b.byTopic[t] = append(b.byTopic[t], event)
+				}
+			}
+		}
+	})
+	return b.byTopic[topic]
+}
+
+// ToABCI puts events in the engine's form.
+func ToABCI(events []*pb.Event) []abci.Event {
+	converted := make([]abci.Event, len(events))
+	for i, e := range events {
+		id := ""
+		if e.Id != 0 {
+			id = strconv.FormatUint(e.Id, 10)
+		}
+		attributes := make([]abci.EventAttribute, 0, 6)
+		for _, field := range [...][2]string{{"by", e.By}, {"game", e.Game}, {"host", e.Host}, {"challenger", e.Challenger}, {"id", id}, {"detail", e.Detail}} {
+			if field[1] != "" {
+				attributes = append(attributes, abci.EventAttribute{Key: field[0], Value: field[1], Index: true})
+			}
+		}
+		converted[i] = abci.Event{Type: e.Type, Attributes: attributes}
+	}
+	return converted
+}
+
+// FromABCI undoes ToABCI.
+func FromABCI(events []abci.Event) []*pb.Event {
+	converted := make([]*pb.Event, len(events))
+	for i, event := range events {
+		e := &pb.Event{Type: event.Type}
+		for _, attribute := range event.Attributes {
+			switch attribute.Key {
+			case "by":
+				e.By = attribute.Value
+			case "game":
+				e.Game = attribute.Value
+			case "host":
+				e.Host = attribute.Value
+			case "challenger":
+				e.Challenger = attribute.Value
+			case "id":
+				e.Id, _ = strconv.ParseUint(attribute.Value, 10, 64)
+			case "detail":
+				e.Detail = attribute.Value
+			}
+		}
+		converted[i] = e
+	}
+	return converted
+}

@@ -1,0 +1,158 @@
+package node
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/suggest"
+)
+
+// homeFormat is the version of a home's layout and of its config.toml.
+const homeFormat = 1
+
+// DefaultAddress is where a node listens unless it is told otherwise.
+const DefaultAddress = "127.0.0.1:8888"
+
+// Kind is what a home was made for.
+type Kind string
+
+// The kinds of home. Only a Lasting one asks for passphrases.
+const (
+	Lasting Kind = "node"
+	Dev     Kind = "dev"
+	Testnet Kind = "testnet"
+)
+
+// Config is a home's config.toml. A setting that the file leaves out has its default.
+type Config struct {
+	Format int    `toml:"format"`
+	Kind   Kind   `toml:"kind" comment:"node, dev or testnet. Only in the first do new keys need a passphrase."`
+	Name   string `toml:"name" comment:"The account that votes for this node, if it is a validator."`
+
+	HTTP struct {
+		Listen         string   `toml:"listen" comment:"The routes, CometBFT's RPC and the page. Port 0 picks a free one."`
+		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, or \"*\"."`
+		MaxConnections int      `toml:"max_connections"`
+		MaxStreams     int      `toml:"max_streams"`
+	} `toml:"http"`
+
+	P2P struct {
+		Listen    string   `toml:"listen" comment:"Where other nodes connect."`
+		Advertise string   `toml:"advertise" comment:"HOST:PORT as other nodes reach this one, if that differs."`
+		Peers     []string `toml:"peers" comment:"The nodes to stay connected to, as ID@HOST:PORT."`
+	} `toml:"p2p"`
+
+	Rates struct {
+		AccountPerSecond float64 `toml:"account_per_second" comment:"Transactions of one account. 0 means no limit."`
+		AccountBurst     int     `toml:"account_burst"`
+		SignUpsPerSecond float64 `toml:"sign_ups_per_second" comment:"New accounts. 0 means no limit."`
+		SignUpBurst      int     `toml:"sign_up_burst"`
+	} `toml:"rates"`
+
+	Log struct {
+		Level  string `toml:"level" comment:"debug, info, warn or error."`
+		Format string `toml:"format" comment:"text or json."`
+	} `toml:"log"`
+
+	// CometBFT overrides settings of the engine, under the names of its own config.toml.
+	CometBFT map[string]any `toml:"cometbft,omitempty"`
+}
+
+// DefaultConfig returns the settings of a new home.
+func DefaultConfig() Config {
+	c := Config{Format: homeFormat, Kind: Lasting, Name: "validator"}
+	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams = DefaultAddress, 8192, 4096
+	c.P2P.Listen = "127.0.0.1:0"
+	c.Rates.AccountPerSecond, c.Rates.AccountBurst = 500, 2000
+	c.Rates.SignUpsPerSecond, c.Rates.SignUpBurst = 2, 1000
+	c.Log.Level, c.Log.Format = "info", "text"
+	return c
+}
+
+// Listen moves the node to another host, or HOST:PORT, for peers too.
+func (c *Config) Listen(address string) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		host, port = strings.Trim(address, "[]"), portOf(c.HTTP.Listen)
+	}
+	if host == "" {
+		host = "0.0.0.0"
+	}
+	c.HTTP.Listen, c.P2P.Listen = net.JoinHostPort(host, port), net.JoinHostPort(host, portOf(c.P2P.Listen))
+}
+
+// SetPort moves the node's HTTP port.
+func (c *Config) SetPort(port int) { c.HTTP.Listen = withPort(c.HTTP.Listen, port) }
+
+// SetPeerPort moves the port that other nodes connect to.
+func (c *Config) SetPeerPort(port int) { c.P2P.Listen = withPort(c.P2P.Listen, port) }
+
+func parseConfig(text []byte) (Config, error) {
+	var header struct{ Format int }
+	if toml.Unmarshal(text, &header) == nil && header.Format != homeFormat {
+		if header.Format > homeFormat {
+			return Config{}, fmt.Errorf("it has format %d, and this program reads up to %d: install a newer release", header.Format, homeFormat)
+		}
+		return Config{}, fmt.Errorf("it must start with the line: format = %d", homeFormat)
+	}
+	c := DefaultConfig()
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		name := strings.Join(unknown.Errors[0].Key(), ".")
+		return c, fmt.Errorf("line %d: unknown setting %q%s", line, name, suggest.Hint(name, settingNames(reflect.TypeFor[Config](), "")))
+	}
+	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := broken.Position()
+		return c, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(broken.Error(), "toml: "))
+	}
+	if err != nil {
+		return c, err
+	}
+	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
+	return c, c.validate()
+}
+
+func settingNames(section reflect.Type, prefix string) []string {
+	var names []string
+	for field := range section.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+		names = append(names, prefix+name)
+		if field.Type.Kind() == reflect.Struct {
+			names = append(names, settingNames(field.Type, name+".")...)
+		}
+	}
+	return names
+}
+
+func (c *Config) validate() error {
+	for _, address := range []string{c.HTTP.Listen, c.P2P.Listen} {
+		if _, err := strconv.ParseUint(portOf(address), 10, 16); err != nil {
+			return fmt.Errorf("%q is not an address to listen on: write HOST:PORT, with a port up to 65535", address)
+		}
+	}
+	rates := c.Rates
+	switch {
+	case !slices.Contains([]Kind{Lasting, Dev, Testnet}, c.Kind):
+		return fmt.Errorf("kind is node, dev or testnet, not %q", c.Kind)
+	case c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0:
+		return errors.New("http.max_connections is at least 1, and http.max_streams at least 0")
+	case rates.AccountPerSecond < 0 || rates.SignUpsPerSecond < 0 || rates.AccountBurst < 1 || rates.SignUpBurst < 1:
+		return errors.New("a rate is at least 0, and a burst at least 1")
+	case new(slog.Level).UnmarshalText([]byte(c.Log.Level)) != nil:
+		return fmt.Errorf("log.level is debug, info, warn or error, not %q", c.Log.Level)
+	case c.Log.Format != "text" && c.Log.Format != "json":
+		return fmt.Errorf("log.format is text or json, not %q", c.Log.Format)
+	}
+	return pb.CheckName(c.Name)
+}

@@ -1,0 +1,153 @@
+package node
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	cmted25519 "github.com/cometbft/cometbft/crypto/ed25519"
+	cmtjson "github.com/cometbft/cometbft/libs/json"
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/machine"
+)
+
+const (
+	maxBlockBytes    = 4 << 20
+	maxEvidenceBytes = 256 << 10
+	// defaultPower leaves room to give a later validator less.
+	defaultPower = 10
+)
+
+// NewChainID returns a name for a chain that no other has, so that no transaction
+// of one is good on another.
+func NewChainID(kind Kind) string {
+	prefix := "arcade-"
+	if kind != Lasting {
+		prefix += string(kind) + "-"
+	}
+	return prefix + strings.ToLower(rand.Text()[:10])
+}
+
+// AddValidator makes a prepared home's node, and its account, part of a genesis.
+func (h Home) AddValidator(genesis *machine.Genesis) error {
+	config, err := h.Config()
+	if err != nil {
+		return err
+	}
+	key, err := h.ValidatorKey()
+	if err != nil {
+		return err
+	}
+	public := hex.EncodeToString(key.Public().(ed25519.PublicKey))
+	if !slices.ContainsFunc(genesis.Accounts, func(a machine.GenesisAccount) bool { return a.Name == config.Name }) {
+		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: config.Name, Key: public})
+	}
+	genesis.Validators = append(genesis.Validators, machine.GenesisValidator{Account: config.Name, Key: public, Power: defaultPower})
+	return nil
+}
+
+// GenesisFile returns the genesis.json of a chain that starts now.
+func GenesisFile(chainID string, genesis machine.Genesis) ([]byte, error) {
+	appState, err := json.Marshal(genesis)
+	if err != nil {
+		return nil, err
+	}
+	params := cmttypes.DefaultConsensusParams()
+	params.Block.MaxBytes, params.Evidence.MaxBytes, params.Version.App = maxBlockBytes, maxEvidenceBytes, uint64(genesis.Protocol)
+	doc := &cmttypes.GenesisDoc{GenesisTime: time.Now().UTC(), ChainID: chainID, ConsensusParams: params, AppState: appState}
+	if doc.Validators, err = engineValidators(genesis); err != nil {
+		return nil, err
+	}
+	if err := doc.ValidateAndComplete(); err != nil {
+		return nil, err
+	}
+	text, err := cmtjson.MarshalIndent(doc, "", "  ")
+	return append(text, '\n'), err
+}
+
+func engineValidators(genesis machine.Genesis) ([]cmttypes.GenesisValidator, error) {
+	var validators []cmttypes.GenesisValidator
+	for _, v := range genesis.Validators {
+		key, err := pb.ParsePublicKey(v.Key)
+		if err != nil {
+			return nil, fmt.Errorf("validator %q: %w", v.Account, err)
+		}
+		validators = append(validators, cmttypes.GenesisValidator{PubKey: cmted25519.PubKey(key), Power: v.Power, Name: v.Account})
+	}
+	return validators, nil
+}
+
+// SetGenesis gives a prepared home its chain.
+func (h Home) SetGenesis(file []byte) error {
+	if h.HasChain() {
+		return fmt.Errorf("%s has a chain already", h)
+	}
+	if _, err := parseGenesis(file); err != nil {
+		return err
+	}
+	return h.write(genesisFile, file)
+}
+
+// Genesis reads the home's genesis.json.
+func (h Home) Genesis() (*cmttypes.GenesisDoc, error) {
+	text, err := h.read(genesisFile)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := parseGenesis(text)
+	return doc, h.blame(genesisFile, err)
+}
+
+func parseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		return nil, fmt.Errorf("line %d: the JSON is broken: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+	}
+	defer func() {
+		// The engine's reader panics on a key that is missing or short.
+		if cause := recover(); cause != nil {
+			doc, err = nil, fmt.Errorf("a validator's pub_key is damaged: %v", cause)
+		}
+	}()
+	doc = new(cmttypes.GenesisDoc)
+	if err := cmtjson.Unmarshal(text, doc); err != nil {
+		return nil, err
+	}
+	// The engine would fill in the present, which differs from node to node.
+	if doc.GenesisTime.IsZero() {
+		return nil, errors.New("genesis_time is missing")
+	}
+	if err := doc.ValidateAndComplete(); err != nil {
+		return nil, err
+	}
+	genesis, err := machine.ParseGenesis(doc.AppState)
+	if err != nil {
+		return nil, err
+	}
+	own, err := engineValidators(genesis)
+	if err != nil {
+		return nil, err
+	}
+	// Light clients trust the first list, and the chain runs on the second.
+	if !slices.EqualFunc(doc.Validators, own, func(a, b cmttypes.GenesisValidator) bool { return a.PubKey.Equals(b.PubKey) && a.Power == b.Power }) {
+		return nil, errors.New("validators and app_state.validators must list the same keys and powers, in the same order")
+	}
+	return doc, nil
+}
+
+// sameGenesis ignores how the files are laid out.
+func sameGenesis(a, b *cmttypes.GenesisDoc) bool {
+	first, firstErr := machine.ParseGenesis(a.AppState)
+	second, secondErr := machine.ParseGenesis(b.AppState)
+	return firstErr == nil && secondErr == nil && reflect.DeepEqual(first, second) &&
+		a.ChainID == b.ChainID && a.GenesisTime.Equal(b.GenesisTime) && reflect.DeepEqual(a.ConsensusParams, b.ConsensusParams)
+}

@@ -1,0 +1,250 @@
+// Package node runs a chain's node: CometBFT and the application in one process,
+// behind one HTTP port.
+//
+// A node lives in a [Home]. To make a new chain, prepare a home, describe the
+// chain, and give the home its genesis:
+//
+//	home.Prepare(node.DefaultConfig())
+//	genesis := machine.NewGenesis(games)
+//	home.AddValidator(&genesis)
+//	file, err := node.GenesisFile(node.NewChainID(node.Lasting), genesis)
+//	home.SetGenesis(file)
+//
+// Then [Start] it. Package nodetest does all this for a test.
+package node
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+	cmtconfig "github.com/cometbft/cometbft/config"
+	cmtnode "github.com/cometbft/cometbft/node"
+	"github.com/cometbft/cometbft/proxy"
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/api"
+	"github.com/arcade/arcade/app/internal/enginelog"
+	"github.com/arcade/arcade/app/internal/store"
+	"github.com/arcade/arcade/x/game"
+)
+
+// Node is a node that runs.
+type Node struct {
+	home    Home
+	config  Config
+	games   game.Set
+	logger  *slog.Logger
+	genesis *cmttypes.GenesisDoc
+	app     *app.App
+	engine  *cmtnode.Node
+	address string
+
+	// running ends with a fault, or when the node is told to stop.
+	running context.Context
+	halt    context.CancelCauseFunc
+	// cleanups undo the steps of the start, last first.
+	cleanups []func()
+	stop     sync.Once
+}
+
+// Start runs a home's node, and returns once it serves. It logs to logs.
+func Start(home Home, config Config, games game.Set, logs io.Writer) (*Node, error) {
+	if err := errors.Join(config.validate(), games.Validate()); err != nil {
+		return nil, err
+	}
+	n := &Node{home: home, config: config, games: games, logger: newLogger(config, logs)}
+	n.running, n.halt = context.WithCancelCause(context.Background())
+	if err := n.start(); err != nil {
+		// A fault says more than the engine's report of it.
+		return nil, cmp.Or(n.Stop(), err)
+	}
+	return n, nil
+}
+
+func newLogger(config Config, logs io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(config.Log.Level)) // The config was validated.
+	if config.Log.Format == "json" {
+		return slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: level}))
+	}
+	return slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: level}))
+}
+
+func (n *Node) start() (err error) {
+	defer func() {
+		// The engine panics on much that it finds wrong with its files.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the engine cannot start on the data in %s: %.400v", n.home, cause)
+		}
+	}()
+	if n.genesis, err = n.home.Genesis(); err != nil {
+		return err
+	}
+	if err := n.openApp(); err != nil {
+		return err
+	}
+	listener, err := n.listen()
+	if err != nil {
+		return err
+	}
+	settings, err := n.config.EngineConfig(n.home)
+	if err != nil {
+		return err
+	}
+	if err := n.startEngine(settings); err != nil {
+		return err
+	}
+	if err := n.serve(listener, settings); err != nil {
+		return err
+	}
+	n.background(n.wakeWhenDue)
+	// A sole validator needs nobody for its first block, so it starts with one.
+	if db, feed, _ := n.app.Internals(); !n.engine.ConsensusReactor().WaitSync() {
+		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
+			return err
+		}
+	}
+	return n.home.write(addressFile, []byte(n.URL()+"\n"))
+}
+
+// openApp comes first, because its lock is what keeps a second node out of the home.
+func (n *Node) openApp() (err error) {
+	rates := n.config.Rates
+	n.app, err = app.Open(n.home.path(stateDir), n.games, app.Options{
+		OnFault: n.halt,
+		Rates: app.Rates{
+			Account: app.Rate{PerSecond: rates.AccountPerSecond, Burst: rates.AccountBurst},
+			SignUp:  app.Rate{PerSecond: rates.SignUpsPerSecond, Burst: rates.SignUpBurst},
+		},
+	})
+	if errors.Is(err, store.ErrLocked) {
+		url, _ := n.home.URL()
+		return fmt.Errorf("the home %s is in use by a node at %s: stop that, or choose another home", n.home, url)
+	}
+	if err != nil {
+		return n.home.blame(stateDir, err)
+	}
+	n.onStop(func() { _ = n.app.Close() })
+	return nil
+}
+
+func (n *Node) listen() (net.Listener, error) {
+	listener, err := listen(n.config.HTTP.Listen, "choose another port, or 0 for a free one")
+	if err != nil {
+		return nil, err
+	}
+	n.onStop(func() { _ = listener.Close() })
+	n.address = listener.Addr().String()
+
+	peers := &n.config.P2P.Listen
+	err = checkFree(*peers)
+	anyPort := n.config.Kind == Dev || portOf(n.config.HTTP.Listen) == "0"
+	if err != nil && anyPort || portOf(*peers) == "0" {
+		*peers, err = freeAddress(*peers)
+	}
+	return listener, err
+}
+
+func (n *Node) startEngine(settings *cmtconfig.Config) error {
+	signer, err := n.home.signer()
+	if err != nil {
+		return err
+	}
+	nodeKey, err := n.home.nodeKey()
+	if err != nil {
+		return err
+	}
+	// The engine keeps the first genesis that it is shown, so it must see no bad one.
+	if !settings.StateSync.Enable {
+		if _, err := n.app.InitChain(n.running, &abci.RequestInitChain{ChainId: n.genesis.ChainID, AppStateBytes: n.genesis.AppState}); err != nil {
+			return n.home.blame(genesisFile, err)
+		}
+	}
+	var dbs databases
+	n.onStop(func() { dbs.close() })
+	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(n.app),
+		func() (*cmttypes.GenesisDoc, error) { return n.genesis, nil }, dbs.open,
+		cmtnode.DefaultMetricsProvider(settings.Instrumentation), enginelog.New(n.logger, n.halt))
+	if err != nil {
+		return fmt.Errorf("the engine cannot start: %w", err)
+	}
+	if !sameGenesis(n.genesis, n.engine.GenesisDoc()) {
+		return n.home.blame(genesisFile, errors.New("it has changed since the chain began: put the first one back, or start a new chain in another home"))
+	}
+	if err := n.engine.Start(); err != nil {
+		return fmt.Errorf("the engine cannot start: %w", err)
+	}
+	n.onStop(func() {
+		_ = n.engine.Stop()
+		n.engine.Wait()
+	})
+	return nil
+}
+
+func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) error {
+	environment, err := n.engine.ConfigureRPC()
+	if err != nil {
+		return err
+	}
+	server := api.New(api.Config{
+		App: n.app, Engine: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
+		Origins: n.config.HTTP.Origins, MaxConnections: n.config.HTTP.MaxConnections, MaxStreams: n.config.HTTP.MaxStreams,
+	})
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			n.halt(fmt.Errorf("serving %s: %w", n.URL(), err))
+		}
+	}()
+	n.onStop(server.Stop)
+	return nil
+}
+
+func (n *Node) onStop(cleanup func()) { n.cleanups = append(n.cleanups, cleanup) }
+
+// background runs a job until the node stops. Its error is a fault.
+func (n *Node) background(job func(context.Context) error) {
+	var done sync.WaitGroup
+	done.Go(func() {
+		if err := job(n.running); err != nil {
+			n.halt(err)
+		}
+	})
+	n.onStop(done.Wait)
+}
+
+// URL returns the node's address on this machine. CometBFT's RPC answers there too.
+func (n *Node) URL() string { return localURL(n.address) }
+
+// SharedURL returns the address that another machine can use, or "" if the node
+// listens on loopback alone.
+func (n *Node) SharedURL() string { return sharedURL(n.address) }
+
+// ChainID returns the name of the node's chain.
+func (n *Node) ChainID() string { return n.genesis.ChainID }
+
+// Halted is closed when the node has met a fault or was stopped. Stop says which.
+func (n *Node) Halted() <-chan struct{} { return n.running.Done() }
+
+// Stop stops the node, and returns the fault that had halted it, if any.
+func (n *Node) Stop() error {
+	n.stop.Do(func() {
+		n.halt(nil)
+		for _, cleanup := range slices.Backward(n.cleanups) {
+			cleanup()
+		}
+	})
+	if cause := context.Cause(n.running); !errors.Is(cause, context.Canceled) {
+		return cause
+	}
+	return nil
+}

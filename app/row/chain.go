@@ -1,0 +1,163 @@
+package row
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+)
+
+// Info is a chain as one node has it.
+type Info struct {
+	ChainID string `json:"chain_id"`
+	Height  int64  `json:"height"`
+	// AppHash is the root of the state after Height, in upper-case hex.
+	AppHash  string `json:"app_hash"`
+	Protocol uint32 `json:"protocol"`
+	// SignUp is "anyone" or "invited".
+	SignUp string            `json:"sign_up"`
+	Games  []*pb.GameVersion `json:"games"`
+	Limits *pb.Limits        `json:"limits"`
+	// Time is the node's own clock.
+	Time time.Time `json:"time"`
+}
+
+// Rules describes a game that is enabled.
+type Rules struct {
+	Name    string   `json:"name"`
+	Title   string   `json:"title"`
+	Help    string   `json:"help"`
+	Rules   uint32   `json:"rules"`
+	Aliases []string `json:"aliases"`
+	// Matches are the modes for two players, and Runs those for one.
+	Matches []Mode `json:"matches"`
+	Runs    []Mode `json:"runs"`
+}
+
+// Mode describes one way to play a game.
+type Mode struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	// TickMS is set for a run in real time.
+	TickMS float64    `json:"tick_ms,omitempty"`
+	Keys   []game.Key `json:"keys,omitempty"`
+}
+
+// RulesOf describes a game.
+func RulesOf(g game.Game) Rules {
+	rules := Rules{g.Name, g.Title, g.Help, g.Rules, append([]string{}, g.Aliases...), []Mode{}, []Mode{}}
+	for _, mode := range g.Boards {
+		rules.Matches = append(rules.Matches, Mode{Name: mode.Name, Summary: mode.Summary})
+	}
+	for _, mode := range g.Runs {
+		rules.Runs = append(rules.Runs, Mode{mode.Name, mode.Summary, float64(mode.Tick) / float64(time.Millisecond), mode.Keys})
+	}
+	return rules
+}
+
+// Account is a name on the chain.
+type Account struct {
+	Name    string `json:"name"`
+	Creator string `json:"creator"`
+	// Contract is the game that the name stands for in EOS-style commands.
+	Contract string `json:"contract"`
+	Bot      bool   `json:"bot"`
+	Keys     []Key  `json:"keys,omitempty"`
+}
+
+// Key is a key that may sign for an account.
+type Key struct {
+	PublicKey string `json:"public_key"`
+	// Role is "active" or "play".
+	Role    string    `json:"role"`
+	Expires time.Time `json:"expires,omitzero"`
+	// Nonce is the highest that the key can no longer use.
+	Nonce uint64 `json:"nonce"`
+}
+
+// AccountOf returns a stored account with any of its keys, the active one first.
+func AccountOf(a *pb.Account, keys ...*pb.Key) Account {
+	account := Account{Name: a.Name, Creator: a.Creator, Contract: a.Contract, Bot: a.Bot}
+	for _, k := range keys {
+		key := Key{hex.EncodeToString(k.PublicKey), "play", timeOf(k.Expires), k.HighestNonce()}
+		if k.Active {
+			key.Role = "active"
+			account.Keys = append([]Key{key}, account.Keys...)
+		} else {
+			account.Keys = append(account.Keys, key)
+		}
+	}
+	return account
+}
+
+// Validator is a consensus key, and the account that votes for it.
+type Validator struct {
+	Account   string `json:"account"`
+	PublicKey string `json:"public_key"`
+	Power     int64  `json:"power"`
+}
+
+// ValidatorOf returns a stored validator.
+func ValidatorOf(v *pb.Validator) Validator {
+	return Validator{v.Account, hex.EncodeToString(v.PublicKey), v.Power}
+}
+
+// Proposal is a change that the validators vote on.
+type Proposal struct {
+	ID       uint64 `json:"id"`
+	Proposer string `json:"proposer"`
+	// Change has one field, named after its kind.
+	Change Change   `json:"change"`
+	Yes    []string `json:"yes"`
+	No     []string `json:"no"`
+	Ready  []string `json:"ready"`
+	// Awaited are those who have yet to say that they are ready.
+	Awaited []string `json:"awaited"`
+	// Verdict is "pending", "enacted", "rejected" or "void".
+	Verdict string `json:"verdict"`
+	Height  int64  `json:"height"`
+}
+
+// Change is what a proposal would do.
+type Change struct {
+	AddValidator    *Validator      `json:"add_validator,omitempty"`
+	RemoveValidator string          `json:"remove_validator,omitempty"`
+	EnableGame      *pb.GameVersion `json:"enable_game,omitempty"`
+	SetLimits       *pb.Limits      `json:"set_limits,omitempty"`
+	SetSignUp       string          `json:"set_sign_up,omitempty"`
+	RaiseProtocol   uint32          `json:"raise_protocol,omitempty"`
+}
+
+// ProposalOf returns a stored proposal, without those whom it awaits.
+func ProposalOf(p *pb.Proposal) Proposal {
+	list := func(names []string) []string { return append([]string{}, names...) }
+	return Proposal{p.Id, p.Proposer, changeOf(p.Change), list(p.Yes), list(p.No), list(p.Ready), list(nil), strings.ToLower(p.Verdict.String()), p.Height}
+}
+
+func changeOf(c *pb.Change) Change {
+	change := Change{RemoveValidator: c.GetRemoveValidator(), EnableGame: c.GetEnableGame(), SetLimits: c.GetSetLimits(), RaiseProtocol: c.GetRaiseProtocol()}
+	if v := c.GetAddValidator(); v != nil {
+		change.AddValidator = new(ValidatorOf(v))
+	}
+	if signUp := c.GetSetSignUp(); signUp != pb.SignUp_SIGN_UP_UNSET {
+		change.SetSignUp = strings.ToLower(signUp.String())
+	}
+	return change
+}
+
+// Proof is one stored row, or the lack of it, with its proof.
+type Proof struct {
+	// Height is the block whose app hash is the root. The header after it signs that.
+	Height int64  `json:"height"`
+	Key    []byte `json:"key"`
+	// Value is the row's protobuf, and nil if there is no row.
+	Value []byte `json:"value"`
+	// Proof is an encoded ics23.CommitmentProof under ics23.SmtSpec.
+	Proof []byte `json:"proof"`
+}
+
+// Hex writes a hash as CometBFT does.
+func Hex(hash []byte) string { return fmt.Sprintf("%X", hash) }

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+func (c *call) getCommand() *cobra.Command {
+	command := &cobra.Command{Use: "get", Short: "Read tables, accounts, transactions and blocks as JSON"}
+	reader := func(use, short, example string, read func(node *client.Client, args []string) (any, error)) *cobra.Command {
+		child := &cobra.Command{Use: use, Short: short, Example: example, RunE: c.online(func(node *client.Client, args []string) error {
+			answer, err := read(node, args)
+			if err != nil {
+				return err
+			}
+			return c.printJSON(answer)
+		})}
+		command.AddCommand(child)
+		return child
+	}
+	reader("info", "Print the chain's ID, height and app hash", "  arcade get info",
+		func(node *client.Client, _ []string) (any, error) { return node.Info(c.ctx) })
+	reader("account NAME", "Print an account and its keys", "  arcade get account alice",
+		func(node *client.Client, args []string) (any, error) { return node.Account(c.ctx, word(args[0])) })
+	reader("tx HASH", "Print a transaction and its result", "  arcade get tx 5D2F…",
+		func(node *client.Client, args []string) (any, error) { return node.Tx(c.ctx, word(args[0])) }).Aliases = []string{"transaction"}
+	reader("block HEIGHT", "Print a block with its transactions", "  arcade get block 2",
+		func(node *client.Client, args []string) (any, error) {
+			height, err := parseID(args[0])
+			if err != nil {
+				return nil, usage("%q is not a height, which is a number from 1", args[0])
+			}
+			return node.Block(c.ctx, int64(height))
+		})
+
+	var query client.TableQuery
+	flags := reader("table CONTRACT SCOPE TABLE", "Print the rows that SCOPE hosts in the table games or matches",
+		"  arcade get table tictactoe alice games\n  arcade get table gomoku bob matches --index 2 --limit 50",
+		func(node *client.Client, args []string) (any, error) {
+			query.Code, query.Scope, query.Table = args[0], args[1], args[2]
+			page, err := node.Table(c.ctx, query)
+			if err == nil && len(page.Rows) == 0 {
+				// As on EOS, an unknown scope is merely empty. It is usually a slip, though.
+				if _, err := node.Account(c.ctx, word(query.Scope)); pb.CodeOf(err) == pb.Code_UNKNOWN_ACCOUNT {
+					c.warn("Note: %s", err)
+				}
+			}
+			return page, err
+		}).Flags()
+	flags.StringVarP(&query.Lower, "lower", "L", "", "the first `KEY`")
+	flags.StringVarP(&query.Upper, "upper", "U", "", "the last `KEY`")
+	flags.IntVarP(&query.Limit, "limit", "l", 10, "the most rows")
+	flags.BoolVarP(&query.Reverse, "reverse", "r", false, "start from the last key")
+	flags.IntVar(&query.Index, "index", 1, "2 makes SCOPE the challenger, and the key the host")
+	flags.StringVar(&query.KeyType, "key-type", "", "name gives next_key as an EOS number")
+	flags.BoolVar(&query.ShowPayer, "show-payer", false, "wrap each row with its host, as payer")
+	return command
+}

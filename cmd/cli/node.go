@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/cmd/internal/keyring"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/machine"
+)
+
+// listenFlags say where a node serves.
+type listenFlags struct {
+	command *cobra.Command
+	port    uint16
+	listen  string
+}
+
+func addListenFlags(command *cobra.Command) *listenFlags {
+	f := &listenFlags{command: command}
+	command.Flags().Uint16Var(&f.port, "port", 8888, "the port to serve on; 0 picks a free one")
+	command.Flags().StringVar(&f.listen, "listen", "", "the `ADDR` to listen on, such as 0.0.0.0 to let friends in (default loopback)")
+	return f
+}
+
+func (f *listenFlags) apply(config *node.Config) {
+	if f.command.Flags().Changed("port") {
+		config.SetPort(int(f.port))
+	}
+	if f.listen != "" {
+		config.Listen(f.listen)
+	}
+}
+
+// chainFlags describe a new chain.
+type chainFlags struct {
+	accounts        []string
+	signUp, chainID string
+}
+
+func addChainFlags(command *cobra.Command, accounts ...string) *chainFlags {
+	f := new(chainFlags)
+	command.Flags().StringSliceVar(&f.accounts, "accounts", accounts, "the `NAMES` to make keys and accounts for")
+	command.Flags().StringVar(&f.signUp, "sign-up", "anyone", "who may create an account on a new chain: anyone, or only the invited")
+	command.Flags().StringVar(&f.chainID, "chain-id", "", "the name of a new chain (default a random one)")
+	return f
+}
+
+// check puts the flags in the chain's spelling.
+func (f *chainFlags) check() error {
+	if f.signUp = word(f.signUp); f.signUp != "anyone" && f.signUp != "invited" {
+		return usage("--sign-up is anyone or invited, not %q", f.signUp)
+	}
+	var names []string
+	for _, typed := range f.accounts {
+		if err := pb.CheckName(word(typed)); err != nil {
+			return usageError{err}
+		}
+		if !slices.Contains(names, word(typed)) {
+			names = append(names, word(typed))
+		}
+	}
+	f.accounts = names
+	return nil
+}
+
+// createChain makes the home that of a new chain's only validator.
+func (c *call) createChain(config node.Config, chain *chainFlags) error {
+	home := c.home()
+	if err := home.Prepare(config); err != nil {
+		return err
+	}
+	genesis := machine.NewGenesis(c.games)
+	genesis.SignUp = chain.signUp
+	for _, name := range chain.accounts {
+		key, _, err := c.ensureKey(name, keyring.Active)
+		if err != nil {
+			return err
+		}
+		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: name, Key: key.PublicHex()})
+	}
+	if err := home.AddValidator(&genesis); err != nil {
+		return err
+	}
+	file, err := node.GenesisFile(cmp.Or(chain.chainID, node.NewChainID(config.Kind)), genesis)
+	if err != nil {
+		return err
+	}
+	return home.SetGenesis(file)
+}
+
+func (c *call) initCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "init",
+		Short:   "Make the home of a node that is meant to last",
+		Example: "  arcade init --accounts alice --sign-up invited\n  arcade start",
+	}
+	chain, where := addChainFlags(command), addListenFlags(command)
+	config := node.DefaultConfig()
+	command.Flags().StringVar(&config.Name, "name", config.Name, "the account that votes for this node")
+	command.RunE = func(*cobra.Command, []string) error {
+		if err := chain.check(); err != nil {
+			return err
+		}
+		if c.home().HasChain() {
+			return fmt.Errorf(`%s has a chain already: run it with "arcade start", or choose another --home`, c.home())
+		}
+		config.Name = word(config.Name)
+		where.apply(&config)
+		if err := c.createChain(config, chain); err != nil {
+			return err
+		}
+		genesis, err := c.home().Genesis()
+		if err != nil {
+			return err
+		}
+		return c.print(map[string]any{"home": c.home(), "chain_id": genesis.ChainID},
+			"Made the chain %s in %s. Start it with:\n  arcade start%s", genesis.ChainID, c.home(), c.homeArgument())
+	}
+	return command
+}
+
+// homeArgument is what a suggested command needs in order to mean this home.
+func (c *call) homeArgument() string {
+	if c.homeFlag == "" {
+		return ""
+	}
+	if strings.ContainsAny(c.homeFlag, " \t'$&;()") {
+		return fmt.Sprintf(" --home %q", c.homeFlag)
+	}
+	return " --home " + c.homeFlag
+}
+
+func (c *call) startCommand() *cobra.Command {
+	command := &cobra.Command{Use: "start", Short: "Run the home's node", Example: "  arcade start --listen 0.0.0.0"}
+	where := addListenFlags(command)
+	command.RunE = func(*cobra.Command, []string) error {
+		if !c.home().HasChain() {
+			return fmt.Errorf(`%s has no chain: make one with "arcade init", or try things out with "arcade dev"`, c.home())
+		}
+		config, err := c.home().Config()
+		if err != nil {
+			return err
+		}
+		where.apply(&config)
+		return c.runNode(config, func(*node.Node) (string, error) { return "", nil })
+	}
+	return command
+}
+
+// runNode serves until Ctrl-C or a fault. Once the node is up, ready may finish
+// setting it up, and returns what else to tell the user.
+func (c *call) runNode(config node.Config, ready func(*node.Node) (string, error)) error {
+	running, err := node.Start(c.home(), config, c.games, c.stderr)
+	if err != nil {
+		return err
+	}
+	advice, err := ready(running)
+	if err == nil {
+		err = c.announce(running, advice)
+	}
+	if err == nil {
+		select {
+		case <-c.ctx.Done():
+		case <-running.Halted():
+		}
+	}
+	if fault := running.Stop(); fault != nil {
+		return fmt.Errorf("the node has stopped: %w", fault)
+	}
+	if c.ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (c *call) announce(running *node.Node, advice string) error {
+	line := map[string]string{"node": running.URL(), "rpc": running.URL(), "chain_id": running.ChainID()}
+	if shared := running.SharedURL(); shared != "" {
+		line["shared"] = shared
+		advice = fmt.Sprintf("Friends can open %s, or use it as --node.\n%s", shared, advice)
+	}
+	return c.print(line, "The chain %s serves at %s\n%sCtrl-C stops it.", running.ChainID(), running.URL(), advice)
+}

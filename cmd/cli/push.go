@@ -1,0 +1,248 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/keyring"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const maxDataBytes = 1 << 20
+
+// pushFlags are how cleos users say who signs and what becomes of the transaction.
+type pushFlags struct {
+	permission, expiration, chainID string
+	noBroadcast                     bool
+}
+
+func (c *call) addPushFlags(command *cobra.Command) *pushFlags {
+	f, flags := new(pushFlags), command.Flags()
+	flags.StringVarP(&f.permission, "permission", "p", "", "who signs: `NAME`, NAME@active or NAME@play (default --as)")
+	flags.StringVarP(&f.expiration, "expiration", "x", "2m", "how long the transaction is valid; a bare number is seconds")
+	flags.BoolVarP(&f.noBroadcast, "no-broadcast", "d", false, "print the signed transaction in base64, and do not send it")
+	flags.StringVar(&f.chainID, "chain-id", "", "sign for this chain, without asking the node")
+	flags.BoolVarP(&c.json, "json", "j", false, "print JSON alone, one object a line")
+	return f
+}
+
+// push signs the actions that build returns, and sends or prints them.
+func (c *call) push(node *client.Client, f *pushFlags, need keyring.Role, build func(signer string) ([]pb.ActionKind, error)) error {
+	name, permission, _ := strings.Cut(word(f.permission), "@")
+	switch permission {
+	case "active", "owner":
+		need = keyring.Active
+	case "play":
+		need = keyring.Play
+	case "":
+	default:
+		return usage("the permission is active or play, not %q", permission)
+	}
+	lifetime, err := row.ParseDuration(f.expiration)
+	if err != nil {
+		lifetime, err = time.ParseDuration(f.expiration + "s")
+	}
+	if err != nil {
+		return usage("--expiration takes seconds, or a length of time such as 10m, not %q", f.expiration)
+	}
+	if name == "" {
+		if name, err = c.me(); err != nil {
+			return err
+		}
+	}
+	actions, err := build(name)
+	if err != nil {
+		return err
+	}
+	signer, err := c.signer(name, need)
+	if err != nil {
+		return err
+	}
+	if signer.Lifetime = lifetime; f.chainID != "" {
+		node.PinChain(f.chainID)
+	}
+	if !f.noBroadcast {
+		return c.printReceipt(signer.Send(c.ctx, actions...))
+	}
+	tx, err := signer.Sign(c.ctx, actions...)
+	if err != nil {
+		return err
+	}
+	return c.print(map[string]any{"hash": pb.TxHash(tx), "tx": tx}, "%s", base64.StdEncoding.EncodeToString(tx))
+}
+
+func (c *call) printReceipt(receipt row.Receipt, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.print(receipt, "executed transaction: %s in block %d", receipt.Hash, receipt.Height)
+}
+
+// contract returns the game that a name stands for: its own, or an account's.
+func (c *call) contract(node *client.Client, name string) (string, error) {
+	g, unknown := c.boardGame(name)
+	if g.Name != "" {
+		return g.Name, unknown
+	}
+	account, err := node.Account(c.ctx, word(name))
+	switch {
+	case pb.CodeOf(err) == pb.Code_UNKNOWN_ACCOUNT:
+		return "", unknown
+	case err == nil && account.Contract == "":
+		return "", fmt.Errorf(`the account %s has no contract: run "arcade set contract %s GAME", or name a game`, account.Name, account.Name)
+	}
+	return account.Contract, err
+}
+
+// readData returns JSON that was typed, or is in a file or on standard input.
+func (c *call) readData(typed string) ([]byte, error) {
+	if trimmed := strings.TrimLeft(typed, " \t\r\n\ufeff'"); trimmed == "" || trimmed[0] == '{' || trimmed[0] == '[' {
+		return []byte(strings.TrimPrefix(typed, "\ufeff")), nil
+	}
+	data, err := c.readInput(typed, maxDataBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%.80q is neither JSON nor a file", typed)
+	}
+	return data, err
+}
+
+func (c *call) pushCommand() *cobra.Command {
+	command := &cobra.Command{Use: "push", Short: "Send a contract's action, or a whole transaction"}
+	command.AddCommand(c.pushActionCommand(), c.pushTransactionCommand())
+	return command
+}
+
+func (c *call) pushActionCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "action CONTRACT ACTION DATA",
+		Short: "Sign and send one action",
+		Long: `Sign and send one action. CONTRACT is a board game, or an account that stands for one.
+DATA is a JSON object, an array in this order, a file, or - for standard input:
+
+  create    challenger, host
+  move      challenger, host, by, row, column
+  restart   challenger, host, by             (also undo, resign and draw)
+  close     challenger, host
+
+create may add mode. The others may add id, for a challenged match, and revision.`,
+		Example: `  arcade push action tictactoe create '{"challenger":"bob","host":"alice"}' -p alice@active
+  arcade push action tictactoe move '["bob","alice","alice",0,0]' -p alice`,
+	}
+	flags := c.addPushFlags(command)
+	command.RunE = c.online(func(node *client.Client, args []string) error {
+		return c.push(node, flags, keyring.Play, func(signer string) ([]pb.ActionKind, error) {
+			gameName, err := c.contract(node, args[0])
+			if err != nil {
+				return nil, err
+			}
+			data, err := c.readData(args[2])
+			if err != nil {
+				return nil, err
+			}
+			action, err := parseAction(gameName, args[1], data, signer)
+			return []pb.ActionKind{action}, err
+		})
+	})
+	return command
+}
+
+func (c *call) pushTransactionCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "transaction DATA",
+		Short: "Send several actions that succeed or fail together, or a transaction signed before",
+		Long:  "DATA is JSON with a list of actions, or the base64 that --no-broadcast printed: typed, in a file, or - for standard input.",
+		Example: `  arcade push transaction -p alice '{"actions":[
+    {"account":"tictactoe","name":"create","data":["bob","alice"]},
+    {"account":"tictactoe","name":"move","data":["bob","alice","alice",1,1]}]}'`,
+	}
+	flags := c.addPushFlags(command)
+	command.RunE = c.online(func(node *client.Client, args []string) error {
+		data := []byte(args[0])
+		if _, _, notTx := pb.DecodeTx(fromBase64(data)); notTx != nil {
+			var err error
+			if data, err = c.readData(args[0]); err != nil {
+				return err
+			}
+		}
+		if signed := fromBase64(data); len(signed) > 0 {
+			return c.printReceipt(node.Submit(c.ctx, signed))
+		}
+		return c.push(node, flags, keyring.Play, func(signer string) ([]pb.ActionKind, error) { return c.parseActions(node, data, signer) })
+	})
+	return command
+}
+
+// fromBase64 returns nil unless text is base64, however it was wrapped.
+func fromBase64(text []byte) []byte {
+	data, err := base64.StdEncoding.DecodeString(string(bytes.Join(bytes.Fields(text), nil)))
+	if err != nil {
+		return nil
+	}
+	return data
+}
+
+func (c *call) parseActions(node *client.Client, data []byte, signer string) ([]pb.ActionKind, error) {
+	if err := checkJSON(data); err != nil {
+		return nil, err
+	}
+	var transaction struct {
+		Actions []struct {
+			Account, Name string
+			Data          json.RawMessage
+		}
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&transaction); err != nil {
+		return nil, fmt.Errorf(`a transaction is {"actions":[{"account","name","data"}]}: %w`, err)
+	}
+	var actions []pb.ActionKind
+	for i, listed := range transaction.Actions {
+		gameName, err := c.contract(node, listed.Account)
+		var action pb.ActionKind
+		if err == nil {
+			action, err = parseAction(gameName, listed.Name, listed.Data, signer)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("action %d: %w", i+1, err)
+		}
+		actions = append(actions, action)
+	}
+	return actions, nil
+}
+
+func (c *call) setCommand() *cobra.Command {
+	contract := &cobra.Command{
+		Use:     "contract ACCOUNT GAME",
+		Short:   "Let an account's name stand for a board game in push action and get table",
+		Example: "  arcade set contract tttaccount tictactoe -p tttaccount",
+	}
+	flags := c.addPushFlags(contract)
+	contract.RunE = c.online(func(node *client.Client, args []string) error {
+		// Tutorials give the folder that the contract was built in.
+		g, err := c.boardGame(filepath.Base(args[1]))
+		if err != nil {
+			return err
+		}
+		if flags.permission == "" && c.asFlag == "" {
+			flags.permission = args[0]
+		}
+		return c.push(node, flags, keyring.Active, func(string) ([]pb.ActionKind, error) {
+			return []pb.ActionKind{&pb.Action_SetContract{SetContract: &pb.SetContract{Account: word(args[0]), Game: g.Name}}}, nil
+		})
+	})
+	command := &cobra.Command{Use: "set", Short: "Let an account's name stand for a game"}
+	command.AddCommand(contract)
+	return command
+}

@@ -1,0 +1,101 @@
+// Package draw writes matches as plain text.
+package draw
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/x/game"
+)
+
+// Board draws a board with its coordinates, and the last move in brackets.
+func Board(view game.View) string {
+	var text strings.Builder
+	text.WriteString("  ")
+	for column := range view.Grid.Columns {
+		fmt.Fprintf(&text, "  %c", 'a'+column)
+	}
+	for r := range view.Grid.Rows {
+		line := fmt.Sprintf("%2d ", r+1)
+		for i := r * view.Grid.Columns; i < (r+1)*view.Grid.Columns; i++ {
+			frame := " %.1s "
+			if slices.Contains(view.Last, i) || slices.Contains(view.Line, i) {
+				frame = "[%.1s]"
+			}
+			line += fmt.Sprintf(frame, view.Tiles[view.Grid.Cells[i]].Glyph)
+		}
+		text.WriteString("\n" + strings.TrimRight(line, " "))
+	}
+	return text.String() + "\n"
+}
+
+// Match draws a match: who plays what, the board, and how it stands.
+func Match(m row.Match, view game.View) string {
+	title := m.GameName + " " + m.Mode
+	if m.Terms != nil {
+		title += fmt.Sprintf(", match %d (%s)", m.ID, Terms(m.Terms))
+	}
+	lines := []string{
+		fmt.Sprintf("%s: %s (%s) against %s (%s)", title, m.Host, view.Tiles[game.First].Glyph, m.Challenger, view.Tiles[game.Second].Glyph),
+		Board(view) + Status(m) + ".",
+	}
+	if m.Clocks != nil {
+		lines = append(lines, fmt.Sprintf("Clocks: %s %s, %s %s.", m.Host, Clock(m.Clocks.HostMS), m.Challenger, Clock(m.Clocks.ChallengerMS)))
+	}
+	for _, offer := range m.Offers {
+		lines = append(lines, fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind))
+	}
+	for _, change := range m.Ratings {
+		lines = append(lines, fmt.Sprintf("%s is rated %.0f (%+.0f).", change.Player, change.After, change.After-change.Before))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Status says whose turn it is, or how the match ended.
+func Status(m row.Match) string {
+	switch {
+	case m.Winner == "none":
+		return m.Turn + " to move"
+	case m.Winner == "draw":
+		return "a draw by " + m.Reason
+	case m.Reason == "time":
+		return m.Winner + " wins on time"
+	}
+	return m.Winner + " wins by " + m.Reason
+}
+
+// Terms sums up the terms of a match.
+func Terms(t *row.Terms) string {
+	parts := []string{"unrated", t.Clock}
+	if t.Rated {
+		parts[0] = "rated"
+	}
+	if t.Clock == "none" {
+		parts[1] = "no clock"
+	}
+	if t.Takebacks {
+		parts = append(parts, "takebacks")
+	}
+	if len(t.Opening) > 0 {
+		parts = append(parts, "opening "+strings.Join(t.Opening, " "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Clock writes the time that a player has left, finer as it runs out.
+func Clock(milliseconds int64) string {
+	left := time.Duration(milliseconds) * time.Millisecond
+	hours, minutes, seconds := int(left.Hours()), int(left.Minutes())%60, int(left.Seconds())%60
+	switch {
+	case hours >= 24:
+		return fmt.Sprintf("%dd %dh", hours/24, hours%24)
+	case hours > 0:
+		return fmt.Sprintf("%d:%02d:%02d", hours, minutes, seconds)
+	case left < 10*time.Second:
+		return fmt.Sprintf("0:%02d.%d", seconds, milliseconds%1000/100)
+	}
+	return fmt.Sprintf("%d:%02d", minutes, seconds)
+}

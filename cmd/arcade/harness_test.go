@@ -23,10 +23,16 @@ const patience = 90 * time.Second
 // TestMain puts this test binary on the PATH as "arcade", so that tests run the
 // program as its users do, without building it again.
 func TestMain(m *testing.M) {
+	testscript.Main(withoutUserSettings{m}, map[string]func(){"arcade": main})
+}
+
+type withoutUserSettings struct{ *testing.M }
+
+func (m withoutUserSettings) Run() int {
 	for _, name := range []string{"ARCADE_HOME", "ARCADE_NODE", "ARCADE_AS", "ARCADE_PASSPHRASE"} {
 		os.Unsetenv(name)
 	}
-	testscript.Main(m, map[string]func(){"arcade": main})
+	return m.M.Run()
 }
 
 // home runs the program in one home.

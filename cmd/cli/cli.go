@@ -59,8 +59,12 @@ func (c *call) commands() *cobra.Command {
 		}
 	}
 	group("Playing",
+		c.playCommand(),
 		c.gamesCommand(),
 		c.topCommand(),
+		c.submitCommand(),
+		c.verifyCommand(),
+		c.exportCommand(),
 	)
 	group("Two-player games",
 		c.createCommand(), c.moveCommand(), c.showCommand(), c.undoCommand(), c.restartCommand(), c.closeCommand(),

@@ -99,3 +99,11 @@ func Clock(milliseconds int64) string {
 	}
 	return fmt.Sprintf("%d:%02d", minutes, seconds)
 }
+
+// Count writes a number of things: "1 move", "2 moves".
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s", n, thing)
+}

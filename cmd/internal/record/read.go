@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +22,19 @@ const MaxBytes = 1 << 20
 
 // Hints is what the user said of a file. Either may be empty.
 type Hints struct{ Game, Mode string }
+
+// ReadFile is Read for the file at a path.
+func ReadFile(games game.Set, path string, hints Hints) (r Record, err error) {
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		r, err = ReadFrom(games, path, file, hints)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return r, err
+}
 
 // ReadFrom is Read for a stream, of which it takes no more than MaxBytes and one.
 func ReadFrom(games game.Set, name string, from io.Reader, hints Hints) (Record, error) {

@@ -45,10 +45,15 @@ type Run struct {
 
 // FromRun returns the record of a run that has been played.
 func FromRun(g game.Game, mode *game.RunMode, seed game.Seed, played *game.Recorder) Record {
-	log := played.Log()
-	return Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: &Run{
-		Seed: seed, Inputs: mode.Encode(log), Score: played.Run().Score(), Ticks: log.Ticks,
-	}}
+	return Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: &Run{Seed: seed}}.With(mode, played)
+}
+
+// With returns the record of a run as far as it has been played.
+func (r Record) With(mode *game.RunMode, played *game.Recorder) Record {
+	run, log := *r.Run, played.Log()
+	run.Inputs, run.Score, run.Ticks = mode.Encode(log), played.Run().Score(), log.Ticks
+	r.Run = &run
+	return r
 }
 
 // FromBoard returns the record of a board as it stands.

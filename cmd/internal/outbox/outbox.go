@@ -1,0 +1,151 @@
+// Package outbox keeps a home's runs on disk, and hands them to a chain.
+//
+// A run is a JSON record in one folder. It counts as sent once the file holds the
+// ID that a chain gave it.
+package outbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/x/game"
+)
+
+const (
+	extension = ".json"
+	// heldMark ends the name of a run that is sent only when its player says so.
+	heldMark = "-held"
+	lockMark = ".lock"
+)
+
+// Box is the folder of runs.
+type Box struct {
+	Dir   string
+	Games game.Set
+}
+
+// Slot is the file of a run that is being played. Until it is closed, no other
+// process takes the run for a finished one.
+type Slot struct {
+	Path string
+	box  Box
+	lock *flock.Flock
+}
+
+// Open reserves a file for a run.
+func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
+	if err := os.MkdirAll(b.Dir, 0o700); err != nil {
+		return nil, fmt.Errorf("runs cannot be saved: %w", err)
+	}
+	for number := 1; ; number++ {
+		name := fmt.Sprintf("%s-%s-%s", time.Now().Format("20060102-150405"), g.Name, mode.Name)
+		if number > 1 {
+			name += fmt.Sprintf("_%d", number)
+		}
+		if held {
+			name += heldMark
+		}
+		path := filepath.Join(b.Dir, name+extension)
+		s := &Slot{Path: path, box: b, lock: flock.New(path + lockMark)}
+		locked, err := s.lock.TryLock()
+		if err != nil {
+			return nil, fmt.Errorf("runs cannot be saved: %w", err)
+		}
+		if !locked {
+			continue
+		}
+		if _, err := os.Lstat(path); err != nil {
+			return s, nil
+		}
+		s.Close()
+	}
+}
+
+// Save replaces the slot's file, whole or not at all.
+func (s *Slot) Save(r record.Record) error { return s.box.write(s.Path, r) }
+
+// Close says that the run is finished.
+func (s *Slot) Close() {
+	_ = s.lock.Close()
+	_ = os.Remove(s.Path + lockMark)
+}
+
+func (b Box) write(path string, r record.Record) error {
+	data, err := r.Write(b.Games, "json")
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(b.Dir, ".saving-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// Entry is a saved run.
+type Entry struct {
+	Path string
+	record.Record
+	// Held is set if the player asked not to send it yet.
+	Held bool
+	// Damage says why the file cannot be read, if it cannot.
+	Damage error
+}
+
+// Unsent returns the finished runs that no chain is known to have, oldest first.
+func (b Box) Unsent() ([]Entry, error) {
+	files, err := os.ReadDir(b.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var unsent []Entry
+	for _, file := range files {
+		name, isRun := strings.CutSuffix(file.Name(), extension)
+		e := Entry{Path: filepath.Join(b.Dir, file.Name()), Held: strings.HasSuffix(name, heldMark)}
+		if !isRun || beingPlayed(e.Path) {
+			continue
+		}
+		if e.Record, e.Damage = record.ReadFile(b.Games, e.Path, record.Hints{}); e.ID == 0 {
+			unsent = append(unsent, e)
+		}
+	}
+	return unsent, nil
+}
+
+// beingPlayed also clears the lock that a killed player left.
+func beingPlayed(path string) bool {
+	if _, err := os.Lstat(path + lockMark); err != nil {
+		return false
+	}
+	slot := Slot{Path: path, lock: flock.New(path + lockMark)}
+	if locked, _ := slot.lock.TryLock(); !locked {
+		return true
+	}
+	slot.Close()
+	return false
+}
+
+// MarkSent notes a sent run's ID in every unsent copy of it. If that fails the run is
+// only sent again, which counts once.
+func (b Box) MarkSent(sent record.Record) {
+	unsent, _ := b.Unsent()
+	for _, e := range unsent {
+		if e.Run != nil && sent.Run != nil && e.Game == sent.Game && e.Mode == sent.Mode &&
+			e.Run.Seed == sent.Run.Seed && string(e.Run.Inputs) == string(sent.Run.Inputs) {
+			_ = b.write(e.Path, sent)
+		}
+	}
+}

@@ -25,6 +25,7 @@ import (
 	"github.com/arcade/arcade/x/internal/account"
 	"github.com/arcade/arcade/x/internal/chain"
 	"github.com/arcade/arcade/x/internal/council"
+	"github.com/arcade/arcade/x/internal/match"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -84,7 +85,10 @@ func (m *Machine) Execute(w state.Writer, header Header, txs []*Tx) (outcome Out
 	defer catch(&err)
 	ctx := chain.NewContext(w, m.games, header)
 	before, protocol := council.Read(ctx.State).Validators(), ctx.Params().Protocol
-	outcome.Events = settle(ctx)
+	// An empty block must leave settled state alone, or an idle chain would never rest.
+	if ctx.Time().Unsettled || len(txs) > 0 && overdue(ctx) {
+		outcome.Events = settle(ctx)
+	}
 
 	budget := ctx.Params().Limits.BlockWork
 	outcome.Results = make([]Result, len(txs))
@@ -105,12 +109,16 @@ func (m *Machine) Execute(w state.Writer, header Header, txs []*Tx) (outcome Out
 	return outcome, m.Supports(outcome.Params)
 }
 
+// overdue lets a busy chain keep time without wakes. A wake is good for one height,
+// and misses it when blocks follow each other at once or the mempool is long.
+func overdue(ctx *chain.Context) bool {
+	due, ok := match.Read(ctx.State).NextDue()
+	return ok && due <= ctx.Header.Time
+}
+
 // settle runs first in a block, whose time is the true time of the one before.
 func settle(ctx *chain.Context) []*pb.Event {
 	now := ctx.Time()
-	if !now.Unsettled {
-		return nil
-	}
 	if gap := ctx.Header.Time - now.SettledAt; gap > maxSilence {
 		now.Outages += gap
 	}

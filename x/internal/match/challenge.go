@@ -17,6 +17,8 @@ const (
 	MinClock        = chain.Second
 	MaxClock        = 30 * chain.Day
 	MaxIncrement    = chain.Day
+	// MaxRemaining is the most that a clock holds. Only takebacks can bring it there.
+	MaxRemaining = 400 * chain.Day
 	// DefaultRatedClock is the limit for each move of a rated match that names no
 	// clock. Without one, a player who is losing could walk away.
 	DefaultRatedClock = 3 * chain.Day

@@ -98,7 +98,7 @@ func charge(m *pb.Match, now int64) {
 			clock.Remaining = fullClock(terms)
 		}
 		for _, side := range clock.Presses {
-			clock.Remaining[side-1] += terms.Increment
+			clock.Remaining[side-1] = min(clock.Remaining[side-1]+terms.Increment, MaxRemaining)
 		}
 	}
 	*clock = pb.Clock{Remaining: clock.Remaining}

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"crypto/sha256"
 	"slices"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -29,6 +30,7 @@ type Context struct {
 	params  *pb.Params
 	journal []entry
 	effects Effects
+	tossed  []uint64
 }
 
 // Effects is what a step of a block did, besides changing the state.
@@ -52,7 +54,7 @@ func NewContext(writer state.Writer, games game.Set, header Header) *Context {
 
 // Atomically runs step, and leaves no trace of it if it fails.
 func (ctx *Context) Atomically(step func() error) (Effects, error) {
-	ctx.journal, ctx.effects = ctx.journal[:0], Effects{}
+	ctx.journal, ctx.effects, ctx.tossed = ctx.journal[:0], Effects{}, nil
 	params := ctx.params
 	if err := step(); err != nil {
 		for _, old := range slices.Backward(ctx.journal) {
@@ -95,6 +97,16 @@ func (ctx *Context) Emit(event *pb.Event) { ctx.effects.Events = append(ctx.effe
 
 // Report puts an ID in the transaction's receipt.
 func (ctx *Context) Report(id uint64) { ctx.effects.Receipt.Ids = append(ctx.effects.Receipt.Ids, id) }
+
+// Toss flips a coin for an ID. The rest of the transaction must not depend on the
+// side, or it could be sent until it succeeds with the side that it likes.
+func (ctx *Context) Toss(id uint64) bool {
+	ctx.tossed = append(ctx.tossed, id)
+	return sha256.Sum256([]byte(Key(ctx.Header.Hash).Number(id)))[0]&1 == 1
+}
+
+// Tossed reports whether this transaction has flipped a coin for an ID.
+func (ctx *Context) Tossed(id uint64) bool { return slices.Contains(ctx.tossed, id) }
 
 // NewID gives out an ID and reports it.
 func (ctx *Context) NewID() uint64 {

@@ -1,9 +1,6 @@
 package match
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"slices"
 	"strings"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -188,7 +185,7 @@ func Accept(ctx *chain.Context, answer *pb.Answer) error {
 
 func receiverStarts(ctx *chain.Context, c *pb.Challenge) bool {
 	if c.Invite.Starter == pb.Starter_RANDOM {
-		return sha256.Sum256(binary.BigEndian.AppendUint64(slices.Clone(ctx.Header.Hash), c.Id))[0]&1 == 1
+		return ctx.Toss(c.Id)
 	}
 	return c.Invite.Starter == pb.Starter_RECEIVER
 }

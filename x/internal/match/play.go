@@ -144,6 +144,9 @@ func find(ctx *chain.Context, act *pb.Act) (*pb.Match, error) {
 	if err := ctx.Authority(act.By); err != nil {
 		return nil, err
 	}
+	if ctx.Tossed(act.Id) {
+		return nil, pb.Code_BAD_ARGUMENT.Errorf("chance decides who starts match %d, so accept it first and play in another transaction", act.Id)
+	}
 	if m := matches.Get(ctx.State, RowKey(act.Game, act.Host, act.Challenger, act.Id)); m != nil {
 		return m, nil
 	}

@@ -138,7 +138,7 @@ func execute(ctx *chain.Context, tx *Tx) Result {
 	if err != nil {
 		return Result{Refusal: err}
 	}
-	ctx.Signer = tx.Body.Account
+	ctx.Signer, ctx.Nonce = tx.Body.Account, tx.Body.Nonce
 	// A sign-up's key is made by its action, and a wake has none.
 	signUp := account.IsSignUp(tx.Body)
 	if key != nil && !signUp {

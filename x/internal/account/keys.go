@@ -103,12 +103,23 @@ func ReplaceKey(ctx *chain.Context, action *pb.ReplaceKey) error {
 func newKey(ctx *chain.Context, publicKey []byte) *pb.Key {
 	floor := accounts.Get(ctx.State, RowKey(ctx.Signer)).RetiredNonce
 	for _, key := range Keys(ctx.State, ctx.Signer) {
-		floor = max(floor, key.HighestNonce())
+		floor = max(floor, inherited(ctx, key))
 	}
 	return &pb.Key{Account: ctx.Signer, PublicKey: publicKey, NonceFloor: floor}
 }
 
+// inherited is the nonce that a key hands on to the account's later keys. One far
+// in the future, which only a dishonest proposer lets in, is cut short: otherwise a
+// play key could make every later key useless, the next active one too.
+func inherited(ctx *chain.Context, key *pb.Key) uint64 {
+	highest, now := key.HighestNonce(), max(ctx.Nonce, uint64(ctx.Header.Time))
+	if highest > now && highest-now > MaxNonceLag {
+		return now + MaxNonceLag
+	}
+	return highest
+}
+
 func retire(ctx *chain.Context, key *pb.Key) {
-	update(ctx, func(a *pb.Account) { a.RetiredNonce = max(a.RetiredNonce, key.HighestNonce()) })
+	update(ctx, func(a *pb.Account) { a.RetiredNonce = max(a.RetiredNonce, inherited(ctx, key)) })
 	keys.Delete(ctx, key)
 }

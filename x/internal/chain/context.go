@@ -22,8 +22,9 @@ type Header struct {
 type Context struct {
 	State
 	Header Header
-	// Signer is the account whose transaction is running.
+	// Signer is the account whose transaction is running, and Nonce that transaction's.
 	Signer string
+	Nonce  uint64
 
 	games   game.Set
 	writer  state.Writer

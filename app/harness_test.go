@@ -1,0 +1,163 @@
+package app_test
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+
+	"github.com/arcade/arcade/app"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/machine"
+	"github.com/arcade/arcade/x/snake"
+	"github.com/arcade/arcade/x/tetromino"
+	"github.com/arcade/arcade/x/tictactoe"
+)
+
+const testChainID = "test-chain"
+
+var testGames = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
+
+func keyNamed(name string) ed25519.PrivateKey {
+	seed := sha256.Sum256([]byte(name))
+	return ed25519.NewKeyFromSeed(seed[:])
+}
+
+func publicKeyNamed(name string) []byte { return keyNamed(name).Public().(ed25519.PublicKey) }
+
+// engine stands in for CometBFT and its clock. As there, a block is stamped with
+// the moment of the commit before it, and one that changes the hash is followed at once.
+type engine struct {
+	*app.App
+	t         testing.TB
+	dir       string
+	now       time.Time
+	committed time.Time
+	height    int64
+	hash      []byte
+	nonce     uint64
+	rates     app.Rates
+}
+
+// newEngine starts a chain with alice, bob and carol, and the validator node0.
+func newEngine(t testing.TB) *engine {
+	e := openEngine(t)
+	e.hash = must(e.InitChain(t.Context(), testGenesis())).AppHash
+	return e
+}
+
+func openEngine(t testing.TB) *engine {
+	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	e := &engine{t: t, dir: t.TempDir(), now: start, committed: start}
+	e.reopen()
+	t.Cleanup(func() { _ = e.Close() })
+	return e
+}
+
+func testGenesis() *abci.RequestInitChain {
+	genesis := machine.NewGenesis(testGames)
+	for _, name := range []string{"alice", "bob", "carol", "node0"} {
+		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: name, Key: hex.EncodeToString(publicKeyNamed(name))})
+	}
+	genesis.Validators = []machine.GenesisValidator{{Account: "node0", Key: hex.EncodeToString(publicKeyNamed("node0")), Power: 10}}
+	return &abci.RequestInitChain{ChainId: testChainID, AppStateBytes: must(json.Marshal(genesis))}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (e *engine) reopen() {
+	if e.App != nil {
+		_ = e.Close()
+	}
+	e.App = must(app.Open(e.dir, testGames, app.Options{Now: func() time.Time { return e.now }, Rates: e.rates}))
+}
+
+// body returns an honest transaction of "account", or of "account@key" with another key.
+func (e *engine) body(signer string, actions ...pb.ActionKind) (*pb.TxBody, ed25519.PrivateKey) {
+	account, key, found := strings.Cut(signer, "@")
+	if !found {
+		key = account
+	}
+	e.nonce = max(e.nonce+1, uint64(e.now.UnixMicro()))
+	body := &pb.TxBody{
+		Format: pb.TxFormat, ChainId: testChainID, Account: account, PublicKey: publicKeyNamed(key),
+		Nonce: e.nonce, Expires: e.now.Add(2 * time.Minute).UnixMicro(),
+	}
+	for _, action := range actions {
+		body.Actions = append(body.Actions, &pb.Action{Kind: action})
+	}
+	return body, keyNamed(key)
+}
+
+func (e *engine) sign(signer string, actions ...pb.ActionKind) []byte {
+	return pb.Sign(e.body(signer, actions...))
+}
+
+// block commits the transactions unchecked, as a dishonest proposer could, and then
+// the empty blocks that follow.
+func (e *engine) block(txs ...[]byte) *abci.ResponseFinalizeBlock {
+	e.height++
+	hash := sha256.Sum256(fmt.Append(nil, "block ", e.height))
+	response := must(e.FinalizeBlock(e.t.Context(), &abci.RequestFinalizeBlock{Height: e.height, Time: e.committed, Hash: hash[:], Txs: txs}))
+	must(e.Commit(e.t.Context(), &abci.RequestCommit{}))
+	e.committed = e.now
+	if !bytes.Equal(e.hash, response.AppHash) {
+		e.hash = response.AppHash
+		e.block()
+	}
+	return response
+}
+
+func (e *engine) check(tx []byte) *abci.ResponseCheckTx {
+	return must(e.CheckTx(e.t.Context(), &abci.RequestCheckTx{Tx: tx}))
+}
+
+// wait lets time pass with the validators up: every wake goes in when it is due.
+func (e *engine) wait(length time.Duration) {
+	for end := e.now.Add(length); ; {
+		var due int64
+		var pending bool
+		must(0, e.Read(func(v machine.View, _ int64) error { due, pending = v.NextDue(); return nil }))
+		if !pending || due > end.UnixMicro() {
+			e.now = end
+			return
+		}
+		e.now = time.UnixMicro(max(due, e.now.UnixMicro()))
+		wake := pb.WakeTx(testChainID, e.height+1)
+		if refusal := e.check(wake); refusal.Code != 0 {
+			e.t.Fatalf("the mempool refuses a wake that is due: %s", refusal.Log)
+		}
+		e.block(wake)
+	}
+}
+
+func (e *engine) query(path, body string) *abci.ResponseQuery {
+	return must(e.Query(e.t.Context(), &abci.RequestQuery{Path: path, Data: []byte(body)}))
+}
+
+// entries returns the whole state, indexes too, except what records spent nonces.
+func (e *engine) entries() map[string]string {
+	db, _, _ := e.Internals()
+	entries := map[string]string{}
+	db.Latest().Scan("\x00", "\xff", false, func(key string) bool {
+		if !strings.HasPrefix(key, "key/") {
+			entries[key] = string(must(db.Latest().Get(key)))
+		}
+		return true
+	})
+	return entries
+}

@@ -34,6 +34,7 @@ import (
 	"github.com/arcade/arcade/app"
 	"github.com/arcade/arcade/app/internal/api"
 	"github.com/arcade/arcade/app/internal/enginelog"
+	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/x/game"
 )
@@ -48,6 +49,8 @@ type Node struct {
 	app     *app.App
 	engine  *cmtnode.Node
 	address string
+	// handovers.SavedTo is the height above which no block may be pruned.
+	handovers *handover.Archive
 
 	// running ends with a fault, or when the node is told to stop.
 	running context.Context
@@ -91,6 +94,9 @@ func (n *Node) start() (err error) {
 		return err
 	}
 	if err := n.openApp(); err != nil {
+		return err
+	}
+	if err := n.openHandovers(); err != nil {
 		return err
 	}
 	listener, err := n.listen()
@@ -196,8 +202,10 @@ func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) error {
 	if err != nil {
 		return err
 	}
+	n.followHandovers(handover.Chain{Blocks: environment.BlockStore, States: environment.StateStore}, settings.StateSync.RPCServers)
 	server := api.New(api.Config{
-		App: n.app, Engine: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
+		Handovers: n.handovers,
+		App:       n.app, Engine: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
 		Origins: n.config.HTTP.Origins, MaxConnections: n.config.HTTP.MaxConnections, MaxStreams: n.config.HTTP.MaxStreams,
 	})
 	go func() {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/arcade/arcade/app"
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -49,6 +50,7 @@ type Config struct {
 	MaxStreams     int
 	// MempoolSize is the most transactions that wait for a block.
 	MempoolSize int
+	Handovers   *handover.Archive
 }
 
 // Server serves one node.
@@ -95,11 +97,15 @@ func (s *Server) Stop() {
 // routes returns every route under /v1/, as http.ServeMux writes them.
 func (s *Server) routes() map[string]http.Handler {
 	routes := map[string]http.Handler{
-		"POST /v1/txs":            answer(s.submit),
-		"GET /v1/txs/{hash}":      answer(s.tx),
-		"GET /v1/blocks":          answer(s.blocks),
-		"GET /v1/blocks/{height}": answer(s.block),
-		"GET /v1/stream":          http.HandlerFunc(s.stream),
+		"POST /v1/txs":              answer(s.submit),
+		"GET /v1/txs/{hash}":        answer(s.tx),
+		"GET /v1/blocks":            answer(s.blocks),
+		"GET /v1/blocks/{height}":   answer(s.block),
+		"GET /v1/proofs":            answer(s.proofs),
+		"GET /v1/certificates/{id}": answer(s.certificate),
+		"GET /v1/handovers":         answer(s.handovers),
+		"GET /v1/history":           answer(s.history),
+		"GET /v1/stream":            http.HandlerFunc(s.stream),
 	}
 	for _, pattern := range query.Patterns() {
 		routes[pattern] = s.queries

@@ -1,0 +1,90 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/internal/handover"
+)
+
+const (
+	handoversDir = "data/handovers"
+	// handoverRetry is the pause before other nodes are asked again for early handovers.
+	handoverRetry = time.Minute
+)
+
+func (n *Node) openHandovers() (err error) {
+	n.handovers, err = handover.Open(n.home.path(handoversDir), handover.First(n.genesis))
+	return err
+}
+
+// followHandovers starts the archive's jobs. Sources are the nodes that this one joined through.
+func (n *Node) followHandovers(chain handover.Chain, sources []string) {
+	n.background(func(ctx context.Context) error { return n.keepHandovers(ctx, chain) })
+	n.background(func(ctx context.Context) error {
+		return n.fetchHandovers(ctx, chain, slices.Compact(slices.Clone(sources)))
+	})
+}
+
+// keepHandovers saves every change of validators as its block is committed.
+func (n *Node) keepHandovers(ctx context.Context, chain handover.Chain) error {
+	db, feed, _ := n.app.Internals()
+	for ctx.Err() == nil {
+		nextBlock := feed.Next()
+		if latest := db.Latest(); latest != nil {
+			if err := n.handovers.CatchUp(ctx, chain, latest.Height()); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-nextBlock:
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// fetchHandovers gets the changes of validators from before the node's first block,
+// which one that joined by state sync has never seen.
+func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources []string) error {
+	_, feed, _ := n.app.Internals()
+	if err := feed.Until(ctx, func() bool { return chain.Blocks.Height() > 0 }); err != nil {
+		return err
+	}
+	if err := n.handovers.CatchUp(ctx, chain, chain.Blocks.Height()); err != nil {
+		return err
+	}
+	for first := true; chain.Blocks.Base() > n.genesis.InitialHeight && (first || !n.handovers.Whole()); first = false {
+		var failures error
+		for _, source := range sources {
+			failures = errors.Join(failures, n.adoptHandovers(ctx, source, chain.Blocks.Base()))
+		}
+		if n.handovers.Whole() || ctx.Err() != nil {
+			break
+		}
+		if first {
+			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy "+handoversDir+" from an older node",
+				"first_block", chain.Blocks.Base(), "asked", sources, "error", failures)
+		}
+		select {
+		case <-time.After(handoverRetry):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (n *Node) adoptHandovers(ctx context.Context, source string, below int64) error {
+	other, err := client.New(source)
+	if err != nil {
+		return err
+	}
+	handovers, err := other.Handovers(ctx)
+	if err != nil {
+		return err
+	}
+	return n.handovers.Adopt(handovers, below)
+}

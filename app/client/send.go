@@ -136,9 +136,8 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 			continue
 		}
 		if inFlight {
-			receipt = row.Receipt{Hash: receipt.Hash, Code: pb.Code_OUTCOME_UNKNOWN}
-			receipt.Error = fmt.Sprintf("the transaction %s may or may not be committed: %s", receipt.Hash, err)
-			err = receipt.Err()
+			err = fmt.Errorf("%w: %w", pb.Code_OUTCOME_UNKNOWN.Errorf("the transaction %s may or may not be committed", receipt.Hash), err)
+			receipt = row.Receipt{Hash: receipt.Hash, Code: pb.Code_OUTCOME_UNKNOWN, Error: err.Error()}
 		}
 		return receipt, inFlight, err
 	}

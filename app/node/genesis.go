@@ -110,7 +110,7 @@ func (h Home) Genesis() (*cmttypes.GenesisDoc, error) {
 
 func parseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("line %d: the JSON is broken: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+		return nil, fmt.Errorf("line %d: the JSON is broken: %w", 1+bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
 	}
 	defer func() {
 		// The engine's reader panics on a key that is missing or short.

@@ -123,8 +123,8 @@ func checkJSON(data []byte) error {
 	if !broken {
 		return nil
 	}
-	read := data[:syntax.Offset]
-	place := fmt.Sprintf("line %d, column %d", 1+bytes.Count(read, []byte("\n")), len(read)-bytes.LastIndexByte(read, '\n')-1)
+	read := data[:max(0, syntax.Offset-1)]
+	place := fmt.Sprintf("line %d, column %d", 1+bytes.Count(read, []byte("\n")), len(read)-bytes.LastIndexByte(read, '\n'))
 	if bytes.ContainsAny(data, "“”") {
 		return fmt.Errorf(`the JSON is broken at %s: use straight quotes (") in place of curly ones`, place)
 	}

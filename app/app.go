@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -31,6 +32,10 @@ type Options struct {
 	Rates Rates
 	// OnFault hears of an error after which the node must stop.
 	OnFault func(error)
+	// Snapshots says when to take them. The default is never.
+	Snapshots Snapshots
+	// Logger hears of troubles that stop nothing. The default is silence.
+	Logger *slog.Logger
 }
 
 // App is an abci.Application. Give CometBFT a connection of it for each job, with
@@ -45,7 +50,9 @@ type App struct {
 	checked *txCache
 	limiter *limiter
 	// executed is the block between FinalizeBlock and Commit.
-	executed *executedBlock
+	executed  *executedBlock
+	snapshots *snapshotter
+	download  download
 }
 
 type executedBlock struct {
@@ -57,6 +64,9 @@ type executedBlock struct {
 func Open(dir string, games game.Set, options Options) (*App, error) {
 	if options.Now == nil {
 		options.Now = time.Now
+	}
+	if options.Logger == nil {
+		options.Logger = slog.New(slog.DiscardHandler)
 	}
 	db, err := store.Open(dir, machine.Load)
 	if err != nil {
@@ -72,11 +82,19 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 			return nil, err
 		}
 	}
+	if a.snapshots, err = openSnapshots(dir); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
 	return a, nil
 }
 
 // Close closes the store. The engine must have stopped.
-func (a *App) Close() error { return a.store.Close() }
+func (a *App) Close() error {
+	a.snapshots.close()
+	defer a.download.close()
+	return a.store.Close()
+}
 
 // Read calls ask with the latest committed state and its height.
 func (a *App) Read(ask func(v machine.View, height int64) error) error {
@@ -179,6 +197,7 @@ func (a *App) Commit(context.Context, *abci.RequestCommit) (*abci.ResponseCommit
 	}
 	a.feed.Publish(block.news)
 	a.checked.forget(block.news.Hashes...)
+	a.snapshotIfDue()
 	return &abci.ResponseCommit{}, nil
 }
 

@@ -58,13 +58,15 @@ func listensEverywhere(address string) bool {
 	return host == "" || net.ParseIP(host).IsUnspecified()
 }
 
-// localURL is how this machine reaches a listener.
-func localURL(address string) string {
+// localAddress is how this machine reaches a listener.
+func localAddress(address string) string {
 	if listensEverywhere(address) {
-		address = net.JoinHostPort("127.0.0.1", portOf(address))
+		return net.JoinHostPort("127.0.0.1", portOf(address))
 	}
-	return "http://" + address
+	return address
 }
+
+func localURL(address string) string { return "http://" + localAddress(address) }
 
 // sharedURL is how another machine reaches a listener, or "" if none can.
 func sharedURL(address string) string {

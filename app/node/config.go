@@ -2,6 +2,8 @@ package node
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,6 +21,9 @@ import (
 
 // homeFormat is the version of a home's layout and of its config.toml.
 const homeFormat = 1
+
+// minKeepBlocks covers the heights whose state can be read and proved.
+const minKeepBlocks = 10
 
 // DefaultAddress is where a node listens unless it is told otherwise.
 const DefaultAddress = "127.0.0.1:8888"
@@ -44,6 +49,7 @@ type Config struct {
 		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, or \"*\"."`
 		MaxConnections int      `toml:"max_connections"`
 		MaxStreams     int      `toml:"max_streams"`
+		Metrics        bool     `toml:"metrics" comment:"Serve /metrics, for Prometheus."`
 	} `toml:"http"`
 
 	P2P struct {
@@ -51,6 +57,21 @@ type Config struct {
 		Advertise string   `toml:"advertise" comment:"HOST:PORT as other nodes reach this one, if that differs."`
 		Peers     []string `toml:"peers" comment:"The nodes to stay connected to, as ID@HOST:PORT."`
 	} `toml:"p2p"`
+
+	Join struct {
+		Node            string `toml:"node" comment:"If set, a home without data starts from a snapshot, and checks it by the headers at this URL."`
+		Height          int64  `toml:"height" comment:"The block that those headers must lead to, and its hash."`
+		Hash            string `toml:"hash"`
+		PatienceSeconds int    `toml:"patience_seconds" comment:"How long to wait for a snapshot, or for its next chunk."`
+	} `toml:"join"`
+
+	Storage struct {
+		Archive          bool  `toml:"archive" comment:"Keep every block. An audit needs a node that does."`
+		KeepBlocks       int64 `toml:"keep_blocks" comment:"With archive = false, how many of the latest blocks to keep."`
+		SnapshotInterval int64 `toml:"snapshot_interval" comment:"Blocks between the snapshots that other nodes can start from. 0 means none."`
+		KeepSnapshots    int   `toml:"keep_snapshots"`
+		MinFreeMB        int64 `toml:"min_free_mb" comment:"The node stops when its disk has less room than this."`
+	} `toml:"storage"`
 
 	Rates struct {
 		AccountPerSecond float64 `toml:"account_per_second" comment:"Transactions of one account. 0 means no limit."`
@@ -72,7 +93,12 @@ type Config struct {
 func DefaultConfig() Config {
 	c := Config{Format: homeFormat, Kind: Lasting, Name: "validator"}
 	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams = DefaultAddress, 8192, 4096
+	c.HTTP.Metrics = true
 	c.P2P.Listen = "127.0.0.1:0"
+	// Longer than the engine waits for a chunk before it tries another snapshot.
+	c.Join.PatienceSeconds = 150
+	c.Storage.Archive, c.Storage.KeepBlocks, c.Storage.MinFreeMB = true, 200_000, 256
+	c.Storage.SnapshotInterval, c.Storage.KeepSnapshots = 10_000, 2
 	c.Rates.AccountPerSecond, c.Rates.AccountBurst = 500, 2000
 	c.Rates.SignUpsPerSecond, c.Rates.SignUpBurst = 2, 1000
 	c.Log.Level, c.Log.Format = "info", "text"
@@ -119,6 +145,9 @@ func parseConfig(text []byte) (Config, error) {
 	if err != nil {
 		return c, err
 	}
+	for i, peer := range c.P2P.Peers {
+		c.P2P.Peers[i] = strings.ToLower(strings.TrimSpace(peer))
+	}
 	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
 	return c, c.validate()
 }
@@ -135,14 +164,35 @@ func settingNames(section reflect.Type, prefix string) []string {
 	return names
 }
 
+func isHash(text string) bool {
+	hash, err := hex.DecodeString(text)
+	return err == nil && len(hash) == sha256.Size
+}
+
 func (c *Config) validate() error {
 	for _, address := range []string{c.HTTP.Listen, c.P2P.Listen} {
 		if _, err := strconv.ParseUint(portOf(address), 10, 16); err != nil {
 			return fmt.Errorf("%q is not an address to listen on: write HOST:PORT, with a port up to 65535", address)
 		}
 	}
-	rates := c.Rates
+	for _, peer := range c.P2P.Peers {
+		if err := checkPeer(peer); err != nil {
+			return fmt.Errorf("p2p.peers: %w", err)
+		}
+	}
+	if err := checkAddress(c.P2P.Advertise); err != nil && c.P2P.Advertise != "" {
+		return fmt.Errorf("p2p.advertise: %w", err)
+	}
+	rates, storage := c.Rates, c.Storage
 	switch {
+	case c.Join.Node != "" && (c.Join.Height < 1 || !isHash(c.Join.Hash)):
+		return errors.New("join.node needs a join.height from 1, and a join.hash of 64 hexadecimal digits")
+	case c.Join.PatienceSeconds < 1:
+		return errors.New("join.patience_seconds is at least 1")
+	case storage.KeepBlocks < minKeepBlocks:
+		return fmt.Errorf("storage.keep_blocks is at least %d; to keep them all, set storage.archive = true", minKeepBlocks)
+	case storage.SnapshotInterval < 0 || storage.KeepSnapshots < 1 || storage.MinFreeMB < 0:
+		return errors.New("storage.snapshot_interval and storage.min_free_mb are at least 0, and storage.keep_snapshots at least 1")
 	case !slices.Contains([]Kind{Lasting, Dev, Testnet}, c.Kind):
 		return fmt.Errorf("kind is node, dev or testnet, not %q", c.Kind)
 	case c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0:

@@ -32,8 +32,12 @@ func (c Config) EngineConfig(home Home) (*cmtconfig.Config, error) {
 
 	engine.P2P.ListenAddress = "tcp://" + c.P2P.Listen
 	engine.P2P.ExternalAddress = c.P2P.Advertise
-	engine.P2P.PersistentPeers = strings.Join(c.P2P.Peers, ",")
-	engine.P2P.PersistentPeersMaxDialPeriod = 10 * time.Second
+	// The node dials its peers itself, and always has room for them.
+	var ids []string
+	for _, peer := range c.P2P.Peers {
+		ids = append(ids, string(peerID(peer)))
+	}
+	engine.P2P.UnconditionalPeerIDs = strings.Join(ids, ",")
 	// Friends share a machine or a home network more often than not.
 	engine.P2P.AllowDuplicateIP = true
 	engine.P2P.AddrBookStrict = false

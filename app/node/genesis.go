@@ -2,9 +2,7 @@ package node
 
 import (
 	"bytes"
-	"crypto/ed25519"
 	"crypto/rand"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,9 +22,11 @@ import (
 const (
 	maxBlockBytes    = 4 << 20
 	maxEvidenceBytes = 256 << 10
-	// defaultPower leaves room to give a later validator less.
-	defaultPower = 10
 )
+
+// DefaultPower is the power of a validator of a genesis. It leaves room to give a
+// later one less.
+const DefaultPower = 10
 
 // NewChainID returns a name for a chain that no other has, so that no transaction
 // of one is good on another.
@@ -40,20 +40,11 @@ func NewChainID(kind Kind) string {
 
 // AddValidator makes a prepared home's node, and its account, part of a genesis.
 func (h Home) AddValidator(genesis *machine.Genesis) error {
-	config, err := h.Config()
-	if err != nil {
-		return err
+	card, err := h.Card()
+	if err == nil {
+		card.addTo(genesis)
 	}
-	key, err := h.ValidatorKey()
-	if err != nil {
-		return err
-	}
-	public := hex.EncodeToString(key.Public().(ed25519.PublicKey))
-	if !slices.ContainsFunc(genesis.Accounts, func(a machine.GenesisAccount) bool { return a.Name == config.Name }) {
-		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: config.Name, Key: public})
-	}
-	genesis.Validators = append(genesis.Validators, machine.GenesisValidator{Account: config.Name, Key: public, Power: defaultPower})
-	return nil
+	return err
 }
 
 // GenesisFile returns the genesis.json of a chain that starts now.

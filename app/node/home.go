@@ -28,6 +28,8 @@ const (
 	validatorKeyFile   = "config/priv_validator_key.json"
 	nodeKeyFile        = "config/node_key.json"
 	validatorStateFile = "data/priv_validator_state.json"
+	dataDir            = "data"
+	restoringFile      = "data/RESTORING"
 	stateDir           = "data/arcade"
 	addressFile        = "data/address"
 )

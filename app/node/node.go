@@ -24,11 +24,13 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 	cmtconfig "github.com/cometbft/cometbft/config"
 	cmtnode "github.com/cometbft/cometbft/node"
 	"github.com/cometbft/cometbft/proxy"
+	rpccore "github.com/cometbft/cometbft/rpc/core"
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app"
@@ -49,6 +51,16 @@ type Node struct {
 	app     *app.App
 	engine  *cmtnode.Node
 	address string
+	card    Card
+	metrics *metrics
+
+	// lastProgress is the latest block or chunk, and lastIdle the latest empty mempool.
+	lastProgress, lastIdle moment
+	// replayed is set once the engine has brought the application level with its blocks.
+	replayed atomic.Bool
+	// restoring lasts from the start of a state sync to the block after its snapshot.
+	restoring, applying atomic.Bool
+	chunksDone, chunks  atomic.Int64
 	// handovers.SavedTo is the height above which no block may be pruned.
 	handovers *handover.Archive
 
@@ -65,7 +77,10 @@ func Start(home Home, config Config, games game.Set, logs io.Writer) (*Node, err
 	if err := errors.Join(config.validate(), games.Validate()); err != nil {
 		return nil, err
 	}
-	n := &Node{home: home, config: config, games: games, logger: newLogger(config, logs)}
+	n := &Node{home: home, config: config, games: games, logger: newLogger(config, logs), metrics: newMetrics()}
+	if config.Kind == Testnet {
+		n.logger = n.logger.With("node", config.Name)
+	}
 	n.running, n.halt = context.WithCancelCause(context.Background())
 	if err := n.start(); err != nil {
 		// A fault says more than the engine's report of it.
@@ -93,49 +108,73 @@ func (n *Node) start() (err error) {
 	if n.genesis, err = n.home.Genesis(); err != nil {
 		return err
 	}
-	if err := n.openApp(); err != nil {
-		return err
-	}
-	if err := n.openHandovers(); err != nil {
-		return err
-	}
-	listener, err := n.listen()
-	if err != nil {
+	if err := n.checkDisk(); err != nil {
 		return err
 	}
 	settings, err := n.config.EngineConfig(n.home)
 	if err != nil {
 		return err
 	}
-	if err := n.startEngine(settings); err != nil {
+	if err := n.prepareRestore(settings); err != nil {
 		return err
 	}
-	if err := n.serve(listener, settings); err != nil {
+	if err := n.openApp(); err != nil {
 		return err
 	}
-	n.background(n.wakeWhenDue)
+	listener, err := n.listen(settings)
+	if err != nil {
+		return err
+	}
+	if err := n.newEngine(settings); err != nil {
+		return err
+	}
+	alone := !n.engine.ConsensusReactor().WaitSync()
+	if err := n.startEngine(); err != nil {
+		return err
+	}
+	environment, err := n.engine.ConfigureRPC()
+	if err != nil {
+		return err
+	}
+	n.serve(listener, environment, settings)
+	n.startJobs(environment)
 	// A sole validator needs nobody for its first block, so it starts with one.
-	if db, feed, _ := n.app.Internals(); !n.engine.ConsensusReactor().WaitSync() {
+	if db, feed, _ := n.app.Internals(); alone {
 		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
 			return err
 		}
 	}
+	n.logger.Info("serving", "chain_id", n.ChainID(), "url", n.URL(), "peer", n.card.Peer)
 	return n.home.write(addressFile, []byte(n.URL()+"\n"))
+}
+
+func (n *Node) startJobs(environment *rpccore.Environment) {
+	for _, peer := range n.config.P2P.Peers {
+		// Not waited for, since a dial can take seconds, and touches no file.
+		go n.keepPeer(n.running, peer)
+	}
+	n.background(n.wakeWhenDue)
+	n.background(n.resendWaiting)
+	n.background(n.watch)
+	n.background(n.collectGarbage)
+	if !n.config.Storage.Archive {
+		n.background(func(ctx context.Context) error { return n.prune(ctx, environment.StateStore) })
+	}
 }
 
 // openApp comes first, because its lock is what keeps a second node out of the home.
 func (n *Node) openApp() (err error) {
 	rates := n.config.Rates
 	n.app, err = app.Open(n.home.path(stateDir), n.games, app.Options{
-		OnFault: n.halt,
+		OnFault: n.halt, Logger: n.logger,
+		Snapshots: app.Snapshots{Interval: n.config.Storage.SnapshotInterval, Keep: n.config.Storage.KeepSnapshots},
 		Rates: app.Rates{
 			Account: app.Rate{PerSecond: rates.AccountPerSecond, Burst: rates.AccountBurst},
 			SignUp:  app.Rate{PerSecond: rates.SignUpsPerSecond, Burst: rates.SignUpBurst},
 		},
 	})
 	if errors.Is(err, store.ErrLocked) {
-		url, _ := n.home.URL()
-		return fmt.Errorf("the home %s is in use by a node at %s: stop that, or choose another home", n.home, url)
+		return n.home.inUse()
 	}
 	if err != nil {
 		return n.home.blame(stateDir, err)
@@ -144,7 +183,7 @@ func (n *Node) openApp() (err error) {
 	return nil
 }
 
-func (n *Node) listen() (net.Listener, error) {
+func (n *Node) listen(settings *cmtconfig.Config) (net.Listener, error) {
 	listener, err := listen(n.config.HTTP.Listen, "choose another port, or 0 for a free one")
 	if err != nil {
 		return nil, err
@@ -157,11 +196,15 @@ func (n *Node) listen() (net.Listener, error) {
 	anyPort := n.config.Kind == Dev || portOf(n.config.HTTP.Listen) == "0"
 	if err != nil && anyPort || portOf(*peers) == "0" {
 		*peers, err = freeAddress(*peers)
+		settings.P2P.ListenAddress = "tcp://" + *peers
 	}
 	return listener, err
 }
 
-func (n *Node) startEngine(settings *cmtconfig.Config) error {
+func (n *Node) newEngine(settings *cmtconfig.Config) (err error) {
+	if n.card, err = n.home.card(n.config); err != nil {
+		return err
+	}
 	signer, err := n.home.signer()
 	if err != nil {
 		return err
@@ -178,16 +221,25 @@ func (n *Node) startEngine(settings *cmtconfig.Config) error {
 	}
 	var dbs databases
 	n.onStop(func() { dbs.close() })
-	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(n.app),
+	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(hooks{n.app, n}),
 		func() (*cmttypes.GenesisDoc, error) { return n.genesis, nil }, dbs.open,
-		cmtnode.DefaultMetricsProvider(settings.Instrumentation), enginelog.New(n.logger, n.halt))
+		n.metrics.ofEngine, enginelog.New(n.running, n.logger, n.halt))
 	if err != nil {
 		return fmt.Errorf("the engine cannot start: %w", err)
 	}
 	if !sameGenesis(n.genesis, n.engine.GenesisDoc()) {
 		return n.home.blame(genesisFile, errors.New("it has changed since the chain began: put the first one back, or start a new chain in another home"))
 	}
-	if err := n.engine.Start(); err != nil {
+	n.replayed.Store(true)
+	return nil
+}
+
+func (n *Node) startEngine() error {
+	n.lastProgress.mark()
+	n.lastIdle.mark()
+	if err := n.engine.Start(); err != nil && n.restoring.Load() {
+		return n.restoreFailed(fmt.Errorf("checking block %d at %s: %w", n.config.Join.Height, n.config.Join.Node, err))
+	} else if err != nil {
 		return fmt.Errorf("the engine cannot start: %w", err)
 	}
 	n.onStop(func() {
@@ -197,16 +249,16 @@ func (n *Node) startEngine(settings *cmtconfig.Config) error {
 	return nil
 }
 
-func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) error {
-	environment, err := n.engine.ConfigureRPC()
-	if err != nil {
-		return err
+func (n *Node) serve(listener net.Listener, environment *rpccore.Environment, settings *cmtconfig.Config) {
+	var metrics http.Handler
+	if n.config.HTTP.Metrics {
+		metrics = n.metricsHandler()
 	}
-	n.followHandovers(handover.Chain{Blocks: environment.BlockStore, States: environment.StateStore}, settings.StateSync.RPCServers)
 	server := api.New(api.Config{
 		Handovers: n.handovers,
 		App:       n.app, Engine: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
 		Origins: n.config.HTTP.Origins, MaxConnections: n.config.HTTP.MaxConnections, MaxStreams: n.config.HTTP.MaxStreams,
+		Status: n.Status, Metrics: metrics,
 	})
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -214,7 +266,6 @@ func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) error {
 		}
 	}()
 	n.onStop(server.Stop)
-	return nil
 }
 
 func (n *Node) onStop(cleanup func()) { n.cleanups = append(n.cleanups, cleanup) }

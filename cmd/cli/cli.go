@@ -75,6 +75,7 @@ func (c *call) commands() *cobra.Command {
 	group("As with cleos", c.pushCommand(), c.getCommand(), c.setCommand())
 	group("Nodes",
 		c.devCommand(), c.initCommand(), c.startCommand(),
+		c.testnetCommand(),
 	)
 	root.AddCommand(c.versionCommand())
 	return root

@@ -156,7 +156,8 @@ func (c *call) startCommand() *cobra.Command {
 // runNode serves until Ctrl-C or a fault. Once the node is up, ready may finish
 // setting it up, and returns what else to tell the user.
 func (c *call) runNode(config node.Config, ready func(*node.Node) (string, error)) error {
-	running, err := node.Start(c.home(), config, c.games, c.stderr)
+	display := &syncDisplay{out: c.stderr}
+	running, err := node.Start(c.home(), config, c.games, display)
 	if err != nil {
 		return err
 	}
@@ -165,10 +166,7 @@ func (c *call) runNode(config node.Config, ready func(*node.Node) (string, error
 		err = c.announce(running, advice)
 	}
 	if err == nil {
-		select {
-		case <-c.ctx.Done():
-		case <-running.Halted():
-		}
+		display.follow(running, c.ctx.Done())
 	}
 	if fault := running.Stop(); fault != nil {
 		return fmt.Errorf("the node has stopped: %w", fault)
@@ -179,10 +177,17 @@ func (c *call) runNode(config node.Config, ready func(*node.Node) (string, error
 	return err
 }
 
-func (c *call) announce(running *node.Node, advice string) error {
+func servingLine(running *node.Node) map[string]string {
 	line := map[string]string{"node": running.URL(), "rpc": running.URL(), "chain_id": running.ChainID()}
 	if shared := running.SharedURL(); shared != "" {
 		line["shared"] = shared
+	}
+	return line
+}
+
+func (c *call) announce(running *node.Node, advice string) error {
+	line := servingLine(running)
+	if shared := line["shared"]; shared != "" {
 		advice = fmt.Sprintf("Friends can open %s, or use it as --node.\n%s", shared, advice)
 	}
 	return c.print(line, "The chain %s serves at %s\n%sCtrl-C stops it.", running.ChainID(), running.URL(), advice)

@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -23,6 +24,7 @@ import (
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wire"
+	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
@@ -50,7 +52,10 @@ type Config struct {
 	MaxStreams     int
 	// MempoolSize is the most transactions that wait for a block.
 	MempoolSize int
-	Handovers   *handover.Archive
+	Status      func() row.Node
+	// Metrics serves /metrics, unless it is nil.
+	Metrics   http.Handler
+	Handovers *handover.Archive
 }
 
 // Server serves one node.
@@ -105,6 +110,8 @@ func (s *Server) routes() map[string]http.Handler {
 		"GET /v1/certificates/{id}": answer(s.certificate),
 		"GET /v1/handovers":         answer(s.handovers),
 		"GET /v1/history":           answer(s.history),
+		"GET /v1/node":              answer(s.node),
+		"GET /v1/health":            answer(s.health),
 		"GET /v1/stream":            http.HandlerFunc(s.stream),
 	}
 	for _, pattern := range query.Patterns() {
@@ -122,6 +129,7 @@ func (s *Server) handler() http.Handler {
 	patterns := slices.Sorted(maps.Keys(routes))
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) { unknownRoute(w, r, patterns) })
 	mux.Handle("/", s.engineRPC())
+	mux.Handle("GET /metrics", cmp.Or(s.Metrics, http.NotFoundHandler()))
 	if len(s.Origins) == 0 {
 		return mux
 	}

@@ -1,0 +1,87 @@
+package node
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"time"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+)
+
+// hooks stands between the engine and the application, to measure what passes and
+// to stop the node cleanly where the engine would not.
+type hooks struct {
+	abci.Application
+	n *Node
+}
+
+func (h hooks) CheckTx(ctx context.Context, request *abci.RequestCheckTx) (*abci.ResponseCheckTx, error) {
+	response, err := h.Application.CheckTx(ctx, request)
+	if err == nil && response.Code != abci.CodeTypeOK && request.Type == abci.CheckTxType_New {
+		h.n.metrics.refuse(response.Code)
+	}
+	return response, err
+}
+
+func (h hooks) FinalizeBlock(ctx context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
+	if err := h.n.checkDisk(); err != nil {
+		return nil, h.fail(err)
+	}
+	began := time.Now()
+	response, err := h.Application.FinalizeBlock(ctx, request)
+	if err != nil {
+		return nil, h.fail(err)
+	}
+	h.n.metrics.execute(response.TxResults, time.Since(began))
+	if len(response.ValidatorUpdates) > 0 {
+		h.n.logger.Info("the validators change", "height", request.Height+2, "changed", len(response.ValidatorUpdates))
+	}
+	return response, nil
+}
+
+func (h hooks) Commit(ctx context.Context, request *abci.RequestCommit) (*abci.ResponseCommit, error) {
+	began := time.Now()
+	response, err := h.Application.Commit(ctx, request)
+	if err == nil && h.n.restoring.Swap(false) {
+		err = os.Remove(h.n.home.path(restoringFile))
+	}
+	if err != nil {
+		return nil, h.fail(err)
+	}
+	h.n.metrics.commits.Observe(time.Since(began).Seconds())
+	h.n.lastProgress.mark()
+	return response, nil
+}
+
+// fail halts the node. Consensus recovers from the panic that the engine makes of an
+// error, but block sync would take the process down, so its goroutine ends here.
+func (h hooks) fail(err error) error {
+	h.n.halt(err)
+	if h.n.replayed.Load() && h.n.engine.ConsensusReactor().WaitSync() {
+		runtime.Goexit()
+	}
+	return err
+}
+
+func (h hooks) OfferSnapshot(ctx context.Context, request *abci.RequestOfferSnapshot) (*abci.ResponseOfferSnapshot, error) {
+	response, err := h.Application.OfferSnapshot(ctx, request)
+	if err == nil && response.Result == abci.ResponseOfferSnapshot_ACCEPT {
+		h.n.chunksDone.Store(0)
+		h.n.chunks.Store(int64(request.Snapshot.Chunks))
+		h.n.lastProgress.mark()
+	}
+	return response, err
+}
+
+func (h hooks) ApplySnapshotChunk(ctx context.Context, request *abci.RequestApplySnapshotChunk) (*abci.ResponseApplySnapshotChunk, error) {
+	// The last chunk takes as long as the whole state does to load.
+	h.n.applying.Store(true)
+	defer h.n.applying.Store(false)
+	response, err := h.Application.ApplySnapshotChunk(ctx, request)
+	if err == nil && response.Result == abci.ResponseApplySnapshotChunk_ACCEPT {
+		h.n.chunksDone.Add(1)
+		h.n.lastProgress.mark()
+	}
+	return response, err
+}

@@ -1,0 +1,94 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/cometbft/cometbft/state"
+)
+
+const (
+	// pruneEvery is how often a node that prunes looks for blocks to drop.
+	pruneEvery = time.Second
+	// maxPruneStep bounds the blocks of one pass, so that a stop never waits long.
+	maxPruneStep = 2000
+	collectEvery = 10 * time.Minute
+)
+
+// checkDisk refuses to go on while there is still room to stop in: Badger meets a
+// full disk with a signal that ends the process.
+func (n *Node) checkDisk() error {
+	least := uint64(n.config.Storage.MinFreeMB)
+	if free, err := freeBytes(n.home.path(dataDir)); err == nil && free>>20 < least {
+		return fmt.Errorf("the disk of %s has %d MB free, under the %d MB of storage.min_free_mb in config.toml: "+
+			"make room and start again. Nothing is lost", n.home, free>>20, least)
+	}
+	return nil
+}
+
+// prune drops old blocks, their results and their entries in the index of
+// transactions. It runs beside consensus, which would wait for the engine's own pruning.
+func (n *Node) prune(ctx context.Context, states state.Store) error {
+	db, _, _ := n.app.Internals()
+	// A pass over the index reads all of it, so it waits for a tenth to be stale.
+	stride := max(1, n.config.Storage.KeepBlocks/10)
+	for pause(ctx, pruneEvery) {
+		below := n.firstNeeded()
+		if base := n.engine.BlockStore().Base(); base == 0 || below < base+stride {
+			continue
+		}
+		for n.engine.BlockStore().Base() < below && ctx.Err() == nil {
+			if err := n.pruneBlocks(states, below); err != nil {
+				return fmt.Errorf("pruning the blocks under %d: %w", below, err)
+			}
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		if err := db.PruneTxs(below); err != nil {
+			return err
+		}
+		n.logger.Info("pruned old blocks", "first_block", below)
+	}
+	return nil
+}
+
+// firstNeeded returns the oldest block that must stay.
+func (n *Node) firstNeeded() int64 {
+	status := n.Status()
+	first := status.Height - n.config.Storage.KeepBlocks + 1
+	if n.config.Storage.SnapshotInterval > 0 {
+		// A node that starts from a snapshot needs every block from there on.
+		if len(status.Snapshots) == 0 {
+			return 0
+		}
+		first = min(first, status.Snapshots[0])
+	}
+	return first
+}
+
+func (n *Node) pruneBlocks(states state.Store, below int64) error {
+	blocks := n.engine.BlockStore()
+	base := blocks.Base()
+	below = min(below, base+maxPruneStep)
+	current, err := states.Load()
+	if err != nil {
+		return err
+	}
+	_, firstHeader, err := blocks.PruneBlocks(below, current)
+	if err != nil {
+		return err
+	}
+	return states.PruneStates(base, below, firstHeader)
+}
+
+func (n *Node) collectGarbage(ctx context.Context) error {
+	db, _, _ := n.app.Internals()
+	for pause(ctx, collectEvery) {
+		if err := db.CollectGarbage(); err != nil {
+			n.logger.Warn("cannot free the room of old rows", "error", err)
+		}
+	}
+	return nil
+}

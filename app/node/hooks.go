@@ -47,7 +47,12 @@ func (h hooks) Commit(ctx context.Context, request *abci.RequestCommit) (*abci.R
 		err = os.Remove(h.n.home.path(restoringFile))
 	}
 	if err != nil {
-		return nil, h.fail(err)
+		if h.n.halt(err); h.inBlockSync() {
+			// As in fail, but the engine has left it to a return to unlock the mempool.
+			h.n.engine.Mempool().Unlock()
+			runtime.Goexit()
+		}
+		return nil, err
 	}
 	h.n.metrics.commits.Observe(time.Since(began).Seconds())
 	h.n.lastProgress.mark()
@@ -58,10 +63,14 @@ func (h hooks) Commit(ctx context.Context, request *abci.RequestCommit) (*abci.R
 // error, but block sync would take the process down, so its goroutine ends here.
 func (h hooks) fail(err error) error {
 	h.n.halt(err)
-	if h.n.replayed.Load() && h.n.engine.ConsensusReactor().WaitSync() {
+	if h.inBlockSync() {
 		runtime.Goexit()
 	}
 	return err
+}
+
+func (h hooks) inBlockSync() bool {
+	return h.n.replayed.Load() && h.n.engine.ConsensusReactor().WaitSync()
 }
 
 func (h hooks) OfferSnapshot(ctx context.Context, request *abci.RequestOfferSnapshot) (*abci.ResponseOfferSnapshot, error) {

@@ -77,8 +77,8 @@ func (m *metrics) ofEngine(string) (*consensus.Metrics, *p2p.Metrics, *mempool.M
 
 	const namespace = "cometbft"
 	rounds := consensus.PrometheusMetrics(namespace)
-	// It has a series for each peer that ever connected.
-	rounds.BlockParts = consensus.NopMetrics().BlockParts
+	// These have a series for each peer that ever connected.
+	rounds.BlockParts, rounds.PeerHeight = consensus.NopMetrics().BlockParts, consensus.NopMetrics().PeerHeight
 	return rounds, p2p.NopMetrics(), mempool.NopMetrics(), state.PrometheusMetrics(namespace), proxy.NopMetrics(),
 		blocksync.PrometheusMetrics(namespace), statesync.PrometheusMetrics(namespace)
 }

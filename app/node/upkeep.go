@@ -57,7 +57,7 @@ func (n *Node) prune(ctx context.Context, states state.Store) error {
 // firstNeeded returns the oldest block that must stay.
 func (n *Node) firstNeeded() int64 {
 	status := n.Status()
-	first := status.Height - n.config.Storage.KeepBlocks + 1
+	first := min(status.Height-n.config.Storage.KeepBlocks+1, n.handovers.SavedTo())
 	if n.config.Storage.SnapshotInterval > 0 {
 		// A node that starts from a snapshot needs every block from there on.
 		if len(status.Snapshots) == 0 {

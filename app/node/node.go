@@ -121,6 +121,9 @@ func (n *Node) start() (err error) {
 	if err := n.openApp(); err != nil {
 		return err
 	}
+	if err := n.openHandovers(); err != nil {
+		return err
+	}
 	listener, err := n.listen(settings)
 	if err != nil {
 		return err
@@ -137,7 +140,7 @@ func (n *Node) start() (err error) {
 		return err
 	}
 	n.serve(listener, environment, settings)
-	n.startJobs(environment)
+	n.startJobs(environment, settings)
 	// A sole validator needs nobody for its first block, so it starts with one.
 	if db, feed, _ := n.app.Internals(); alone {
 		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
@@ -148,7 +151,12 @@ func (n *Node) start() (err error) {
 	return n.home.write(addressFile, []byte(n.URL()+"\n"))
 }
 
-func (n *Node) startJobs(environment *rpccore.Environment) {
+func (n *Node) startJobs(environment *rpccore.Environment, settings *cmtconfig.Config) {
+	sources := settings.StateSync.RPCServers
+	if n.config.Join.Node != "" {
+		sources = []string{n.config.Join.Node}
+	}
+	n.followHandovers(handover.Chain{Blocks: environment.BlockStore, States: environment.StateStore}, sources)
 	for _, peer := range n.config.P2P.Peers {
 		// Not waited for, since a dial can take seconds, and touches no file.
 		go n.keepPeer(n.running, peer)

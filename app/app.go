@@ -36,6 +36,8 @@ type Options struct {
 	Snapshots Snapshots
 	// Logger hears of troubles that stop nothing. The default is silence.
 	Logger *slog.Logger
+	// Scratch is for a folder that is thrown away: commits do not wait for the disk.
+	Scratch bool
 }
 
 // App is an abci.Application. Give CometBFT a connection of it for each job, with
@@ -68,7 +70,11 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	db, err := store.Open(dir, machine.Load)
+	open := store.Open
+	if options.Scratch {
+		open = store.OpenScratch
+	}
+	db, err := open(dir, machine.Load)
 	if err != nil {
 		return nil, err
 	}

@@ -42,9 +42,10 @@ var ErrUnreachable = errors.New("cannot reach the node")
 
 // Client is a connection to one node.
 type Client struct {
-	url     string
-	http    *http.Client
-	chainID atomic.Pointer[string]
+	url       string
+	http      *http.Client
+	chainID   atomic.Pointer[string]
+	committed atomic.Int64
 }
 
 // New returns a client of the node at an address such as "http://127.0.0.1:8888".

@@ -153,6 +153,7 @@ func (c *Client) submitOnce(ctx context.Context, tx []byte, inFlight bool) (row.
 		// It may be refused only because the earlier copy went through.
 		earlier, err := c.Tx(ctx, unsent.Hash)
 		if err == nil {
+			c.note(earlier.Receipt)
 			return earlier.Receipt, earlier.Err()
 		}
 		if pb.CodeOf(err) != pb.Code_NOT_FOUND {
@@ -174,5 +175,6 @@ func (c *Client) SubmitAll(ctx context.Context, txs [][]byte) ([]row.Receipt, er
 	if err == nil && len(answer.Results) != len(txs) {
 		err = fmt.Errorf("%s answered %d transactions with %d results", c.url, len(txs), len(answer.Results))
 	}
+	c.note(answer.Results...)
 	return answer.Results, err
 }

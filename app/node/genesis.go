@@ -83,7 +83,7 @@ func (h Home) SetGenesis(file []byte) error {
 	if h.HasChain() {
 		return fmt.Errorf("%s has a chain already", h)
 	}
-	if _, err := parseGenesis(file); err != nil {
+	if _, err := ParseGenesis(file); err != nil {
 		return err
 	}
 	return h.write(genesisFile, file)
@@ -95,11 +95,12 @@ func (h Home) Genesis() (*cmttypes.GenesisDoc, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := parseGenesis(text)
+	doc, err := ParseGenesis(text)
 	return doc, h.blame(genesisFile, err)
 }
 
-func parseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
+// ParseGenesis reads and checks the text of a genesis.json.
+func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		return nil, fmt.Errorf("line %d: the JSON is broken: %w", 1+bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
 	}

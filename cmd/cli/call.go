@@ -30,6 +30,7 @@ type call struct {
 
 	homeFlag, nodeFlag, asFlag, passphraseFile string
 	json                                       bool
+	trust                                      trustFlags
 
 	// began is set once the command line has been understood.
 	began      bool

@@ -73,6 +73,7 @@ func (c *call) commands() *cobra.Command {
 	)
 	group("Accounts", c.accountCommand(), c.keyCommand())
 	group("As with cleos", c.pushCommand(), c.getCommand(), c.setCommand())
+	group("Checking", c.trustCommand(), c.auditCommand())
 	group("Nodes",
 		c.devCommand(), c.initCommand(), c.startCommand(),
 		c.testnetCommand(),
@@ -95,6 +96,7 @@ func (c *call) run(args []string) int {
 	c.prepare(root)
 
 	command, err := root.ExecuteContextC(c.ctx)
+	c.rememberSent()
 	_, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:

@@ -38,7 +38,7 @@ func (c *call) fetchRecord(node *client.Client, id uint64) (record.Record, error
 
 // formatNames lists what a record of some game can be written as.
 func (c *call) formatNames() []string {
-	names := []string{"json"}
+	names := []string{"json", certificateFormat}
 	for _, g := range c.games {
 		for _, format := range g.Formats {
 			if !slices.Contains(names, format.Name) {
@@ -72,7 +72,7 @@ func (c *call) exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "export ID",
 		Short:   "Write a run or a match as a file",
-		Example: "  arcade export 12 > run.json\n  arcade export 14 --format sgf\n  arcade export 14 --out game.psq",
+		Example: "  arcade export 12 > run.json\n  arcade export 14 --format sgf\n  arcade export 14 --out game.psq\n  arcade export 14 --format certificate --out won.json",
 		RunE: c.online(func(node *client.Client, args []string) error {
 			id, err := parseID(args[0])
 			if err != nil {
@@ -80,6 +80,9 @@ func (c *call) exportCommand() *cobra.Command {
 			}
 			if format = word(format); format != "" && !slices.Contains(c.formatNames(), format) {
 				return usage("unknown format %q%s", format, suggest.Hint(format, c.formatNames()))
+			}
+			if format == certificateFormat {
+				return c.exportCertificate(node, id, out)
 			}
 			r, err := c.fetchRecord(node, id)
 			if err != nil {

@@ -20,10 +20,11 @@ func (c *call) getCommand() *cobra.Command {
 		command.AddCommand(child)
 		return child
 	}
-	reader("info", "Print the chain's ID, height and app hash", "  arcade get info",
-		func(node *client.Client, _ []string) (any, error) { return node.Info(c.ctx) })
-	reader("account NAME", "Print an account and its keys", "  arcade get account alice",
-		func(node *client.Client, args []string) (any, error) { return node.Account(c.ctx, word(args[0])) })
+	c.provable(reader("info", "Print the chain's ID, height and app hash", "  arcade get info",
+		func(node *client.Client, _ []string) (any, error) { return node.Info(c.ctx) }), c.proveInfo)
+	c.provable(reader("account NAME", "Print an account and its keys", "  arcade get account alice",
+		func(node *client.Client, args []string) (any, error) { return node.Account(c.ctx, word(args[0])) }), c.proveAccount)
+	command.AddCommand(c.rowCommand())
 	reader("tx HASH", "Print a transaction and its result", "  arcade get tx 5D2F…",
 		func(node *client.Client, args []string) (any, error) { return node.Tx(c.ctx, word(args[0])) }).Aliases = []string{"transaction"}
 	reader("block HEIGHT", "Print a block with its transactions", "  arcade get block 2",
@@ -36,7 +37,7 @@ func (c *call) getCommand() *cobra.Command {
 		})
 
 	var query client.TableQuery
-	flags := reader("table CONTRACT SCOPE TABLE", "Print the rows that SCOPE hosts in the table games or matches",
+	flags := c.provable(reader("table CONTRACT SCOPE TABLE", "Print the rows that SCOPE hosts in the table games or matches",
 		"  arcade get table tictactoe alice games\n  arcade get table gomoku bob matches --index 2 --limit 50",
 		func(node *client.Client, args []string) (any, error) {
 			query.Code, query.Scope, query.Table = args[0], args[1], args[2]
@@ -48,7 +49,7 @@ func (c *call) getCommand() *cobra.Command {
 				}
 			}
 			return page, err
-		}).Flags()
+		}), func(node *client.Client, args []string) error { return c.proveTable(node, query, args) }).Flags()
 	flags.StringVarP(&query.Lower, "lower", "L", "", "the first `KEY`")
 	flags.StringVarP(&query.Upper, "upper", "U", "", "the last `KEY`")
 	flags.IntVarP(&query.Limit, "limit", "l", 10, "the most rows")

@@ -155,5 +155,5 @@ func (c *call) showCommand() *cobra.Command {
 	}
 	p.addFlags(command)
 	allowMatchAlone(command, &p)
-	return command
+	return c.provable(command, func(node *client.Client, args []string) error { return c.proveShow(node, p, args) })
 }

@@ -47,8 +47,9 @@ func (c *call) verifyCommand() *cobra.Command {
 	var hints record.Hints
 	command := &cobra.Command{
 		Use:   "verify FILE...",
-		Short: "Replay runs and game records, with no node, and say what they show",
+		Short: "Replay runs, game records and certificates, with no node, and say what they show",
 		Example: `  arcade verify run.json
+  arcade verify certificate.json --genesis genesis.json
   arcade verify --mode renju games/*.psq
   echo h8 i9 undo j9 | arcade verify --game gomoku -`,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -59,11 +60,19 @@ func (c *call) verifyCommand() *cobra.Command {
 		},
 	}
 	addHintFlags(command, &hints)
+	c.addRootFlags(command)
 	return command
 }
 
 func (c *call) verifyFile(name string, hints record.Hints) error {
-	r, err := c.readRecord(name, hints)
+	file, certificate, err := c.readVerifiable(name)
+	if err != nil {
+		return err
+	}
+	if certificate != nil {
+		return c.verifyCertificate(name, certificate, hints)
+	}
+	r, err := record.Read(c.games, name, file, hints)
 	if err != nil {
 		return err
 	}

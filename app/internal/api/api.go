@@ -109,6 +109,7 @@ func (s *Server) routes() map[string]http.Handler {
 		"GET /v1/proofs":            answer(s.proofs),
 		"GET /v1/certificates/{id}": answer(s.certificate),
 		"GET /v1/handovers":         answer(s.handovers),
+		"GET /v1/headers/{height}":  answer(s.header),
 		"GET /v1/history":           answer(s.history),
 		"GET /v1/node":              answer(s.node),
 		"GET /v1/health":            answer(s.health),

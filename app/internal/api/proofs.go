@@ -136,6 +136,18 @@ func (s *Server) handovers(r *http.Request) (any, error) {
 	return row.Page[[]byte]{Rows: s.Handovers.Between(0, math.MaxInt64)}, nil
 }
 
+func (s *Server) header(r *http.Request) (any, error) {
+	height, err := number("the height", r.PathValue("height"))
+	if err != nil {
+		return nil, err
+	}
+	if height > s.height() || s.Engine.BlockStore.LoadBlockMeta(height) == nil {
+		return nil, s.notHeld(height)
+	}
+	header, err := s.chain().Header(height)
+	return map[string][]byte{"header": header}, err
+}
+
 // history answers with the blocks from a height on, or none if that one is not held.
 func (s *Server) history(r *http.Request) (any, error) {
 	from, err := number("from", r.FormValue("from"))

@@ -52,7 +52,7 @@ func badgerOptions(dir string) badger.Options {
 	return o
 }
 
-func openDisk(dir string) (_ *disk, err error) {
+func openDisk(dir string, durable bool) (_ *disk, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func openDisk(dir string) (_ *disk, err error) {
 	if err := checkTables(dir); err != nil {
 		return nil, explainOpen(err)
 	}
-	if d.db, err = badger.OpenManaged(badgerOptions(dir)); err != nil {
+	if d.db, err = badger.OpenManaged(badgerOptions(dir).WithSyncWrites(durable)); err != nil {
 		return nil, explainOpen(err)
 	}
 	return d, nil

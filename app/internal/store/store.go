@@ -47,8 +47,13 @@ type Store struct {
 }
 
 // Open opens the database in dir, or makes one, and reads its rows through load.
-func Open(dir string, load state.Loader) (*Store, error) {
-	d, err := openDisk(dir)
+func Open(dir string, load state.Loader) (*Store, error) { return openStore(dir, load, true) }
+
+// OpenScratch is Open for a database that need not survive a crash of the machine.
+func OpenScratch(dir string, load state.Loader) (*Store, error) { return openStore(dir, load, false) }
+
+func openStore(dir string, load state.Loader, durable bool) (*Store, error) {
+	d, err := openDisk(dir, durable)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", dir, err)
 	}

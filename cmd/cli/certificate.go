@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/record"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const certificateFormat = "certificate"
+
+// exportCertificate writes the node's certificate, once it has passed the check that
+// its reader will make, if the home trusts the chain.
+func (c *call) exportCertificate(node *client.Client, id uint64, out string) error {
+	file, err := node.Certificate(c.ctx, id)
+	if err != nil {
+		return err
+	}
+	var claimed row.Certificate
+	if err := json.Unmarshal(file, &claimed); err != nil || claimed.Record.ID != id {
+		return fmt.Errorf("%w: the node answered with something else than the certificate of %d", trust.ErrUnproved, id)
+	}
+	root, err := c.root()
+	switch {
+	case errors.Is(err, errNoRoot) || err == nil && root.ChainID != claimed.ChainID && !c.trust.named():
+		c.warn(`Note: the certificate was not checked, since this home trusts no validators of %q. See "arcade trust --help".`, claimed.ChainID)
+	case err != nil:
+		return err
+	default:
+		if _, err := root.Certificate(file); err != nil {
+			return err
+		}
+	}
+	var text bytes.Buffer
+	if err := json.Indent(&text, file, "", "  "); err != nil {
+		return err
+	}
+	if out == "" || out == "-" {
+		return c.print(file, "%s", text.String())
+	}
+	if err := os.WriteFile(out, append(text.Bytes(), '\n'), 0o644); err != nil {
+		return err
+	}
+	return c.print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)
+}
+
+// readVerifiable returns a file as it is and, if it is a certificate, also as UTF-8.
+func (c *call) readVerifiable(name string) (raw, certificate []byte, err error) {
+	from := c.stdin
+	if name != "-" {
+		if from, err = os.Open(name); err == nil {
+			defer from.Close()
+		}
+	}
+	if err == nil {
+		raw, err = io.ReadAll(io.LimitReader(from, trust.MaxCertificateBytes+1))
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if text, _, bad := transform.Bytes(encoding.BOMOverride(transform.Nop), raw); bad == nil && trust.IsCertificate(text) {
+		return raw, text, err
+	}
+	if err == nil && c.trust.named() {
+		err = errors.New("it is no certificate, so no validator vouches for it: leave out --genesis and --validators to replay it all the same")
+	}
+	return raw, nil, err
+}
+
+func (c *call) verifyCertificate(name string, file []byte, hints record.Hints) error {
+	root, err := c.root()
+	if err != nil {
+		return err
+	}
+	proved, err := root.Certificate(file)
+	if err != nil {
+		return err
+	}
+	var r record.Record
+	switch stored := proved.Row.(type) {
+	case *pb.Match:
+		r = record.FromMatch(row.MatchOf(stored), root.ChainID)
+	case *pb.Run:
+		if r, err = record.FromRunRow(row.RunOf(stored), root.ChainID); err != nil {
+			return err
+		}
+	}
+	if g, _ := c.games.Find(hints.Game); cmp.Or(g.Name, r.Game) != r.Game || cmp.Or(word(hints.Mode), r.Mode) != r.Mode {
+		return fmt.Errorf("the certificate is of %s %s, which is not what --game and --mode say", r.Game, r.Mode)
+	}
+	result, err := r.Check(c.games)
+	if err != nil {
+		return fmt.Errorf("the validators signed a record that does not replay: %w", err)
+	}
+	line := struct {
+		fileResult
+		Record   row.Certified `json:"record"`
+		Verified trust.AsOf    `json:"verified"`
+		Trusted  trustedRow    `json:"trusted"`
+		Changes  int           `json:"validator_changes"`
+	}{fileResult{name, result}, proved.Record, proved.AsOf, root.row(), proved.Changes}
+	return c.print(line, "%s: %s\n  Certified: %s\n  Signed in header %d, after %s of validators\n  Trusted: %s",
+		name, describeResult(result), describeCertified(proved.Record), proved.AsOf.Header, draw.Count(proved.Changes, "change"), root)
+}
+
+func describeCertified(r row.Certified) string {
+	at := r.At.Format(time.DateTime + " MST")
+	if r.Table == "run" {
+		return fmt.Sprintf("run %d by %s%s, %s, submitted %s", r.ID, r.Player, map[bool]string{true: "'s bot"}[r.Bot], r.Standing, at)
+	}
+	result := cmp.Or(map[string]string{"draw": "drawn", "none": "no result"}[r.Winner], r.Winner+" won")
+	return fmt.Sprintf("%s match %d, %s against %s, %s (%s), ended %s", map[bool]string{true: "rated", false: "unrated"}[r.Rated], r.ID, r.Host, r.Challenger, result, r.Reason, at)
+}

@@ -62,6 +62,8 @@ func (c *call) commands() *cobra.Command {
 		c.playCommand(),
 		c.gamesCommand(),
 		c.topCommand(),
+		c.replayCommand(),
+		c.watchCommand(),
 		c.submitCommand(),
 		c.verifyCommand(),
 		c.exportCommand(),

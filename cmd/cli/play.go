@@ -1,99 +1,191 @@
 package cli
 
 import (
-	"crypto/rand"
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/arcade/arcade/cmd/internal/outbox"
-	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/term"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
 
 type playFlags struct {
-	mode, seed, out        string
+	termsFlags
+	vs, seed, out          string
 	offline, bot, noSubmit bool
 }
+
+// The flags that make a challenge of a plain game, and those that only a run has.
+var (
+	challengeFlags = []string{"clock", "rated", "takebacks", "opening", "first", "expires"}
+	runFlags       = []string{"seed", "bot", "no-submit"}
+)
 
 func (c *call) playCommand() *cobra.Command {
 	var f playFlags
 	command := &cobra.Command{
-		Use:     "play GAME",
-		Short:   "Play a run",
-		Example: "  arcade play snake --bot",
-		RunE: func(_ *cobra.Command, args []string) error {
-			g, err := c.games.Find(args[0])
-			if err != nil {
-				return err
-			}
-			if !f.bot {
-				return usage("give --bot")
-			}
-			return c.playBot(g, f)
-		},
+		Use:   "play [GAME]",
+		Short: "Play in the terminal; without a GAME, from a menu",
+		Long: "Play in the terminal; without a GAME, from a menu.\n\n" +
+			"--vs NAME resumes your game with that account, else accepts their challenge, else opens a plain game.\n" +
+			"With --clock, --rated or other terms it sends a challenge. Without a terminal, board games are played\n" +
+			"by lines on standard input.",
+		Example: `  arcade play
+  arcade play snake --mode fast
+  arcade play gomoku --vs bob --rated --clock 5m+3s
+  arcade play tictactoe --vs local
+  arcade play tetromino --bot --offline --out run.json`,
 	}
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		f.vs = cmp.Or(word(f.vs), "computer")
+		if err := f.check(command, len(args) > 0); err != nil {
+			return err
+		}
+		summary, err := c.play(command, f, args)
+		return errors.Join(err, c.printSummary(summary, f.out))
+	}
+	f.addFlags(command)
 	flags := command.Flags()
-	flags.StringVar(&f.mode, "mode", "", `the mode, as "arcade games" lists them`)
+	flags.StringVar(&f.vs, "vs", "", "the opponent in a board game: an account's `NAME`, local or computer (default computer)")
 	flags.BoolVar(&f.offline, "offline", false, "play with no node and no key, unranked")
 	flags.StringVar(&f.seed, "seed", "", "play on this seed, in `HEX`, unranked")
 	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run, with no screen")
-	flags.StringVar(&f.out, "out", "", "also write the run to this `FILE`")
-	flags.BoolVar(&f.noSubmit, "no-submit", false, `save the run for "arcade submit", and do not send it`)
+	flags.StringVar(&f.out, "out", "", "also write the last run or game to this `FILE`")
+	flags.BoolVar(&f.noSubmit, "no-submit", false, `save runs for "arcade submit", and do not send them`)
 	return command
 }
 
-func (c *call) playBot(g game.Game, f playFlags) error {
+func (f playFlags) live() bool { return f.vs != "computer" && f.vs != "local" }
+
+// given returns the first of the flags that the command line has, or "".
+func given(command *cobra.Command, names ...string) string {
+	if i := slices.IndexFunc(names, command.Flags().Changed); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// check refuses flags that would be without effect, before anything is played.
+func (f playFlags) check(command *cobra.Command, named bool) error {
+	if flag := given(command, "vs", "mode", "bot"); flag != "" && !named {
+		return usage("--%s needs a GAME", flag)
+	}
+	if flag := given(command, challengeFlags...); flag != "" && !f.live() {
+		return usage("--%s is a term of a challenge: name the opponent with --vs NAME", flag)
+	}
+	if flag := given(command, runFlags...); flag != "" && f.vs != "computer" {
+		return usage(`--%s is for a run, and does not go with --vs %s`, flag, f.vs)
+	}
+	if f.offline && f.live() {
+		return usage("a game with %s needs the node: leave out --offline, or play --vs local", f.vs)
+	}
+	if f.out == "" {
+		return nil
+	}
+	if f.out == "-" {
+		return usage("--out takes the name of a file")
+	}
+	if folder, err := os.Stat(filepath.Dir(f.out)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("--out %s: there is no folder %s", f.out, filepath.Dir(f.out))
+	}
+	if file, err := os.Stat(f.out); err == nil && file.IsDir() {
+		return fmt.Errorf("--out %s is a folder: name a file", f.out)
+	}
+	return nil
+}
+
+func (c *call) play(command *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
+	s := c.session()
+	s.Player.Hold = f.noSubmit
+	if command.Flags().Changed("seed") {
+		seed, err := game.ParseSeed(f.seed)
+		if err != nil {
+			return none, usageError{err}
+		}
+		s.Player.Seed = &seed
+	}
+	if len(args) == 0 {
+		if err := c.seat(&s, f, true); err != nil {
+			return none, err
+		}
+		return s.Menu(c.ctx)
+	}
+	if f.vs == "computer" {
+		return c.playRuns(s, f, args[0])
+	}
+	g, err := c.boardGame(args[0])
+	if err != nil {
+		return none, err
+	}
+	mode, err := g.Board(word(f.mode))
+	if err != nil {
+		return none, err
+	}
+	if f.vs == "local" {
+		return s.Local(c.ctx, g, mode)
+	}
+	if err := pb.CheckName(f.vs); err != nil {
+		return none, err
+	}
+	wish := play.Wish{Game: g.Name, Mode: word(f.mode), Opponent: f.vs}
+	if given(command, challengeFlags...) != "" {
+		if wish.Invite, err = f.invite(command, g.Name, f.vs); err != nil {
+			return none, err
+		}
+	}
+	if err := c.seat(&s, f, false); err != nil {
+		return none, err
+	}
+	return s.Meet(c.ctx, wish)
+}
+
+func (c *call) playRuns(s term.Session, f playFlags, typed string) (none term.Summary, err error) {
+	g, err := c.games.Find(typed)
+	if err != nil {
+		return none, err
+	}
+	if len(g.Runs) == 0 {
+		return none, usage("%s is for two players: add --vs NAME or --vs local", g.Name)
+	}
 	mode, err := g.Run(word(f.mode))
 	if err != nil {
-		return err
+		return none, err
 	}
-	r := record.Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: new(record.Run)}
-	_, _ = rand.Read(r.Run.Seed[:])
-	if f.seed != "" {
-		if r.Run.Seed, err = game.ParseSeed(f.seed); err != nil {
-			return usageError{err}
+	if s.Lines = s.Lines || f.bot; s.Lines && !f.bot && mode.Tick != 0 {
+		return none, term.ErrNoTerminal
+	}
+	// A run on a chosen seed that stays here has no use for a key.
+	f.offline = f.offline || s.Player.Seed != nil && f.noSubmit
+	summary := none
+	if err = c.seat(&s, f, !s.Lines); err == nil && f.bot {
+		summary, err = c.playBot(s.Player, g, mode)
+	} else if err == nil {
+		summary, err = s.Run(c.ctx, g, mode)
+	}
+	if errors.Is(err, client.ErrUnreachable) || err != nil && c.keyless() && !f.offline {
+		err = fmt.Errorf("%w (--offline plays without, unranked)", err)
+	}
+	return summary, err
+}
+
+func (c *call) playBot(player play.Player, g game.Game, mode *game.RunMode) (summary term.Summary, err error) {
+	run, err := player.Begin(c.ctx, g, mode)
+	if err != nil {
+		return summary, err
+	}
+	err = run.PlayBot()
+	if result := run.Finish(); result != nil {
+		if summary.Runs = append(summary.Runs, result); run.Sends() {
+			run.Send(c.ctx, result)
 		}
 	}
-	var sender outbox.Sender
-	if !f.offline {
-		me, err := c.me()
-		if err != nil {
-			return err
-		}
-		if sender, err = c.sender(me); err != nil {
-			return err
-		}
-		if f.seed == "" {
-			if r, err = sender.Draw(c.ctx, g, mode); err != nil {
-				return err
-			}
-		}
-	}
-	played, err := mode.PlayBot(r.Run.Seed)
-	if err != nil {
-		return err
-	}
-	r.Run.Bot = true
-	r = r.With(mode, played)
-	slot, err := c.outbox().Open(g, mode, f.noSubmit)
-	if err != nil {
-		return err
-	}
-	err = slot.Save(r)
-	slot.Close()
-	if err == nil && f.out != "" {
-		err = c.writeRecord(f.out, "", r)
-	}
-	if err != nil {
-		return err
-	}
-	if f.offline || f.noSubmit {
-		return c.print(map[string]any{"file": slot.Path, "score": r.Run.Score}, "Score %d. Saved as %s.", r.Run.Score, slot.Path)
-	}
-	sent, err := sender.Send(c.ctx, r)
-	if err != nil {
-		return fmt.Errorf(`the run is saved, and "arcade submit" sends it later: %w`, err)
-	}
-	return c.printSent(slot.Path, sent)
+	return summary, err
 }

@@ -1,4 +1,4 @@
-// Package draw writes matches as plain text.
+// Package draw writes games as plain text.
 package draw
 
 import (
@@ -32,6 +32,28 @@ func Board(view game.View) string {
 	return text.String() + "\n"
 }
 
+// Field draws the grid of a game in real time between its walls.
+func Field(view game.View) string {
+	edge := "+" + strings.Repeat("--", view.Grid.Columns) + "+\n"
+	var text strings.Builder
+	for cells := range slices.Chunk(view.Grid.Cells, view.Grid.Columns) {
+		text.WriteString("|")
+		for _, cell := range cells {
+			fmt.Fprintf(&text, "%-2s", view.Tiles[cell].Glyph)
+		}
+		text.WriteString("|\n")
+	}
+	return edge + text.String() + edge
+}
+
+// View draws any game.
+func View(view game.View) string {
+	if view.Moves != nil {
+		return Board(view)
+	}
+	return Field(view)
+}
+
 // Match draws a match: who plays what, the board, and how it stands.
 func Match(m row.Match, view game.View) string {
 	title := m.GameName + " " + m.Mode
@@ -56,15 +78,21 @@ func Match(m row.Match, view game.View) string {
 
 // Status says whose turn it is, or how the match ended.
 func Status(m row.Match) string {
-	switch {
-	case m.Winner == "none":
+	if m.Winner == "none" {
 		return m.Turn + " to move"
-	case m.Winner == "draw":
-		return "a draw by " + m.Reason
-	case m.Reason == "time":
-		return m.Winner + " wins on time"
 	}
-	return m.Winner + " wins by " + m.Reason
+	return Outcome(m.Winner, m.Reason)
+}
+
+// Outcome says how a match ended. The winner is a player or "draw".
+func Outcome(winner, reason string) string {
+	switch {
+	case winner == "draw":
+		return "a draw by " + reason
+	case reason == "time":
+		return winner + " wins on time"
+	}
+	return winner + " wins by " + reason
 }
 
 // Terms sums up the terms of a match.

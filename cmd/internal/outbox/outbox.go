@@ -149,3 +149,18 @@ func (b Box) MarkSent(sent record.Record) {
 		}
 	}
 }
+
+// Best returns the highest score that a person has saved in a mode.
+func (b Box) Best(g game.Game, mode *game.RunMode) (best uint64) {
+	files, _ := os.ReadDir(b.Dir) // Without the folder there is no score.
+	for _, file := range files {
+		if !strings.Contains(file.Name(), "-"+g.Name+"-"+mode.Name) {
+			continue
+		}
+		r, err := record.ReadFile(b.Games, filepath.Join(b.Dir, file.Name()), record.Hints{Game: g.Name, Mode: mode.Name})
+		if err == nil && r.Run != nil && !r.Run.Bot {
+			best = max(best, r.Run.Score)
+		}
+	}
+	return best
+}

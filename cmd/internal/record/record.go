@@ -94,6 +94,14 @@ type BoardResult struct {
 	Board *game.Board `json:"-"`
 }
 
+// View returns how the run or the board stands at the end.
+func (r Result) View() game.View {
+	if r.RunResult != nil {
+		return r.End.View()
+	}
+	return r.Board.View()
+}
+
 // Check replays the record. Its error names the cause and the tick or move.
 func (r Record) Check(games game.Set) (Result, error) {
 	g, err := games.Version(r.Game, r.Rules)

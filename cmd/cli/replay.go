@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/term"
+)
+
+// findRecord reads a file, or else takes a number for the ID of a run or a match.
+func (c *call) findRecord(name string, hints record.Hints) (record.Record, error) {
+	id, notID := parseID(name)
+	if _, noFile := os.Stat(name); noFile == nil || notID != nil {
+		r, err := c.readRecord(name, hints)
+		if err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+		return r, err
+	}
+	node, err := c.client()
+	if err != nil {
+		return record.Record{}, err
+	}
+	return c.fetchRecord(node, id)
+}
+
+func (c *call) replayCommand() *cobra.Command {
+	var hints record.Hints
+	command := &cobra.Command{
+		Use:   "replay FILE|ID",
+		Short: "Watch a run or a game again, with pause, step, seek and speed",
+		Long: "Watch a run or a game again, with pause, step, seek and speed.\n" +
+			"Without a terminal, or with --json, print how it ended.",
+		Example: "  arcade replay 12\n  arcade replay game.psq --mode renju",
+		RunE: func(_ *cobra.Command, args []string) error {
+			r, err := c.findRecord(args[0], hints)
+			if err != nil {
+				return err
+			}
+			result, err := r.Check(c.games)
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			if s := c.session(); !s.Lines && !c.json && args[0] != "-" {
+				return s.Replay(c.ctx, r)
+			}
+			text := describeResult(result) + ". " + term.Ending(r, result)
+			if result.BoardResult != nil {
+				text = fmt.Sprintf("%s %s, %s. %s", result.Game, result.Mode, draw.Count(result.Moves, "move"), term.Ending(r, result))
+			}
+			return c.print(result, "%s%s", draw.View(result.View()), text)
+		},
+	}
+	addHintFlags(command, &hints)
+	return command
+}

@@ -1,0 +1,205 @@
+package term
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+// maxTyped is the most characters of a typed move or name.
+const maxTyped = game.MaxMoveLength
+
+func (a *app) press(message tea.KeyPressMsg) {
+	key := strings.ToLower(message.String())
+	top, b := a.top(), a.top().state()
+	switch {
+	case key == "ctrl+c":
+		a.quit()
+	case key == "ctrl+z":
+		top.pause()
+		a.queued = append(a.queued, tea.Suspend)
+	case key == "ctrl+l":
+		a.queued = append(a.queued, tea.ClearScreen)
+	case key == "alt+esc":
+		// That is how two quick presses of Esc arrive.
+		a.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		if len(a.stack) > 0 {
+			a.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		}
+	case b.question != "":
+		if b.question = ""; key == "y" {
+			b.agreed()
+		}
+	case key == "esc" && b.typed != "":
+		b.typed = ""
+	case key == "esc":
+		top.back()
+	case a.placed.cramped:
+	default:
+		if b.notice = ""; !top.press(key) {
+			b.pressIn(a.scene(), key, message.Text)
+		}
+	}
+}
+
+func (b *base) pressIn(s scene, key, text string) {
+	if b.typed == "" && !startsCell(s, key) {
+		if i := slices.IndexFunc(s.actions, func(do action) bool { return do.key == key && do.do != nil }); i >= 0 {
+			b.unspoken = strings.TrimPrefix(s.actions[i].word, key)
+			s.actions[i].do()
+			return
+		}
+	}
+	switch {
+	case s.enter != nil:
+		b.edit(s, key, text)
+	case key == "q":
+		b.top().back()
+	case len(s.choices) > 0:
+		b.choose(s, key)
+	default:
+		b.scrolled += map[string]int{"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "space": 10}[key]
+	}
+}
+
+// startsCell reports whether a key is the letter of a column that may be played in.
+func startsCell(s scene, key string) bool {
+	return s.enter != nil && s.view != nil && len(key) == 1 && key[0] >= 'a' && int(key[0]-'a') < s.view.Grid.Columns
+}
+
+func (b *base) choose(s scene, key string) {
+	count := len(s.choices)
+	b.selected = min(b.selected, count-1)
+	switch number, _ := strconv.Atoi(key); {
+	case key == "up" || key == "k":
+		b.selected = (b.selected + count - 1) % count
+	case key == "down" || key == "j" || key == "tab":
+		b.selected = (b.selected + 1) % count
+	case key == "enter" || key == "space":
+		s.choices[b.selected].do()
+	case number >= 1 && number <= count && s.heading == "":
+		b.selected = number - 1
+		s.choices[b.selected].do()
+	}
+}
+
+var arrows = map[string]game.Point{"up": {Row: -1}, "down": {Row: 1}, "left": {Column: -1}, "right": {Column: 1}}
+
+// edit types a move or an answer, or steers the cursor.
+func (b *base) edit(s scene, key, text string) {
+	step, isArrow := arrows[key]
+	switch {
+	case isArrow && s.view != nil:
+		grid, at := s.view.Grid, b.cursorOn(s.view)
+		r := min(max(at/grid.Columns+step.Row, 0), grid.Rows-1)
+		c := min(max(at%grid.Columns+step.Column, 0), grid.Columns-1)
+		b.cursor, b.typed = r*grid.Columns+c, ""
+	case key == "backspace":
+		letters := []rune(b.typed)
+		b.setTyped(s, string(letters[:max(len(letters)-1, 0)]))
+	case (key == "enter" || key == "space") && b.typed == "" && s.view != nil:
+		b.chooseCell(s, b.cursorOn(s.view))
+	case key == "enter" || key == "space" && s.view != nil:
+		typed, unspoken := b.typed, b.unspoken
+		if b.typed, b.unspoken = "", ""; typed == "" || typed != unspoken {
+			b.say(s, typed)
+		}
+	default:
+		b.setTyped(s, b.typed+text)
+	}
+}
+
+func (b *base) setTyped(s scene, text string) {
+	if text = strings.ToLower(strings.TrimSpace(clean(text))); len(text) > maxTyped {
+		return
+	}
+	b.typed = text
+	if s.view != nil && text != "" {
+		if cell := slices.Index(s.view.Moves, text); cell >= 0 {
+			b.cursor = cell
+		}
+	}
+}
+
+func (a *app) paste(text string) {
+	if s, b := a.scene(), a.top().state(); s.enter != nil {
+		b.setTyped(s, b.typed+text)
+	}
+}
+
+// cursorOn returns the cell of the cursor, which starts in the middle.
+func (b *base) cursorOn(view *game.View) int {
+	if grid := view.Grid; b.cursor == noCell || b.cursor >= len(grid.Cells) {
+		return (grid.Rows-1)/2*grid.Columns + (grid.Columns-1)/2
+	}
+	return b.cursor
+}
+
+func (b *base) chooseCell(s scene, cell int) {
+	b.cursor, b.typed = cell, ""
+	if cell < len(s.view.Moves) && s.view.Moves[cell] != "" {
+		s.enter(s.view.Moves[cell])
+		return
+	}
+	// The rules will say why not.
+	s.enter(game.Point{Row: cell / s.view.Grid.Columns, Column: cell % s.view.Grid.Columns}.String())
+}
+
+// named returns the action that a typed word means, or nil.
+func named(s scene, text string) func() {
+	for _, do := range s.actions {
+		// Where a name is asked for, any word may be one.
+		if do.do != nil && text != "" && (s.enter == nil || s.view != nil) && (text == do.word || text == do.key) {
+			return do.do
+		}
+	}
+	return nil
+}
+
+// say does what a typed line means.
+func (b *base) say(s scene, text string) {
+	if text == "q" || text == "back" || text == "exit" {
+		text = "quit"
+	}
+	if do := named(s, text); do != nil {
+		do()
+		return
+	}
+	if s.enter != nil {
+		s.enter(text)
+		return
+	}
+	for i, c := range s.choices {
+		label, _, _ := strings.Cut(strings.ToLower(c.label), "\t")
+		if text == strconv.Itoa(i+1) || text == label {
+			c.do()
+			return
+		}
+	}
+	b.notice = strconv.Quote(text) + " is none of the choices."
+}
+
+func (a *app) point(message tea.MouseMsg) {
+	mouse, b := message.Mouse(), a.top().state()
+	if _, wheel := message.(tea.MouseWheelMsg); wheel && a.scene().view == nil {
+		b.pressIn(a.scene(), map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[mouse.Button], "")
+		return
+	}
+	if _, click := message.(tea.MouseClickMsg); !click || mouse.Button != tea.MouseLeft || b.question != "" {
+		return
+	}
+	s := a.scene()
+	switch target := a.placed.targets.at(mouse.X, mouse.Y); {
+	case target == noCell:
+	case s.view != nil && s.enter != nil:
+		b.notice = ""
+		b.chooseCell(s, target)
+	case target < len(s.choices):
+		b.notice, b.selected = "", target
+		s.choices[target].do()
+	}
+}

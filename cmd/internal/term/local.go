@@ -1,0 +1,71 @@
+package term
+
+import (
+	"slices"
+
+	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/x/game"
+)
+
+var boardKeys = []action{{key: "←↑↓→", label: "or type a cell"}, {key: "enter", label: "play"}}
+
+func seatsOf(board *game.Board, first, second string) []seat {
+	tiles, open := board.Mode.Tiles(), board.Outcome == game.Open
+	return []seat{
+		{tile: tiles[game.First], name: first, toMove: open && board.Turn() == game.First},
+		{tile: tiles[game.Second], name: second, toMove: open && board.Turn() == game.Second},
+	}
+}
+
+// localScreen is a board game of two players at one keyboard.
+type localScreen struct {
+	base
+	game  game.Game
+	board *game.Board
+	view  game.View
+}
+
+func (a *app) playLocal(g game.Game, mode *game.BoardMode) {
+	a.push(&localScreen{game: g, board: mode.Start()})
+}
+
+func (l *localScreen) open() { l.view = l.board.View() }
+
+func (l *localScreen) changed(err error) {
+	l.complain(err)
+	l.view = l.board.View()
+}
+
+func (l *localScreen) scene() scene {
+	s := scene{
+		title: l.game.Title + " · " + l.board.Mode.Name, corner: "two players", view: &l.view,
+		seats: seatsOf(l.board, "first player", "second player"),
+	}
+	undo := action{"u", "undo", "undo", func() { l.changed(l.board.Undo()) }}
+	if l.board.Outcome == game.Open {
+		s.status, s.actions = sentence(l.view.Status)+".", append(slices.Clone(boardKeys), undo)
+		s.enter = func(move string) { l.changed(l.board.Play(move)) }
+		return s
+	}
+	s.banner = []string{"Game over", sentence(l.view.Status) + "."}
+	s.actions = []action{undo, {"r", "again", "play again", func() {
+		l.pop()
+		l.playLocal(l.game, l.board.Mode)
+	}}}
+	return s
+}
+
+func (l *localScreen) back() {
+	if l.board.Outcome == game.Open && l.board.Plies > 0 {
+		l.confirm("Leave this game unfinished?", l.pop)
+		return
+	}
+	l.pop()
+}
+
+func (l *localScreen) close() {
+	if l.board.Plies > 0 {
+		l.summary.Last = new(record.FromBoard(l.game, l.board))
+		l.summary.Local = append(l.summary.Local, *l.summary.Last)
+	}
+}

@@ -1,0 +1,198 @@
+package term
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/play"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+)
+
+// hurryBelow is the time left at which a clock turns red.
+const hurryBelow = 10 * time.Second
+
+func (a *app) titleOf(name, mode string) string {
+	g, _ := a.Games.Find(name) // A game that this program lacks goes by its name.
+	return cmp.Or(g.Title, name) + " · " + mode
+}
+
+func describeChallenge(c row.Challenge) string {
+	return fmt.Sprintf("%s %s (%s)", c.Game, c.Mode, draw.Terms(c.Terms))
+}
+
+func (m *matchScreen) scene() scene {
+	s := scene{title: "Arcade", corner: m.me, busy: m.busy()}
+	switch c := m.Challenge; {
+	case !m.loaded:
+		s.status, s.busy = "Finding the game…", true
+	case c != nil:
+		s.title, s.waiting = m.titleOf(c.Game, c.Mode), true
+		s.text = []string{fmt.Sprintf("Challenge %d of %s to %s: %s.", c.ID, c.From, cmp.Or(c.To, "anyone"), describeChallenge(*c)), "",
+			fmt.Sprintf("It is accepted with: arcade play %s --vs %s", c.Game, c.From)}
+		s.status = fmt.Sprintf("Waiting for %s…", cmp.Or(c.To, "an opponent"))
+	case m.Match == nil:
+		s.text = []string{m.gone()}
+	default:
+		m.boardScene(&s)
+	}
+	m.addIncoming(&s)
+	if m.lost {
+		s.status, s.urgent = "The node is lost. Trying again…", true
+	}
+	return s
+}
+
+// gone says what became of a table that is no more.
+func (m *matchScreen) gone() string {
+	if m.table.ID == 0 {
+		return m.table.Host + " closed the game."
+	}
+	fate := map[string]string{"decline": "was declined", "expire": "has expired", "withdraw": "was withdrawn"}[m.ending]
+	return fmt.Sprintf("Challenge %d %s.", m.table.ID, cmp.Or(fate, "no longer stands"))
+}
+
+func (m *matchScreen) boardScene(s *scene) {
+	match := *m.Match
+	s.title, s.corner, s.view = m.titleOf(match.GameName, match.Mode), "plain game", &m.view
+	if match.Terms != nil {
+		terms := *match.Terms
+		terms.Opening = nil
+		s.corner = fmt.Sprintf("match %d · %s", match.ID, draw.Terms(&terms))
+	}
+	s.seats = seatsOf(m.board, match.Host, match.Challenger)
+	for i := range s.seats {
+		p := &s.seats[i]
+		p.toMove = p.toMove && match.Winner == "none"
+		if match.Clocks != nil {
+			now := match.Clocks.After(match, time.Since(m.at))
+			left := [...]int64{now.HostMS, now.ChallengerMS}[i]
+			p.clock, p.hurry = draw.Clock(left), left < hurryBelow.Milliseconds()
+		}
+		if p.name == m.me {
+			p.name += " (you)"
+		}
+	}
+	if moves := m.board.Moves(); len(moves) > 0 {
+		s.panels = []game.Panel{{Label: "Moves", Text: strconv.Itoa(len(moves))}, {Label: "Last", Text: moves[len(moves)-1]}}
+	}
+	switch {
+	case match.Ended:
+		m.endScene(s, match)
+	case match.Winner != "none":
+		s.status, s.busy = "Waiting for the result…", true
+	case m.me == "":
+		s.status = draw.Status(match) + ". " + m.news
+		for _, offer := range match.Offers {
+			s.banner = append(s.banner, fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind))
+		}
+	default:
+		m.playScene(s, match)
+	}
+}
+
+func (m *matchScreen) playScene(s *scene, match row.Match) {
+	s.enter, s.waiting = m.move, match.Turn != m.me
+	switch {
+	case m.busy():
+		s.status = "Sending…"
+	case s.waiting:
+		s.status = "Waiting for " + match.Turn + ". " + m.news
+	default:
+		s.status, s.urgent = "Your move. "+m.news, true
+	}
+	act := match.Act(m.me)
+	deeds := map[string]pb.ActionKind{
+		"draw": &pb.Action_Draw{Draw: act}, "takeback": &pb.Action_Undo{Undo: act}, "restart": &pb.Action_Restart{Restart: act},
+	}
+	do := func(deed pb.ActionKind) func() { return func() { m.act(deed) } }
+	s.actions = slices.Clone(boardKeys)
+	if match.Terms == nil {
+		s.actions = append(s.actions, action{"u", "undo", "undo", do(deeds["takeback"])},
+			action{"!", "restart", "restart", func() { m.confirm("Empty the board?", do(deeds["restart"])) }})
+		return
+	}
+	if match.Terms.Takebacks {
+		s.actions = append(s.actions, action{"u", "undo", "takeback", do(deeds["takeback"])})
+	}
+	// Whoever resigns means it whatever the opponent has played meanwhile.
+	resignation := match.Act(m.me)
+	resignation.Revision = 0
+	s.actions = append(s.actions, action{"=", "draw", "draw", do(deeds["draw"])},
+		action{"!", "resign", "resign", func() { m.confirm("Resign this match?", do(&pb.Action_Resign{Resign: resignation})) }})
+	var answers []action
+	for _, offer := range match.Offers {
+		if offer.By == m.me {
+			s.banner = append(s.banner, fmt.Sprintf("You have offered a %s.", offer.Kind))
+		} else if deed := deeds[offer.Kind]; deed != nil && answers == nil {
+			s.banner = append([]string{fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind), "y accepts, x declines."}, s.banner...)
+			answers = []action{{"y", "accept", "accept", do(deed)}, {"x", "decline", "decline", do(&pb.Action_DeclineOffer{DeclineOffer: act})}}
+		}
+	}
+	s.actions = append(s.actions, answers...)
+}
+
+func (m *matchScreen) endScene(s *scene, match row.Match) {
+	headline := "You lose"
+	switch match.Winner {
+	case m.me:
+		headline = "You win"
+	case "draw":
+		headline = "A draw"
+	}
+	s.banner = []string{headline, draw.Status(match) + "."}
+	for _, change := range match.Ratings {
+		s.banner = append(s.banner, fmt.Sprintf("%s is rated %.0f (%+.0f).", change.Player, change.After, change.After-change.Before))
+	}
+	act := match.Act(m.me)
+	if match.Terms == nil {
+		s.actions = []action{
+			{"u", "undo", "undo", func() { m.act(&pb.Action_Undo{Undo: act}) }},
+			{"r", "again", "play again", func() { m.act(&pb.Action_Restart{Restart: act}) }},
+		}
+		return
+	}
+	wish := play.Rematch(match, m.me, challengeLifetime.Microseconds())
+	s.actions = []action{
+		{"r", "rematch", "rematch", func() {
+			m.switchTo(func(ctx context.Context) (play.Table, error) { return m.Player.Meet(ctx, wish) })
+		}},
+		{"l", "leaderboard", "leaderboard", func() { m.push(&rankScreen{game: m.gameOf(match), mode: match.Mode, ratings: true}) }},
+	}
+}
+
+func (a *app) gameOf(match row.Match) game.Game {
+	g, _ := a.Games.Version(match.GameName, match.Rules) // Its board has been drawn.
+	return g
+}
+
+// addIncoming tells of a challenge to the player, the opponent's first. It can be
+// answered once no game is being played here.
+func (m *matchScreen) addIncoming(s *scene) {
+	if len(m.incoming) == 0 {
+		return
+	}
+	c := m.incoming[max(0, slices.IndexFunc(m.incoming, func(c row.Challenge) bool {
+		return m.Match != nil && c.From == m.Match.Opponent(m.me)
+	}))]
+	lines := []string{"", fmt.Sprintf("%s challenges you: %s.", c.From, describeChallenge(c))}
+	if m.Match == nil || m.Match.Ended {
+		lines = append(lines, "y accepts, x declines.")
+		s.actions = append(s.actions,
+			action{"y", "accept", "accept", func() {
+				m.switchTo(func(ctx context.Context) (play.Table, error) { return m.Player.Accept(ctx, c.ID) })
+			}},
+			action{"x", "decline", "decline", func() { m.act(&pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}}) }})
+	}
+	if s.view == nil {
+		s.text = append(s.text, lines...)
+	} else {
+		s.banner = append(s.banner, lines...)
+	}
+}

@@ -1,0 +1,233 @@
+// Package term plays and shows games in a terminal, or by typed lines where there is
+// none.
+//
+// The screens lie on a stack. Each only describes itself as a [scene]: what it shows
+// and what can be done. Drawing a scene, and turning keys, clicks and lines into its
+// actions, is done once for all of them. Screens run on one goroutine, and hand slow
+// work to [base.fetch].
+package term
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/x/game"
+)
+
+// partingPatience is how long a program that is leaving still waits for the node.
+const partingPatience = 10 * time.Second
+
+// Session is one visit to the terminal.
+type Session struct {
+	Games  game.Set
+	Player play.Player
+	// Accounts are those to choose from, if the Player has no signer.
+	Accounts []*client.Signer
+	// Guest says why there is no signer, if there is none.
+	Guest string
+
+	In  io.Reader
+	Out io.Writer
+	// Lines plays by typed lines in place of a screen.
+	Lines bool
+}
+
+// Summary is what was played in a session, in order.
+type Summary struct {
+	Runs []*play.Result
+	// Local holds the games of two players at the keyboard.
+	Local []record.Record
+	// Matches are as they were last seen.
+	Matches []row.Match
+	// Last is the record of whichever of these was played last.
+	Last *record.Record
+	// Notes tell what was done on the way out.
+	Notes []string
+}
+
+// Menu starts at the welcome menu.
+func (s Session) Menu(ctx context.Context) (Summary, error) { return s.run(ctx, (*app).welcome) }
+
+// Run plays runs of one mode.
+func (s Session) Run(ctx context.Context, g game.Game, mode *game.RunMode) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.playRun(g, mode) })
+}
+
+// Local lets two players share the keyboard.
+func (s Session) Local(ctx context.Context, g game.Game, mode *game.BoardMode) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.playLocal(g, mode) })
+}
+
+// Meet plays another account.
+func (s Session) Meet(ctx context.Context, wish play.Wish) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.meet(wish) })
+}
+
+// Watch shows a match until it ends.
+func (s Session) Watch(ctx context.Context, table play.Table) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.push(&matchScreen{table: table}) })
+}
+
+// Replay shows a record that has passed its check.
+func (s Session) Replay(ctx context.Context, r record.Record) error {
+	_, err := s.run(ctx, func(a *app) { a.replay(r) })
+	return err
+}
+
+// app is the stack of screens, as a model of bubbletea.
+type app struct {
+	Session
+	program *tea.Program
+	stack   []screen
+	queued  []tea.Cmd
+	failure error
+
+	look   look
+	placed layout
+	reader lineReader
+
+	// lasting outlives the screens by partingPatience, for the errands.
+	lasting context.Context
+	errands sync.WaitGroup
+	noting  sync.Mutex
+	summary Summary
+}
+
+// call is a message that runs on the screens' goroutine.
+type call func()
+
+func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
+	// A closing terminal may send a second signal, which must not come before the saving.
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+
+	lasting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	a := &app{Session: s, lasting: lasting, look: newLook()}
+	options := []tea.ProgramOption{tea.WithInput(s.In), tea.WithOutput(s.Out), tea.WithoutSignalHandler()}
+	if s.Lines {
+		options = []tea.ProgramOption{tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(), tea.WithoutRenderer()}
+	}
+	a.program = tea.NewProgram(a, options...)
+	first(a)
+	defer context.AfterFunc(ctx, func() { a.program.Send(tea.QuitMsg{}) })()
+	_, err := a.program.Run()
+	a.quit()
+	signal.Stop(held)
+
+	defer time.AfterFunc(partingPatience, giveUp).Stop()
+	a.errands.Wait()
+	if ctx.Err() != nil {
+		// A terminal that has hung up can be neither read nor written.
+		err = nil
+	}
+	return a.summary, errors.Join(a.failure, err)
+}
+
+func (a *app) Init() tea.Cmd {
+	if !a.Lines {
+		a.queued = append(a.queued, tea.RequestBackgroundColor)
+	}
+	return a.settle()
+}
+
+func (a *app) Update(message tea.Msg) (tea.Model, tea.Cmd) {
+	if len(a.stack) == 0 {
+		return a, nil
+	}
+	switch message := message.(type) {
+	case call:
+		message()
+	case tea.WindowSizeMsg:
+		a.look.width, a.look.height = message.Width, message.Height
+	case tea.ColorProfileMsg:
+		a.look.setProfile(message.Profile)
+	case tea.BackgroundColorMsg:
+		a.look.setLight(!message.IsDark())
+	case tea.BlurMsg:
+		a.top().pause()
+	case tea.KeyPressMsg:
+		a.press(message)
+	case tea.PasteMsg:
+		a.paste(message.Content)
+	case tea.MouseMsg:
+		a.point(message)
+	}
+	return a, a.settle()
+}
+
+// settle draws the top screen, and returns the work that the screens have asked for.
+func (a *app) settle() tea.Cmd {
+	if a.Lines {
+		a.converse()
+	}
+	if len(a.stack) == 0 {
+		return tea.Quit
+	}
+	if !a.Lines {
+		if a.placed = a.look.place(a.scene(), a.top().state()); a.placed.cramped {
+			a.top().pause()
+		}
+	}
+	queued := a.queued
+	a.queued = nil
+	return tea.Batch(queued...)
+}
+
+func (a *app) View() tea.View {
+	view := tea.NewView(a.placed.text)
+	view.AltScreen, view.ReportFocus, view.MouseMode = true, true, tea.MouseModeCellMotion
+	return view
+}
+
+func (a *app) top() screen { return a.stack[len(a.stack)-1] }
+
+func (a *app) push(s screen) {
+	b := s.state()
+	b.app, b.cursor = a, noCell
+	b.ctx, b.cancel = context.WithCancel(a.lasting)
+	a.stack = append(a.stack, s)
+	s.open()
+}
+
+func (a *app) pop() {
+	top := a.top()
+	a.stack = a.stack[:len(a.stack)-1]
+	top.close()
+	top.state().cancel()
+}
+
+func (a *app) quit() {
+	for len(a.stack) > 0 {
+		a.pop()
+	}
+}
+
+// errand does work that leaving the screen, or the program, does not call off. What
+// it returns runs on the screens' goroutine if the program still does.
+func (a *app) errand(work func(ctx context.Context) call) {
+	a.errands.Go(func() {
+		if then := work(a.lasting); then != nil {
+			a.program.Send(then)
+		}
+	})
+}
+
+// note adds to the summary, from any goroutine.
+func (a *app) note(text string) {
+	a.noting.Lock()
+	defer a.noting.Unlock()
+	a.summary.Notes = append(a.summary.Notes, text)
+}

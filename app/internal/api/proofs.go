@@ -20,7 +20,7 @@ import (
 const (
 	// maxProvedRows is more than an account with all its keys.
 	maxProvedRows = 64
-	// lagTimeout is how long a node waits to reach a height that the caller has seen.
+	// lagTimeout is how long a node waits for the header above a height that the caller has seen.
 	lagTimeout = 3 * time.Second
 	// An answer of history ends with the block that reaches either limit.
 	maxHistoryBlocks = 1000
@@ -44,7 +44,7 @@ func (s *Server) proofs(r *http.Request) (any, error) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), lagTimeout)
 	defer cancel()
-	_ = s.feed.Until(ctx, func() bool { return s.height() >= seen }) // The caller can tell an answer that is too old.
+	_ = s.feed.Until(ctx, func() bool { return s.height() > seen }) // The caller can tell an answer that is too old.
 	version, err := query.Version(s.store, 0)
 	if err != nil {
 		return nil, err

@@ -23,8 +23,6 @@ const (
 	Max = 4096
 	// maxEncodedBytes is several times a header that the most validators have signed.
 	maxEncodedBytes = 128 << 10
-	// maxClockDrift is how far ahead of this machine's clock a header's time may be.
-	maxClockDrift = 10 * time.Minute
 	// trustingPeriod has no end. Validators have no stake that they could take back
 	// after some time, and an honest chain may idle for any length of it.
 	trustingPeriod = time.Duration(math.MaxInt64)
@@ -103,7 +101,8 @@ func (e Era) Check(block *cmttypes.LightBlock) error {
 	if e.since.IsZero() {
 		before.Time = time.Unix(0, 0)
 	}
-	err := light.Verify(before, block.ValidatorSet, block.SignedHeader, block.ValidatorSet, trustingPeriod, time.Now(), maxClockDrift, quorum)
+	// Nothing expires, so this machine's clock has no say: now is the header's own time.
+	err := light.Verify(before, block.ValidatorSet, block.SignedHeader, block.ValidatorSet, trustingPeriod, block.Time, time.Second, quorum)
 	if err == nil {
 		// The light client stops at two thirds, and a forged signature beyond would go unseen.
 		err = block.ValidatorSet.VerifyCommit(e.ChainID, block.Commit.BlockID, block.Height, block.Commit)

@@ -63,6 +63,17 @@ func (h Home) Prepare(config Config) error {
 		}
 		config.P2P.Listen = address
 	}
+	if err := h.makeKeys(); err != nil {
+		return err
+	}
+	text, err := toml.Marshal(config)
+	if err != nil {
+		return err
+	}
+	return h.write(configFile, text)
+}
+
+func (h Home) makeKeys() error {
 	if !h.has(validatorKeyFile) {
 		key := cmted25519.GenPrivKey()
 		if err := h.writeJSON(validatorStateFile, privval.FilePVLastSignState{}); err != nil {
@@ -72,17 +83,14 @@ func (h Home) Prepare(config Config) error {
 			return err
 		}
 	}
-	if !h.has(nodeKeyFile) {
-		if err := h.writeJSON(nodeKeyFile, p2p.NodeKey{PrivKey: cmted25519.GenPrivKey()}); err != nil {
-			return err
-		}
+	if h.has(nodeKeyFile) {
+		return nil
 	}
-	text, err := toml.Marshal(config)
-	if err != nil {
-		return err
-	}
-	return h.write(configFile, text)
+	return h.writeJSON(nodeKeyFile, p2p.NodeKey{PrivKey: cmted25519.GenPrivKey()})
 }
+
+// GenesisPath returns the name of the home's genesis.json.
+func (h Home) GenesisPath() string { return h.path(genesisFile) }
 
 // Config reads the home's settings.
 func (h Home) Config() (Config, error) {

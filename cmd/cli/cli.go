@@ -78,7 +78,7 @@ func (c *call) commands() *cobra.Command {
 	group("Checking", c.trustCommand(), c.auditCommand())
 	group("Nodes",
 		c.devCommand(), c.initCommand(), c.startCommand(),
-		c.testnetCommand(),
+		c.testnetCommand(), c.genesisCommand(), c.councilCommand(), c.backupCommand(), c.restoreCommand(),
 	)
 	root.AddCommand(c.versionCommand())
 	return root

@@ -16,9 +16,9 @@ import (
 
 // listenFlags say where a node serves.
 type listenFlags struct {
-	command *cobra.Command
-	port    uint16
-	listen  string
+	command        *cobra.Command
+	port, peerPort uint16
+	listen         string
 }
 
 func addListenFlags(command *cobra.Command) *listenFlags {
@@ -28,7 +28,16 @@ func addListenFlags(command *cobra.Command) *listenFlags {
 	return f
 }
 
+// withPeerPort is for a command whose node others may have to reach through a firewall.
+func (f *listenFlags) withPeerPort() *listenFlags {
+	f.command.Flags().Uint16Var(&f.peerPort, "peer-port", 0, "the port that other nodes connect to (default a free one, which the home keeps)")
+	return f
+}
+
 func (f *listenFlags) apply(config *node.Config) {
+	if f.peerPort != 0 {
+		config.SetPeerPort(int(f.peerPort))
+	}
 	if f.command.Flags().Changed("port") {
 		config.SetPort(int(f.port))
 	}
@@ -46,9 +55,13 @@ type chainFlags struct {
 func addChainFlags(command *cobra.Command, accounts ...string) *chainFlags {
 	f := new(chainFlags)
 	command.Flags().StringSliceVar(&f.accounts, "accounts", accounts, "the `NAMES` to make keys and accounts for")
+	f.addRules(command)
+	return f
+}
+
+func (f *chainFlags) addRules(command *cobra.Command) {
 	command.Flags().StringVar(&f.signUp, "sign-up", "anyone", "who may create an account on a new chain: anyone, or only the invited")
 	command.Flags().StringVar(&f.chainID, "chain-id", "", "the name of a new chain (default a random one)")
-	return f
 }
 
 // check puts the flags in the chain's spelling.
@@ -97,21 +110,32 @@ func (c *call) createChain(config node.Config, chain *chainFlags) error {
 func (c *call) initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "init",
-		Short:   "Make the home of a node that is meant to last",
-		Example: "  arcade init --accounts alice --sign-up invited\n  arcade start",
+		Short:   "Make the home of a node that is meant to last, on a new chain or one that it joins",
+		Example: "  arcade init --accounts alice --sign-up invited\n  arcade init --join http://friend:8888\n  arcade start",
 	}
-	chain, where := addChainFlags(command), addListenFlags(command)
-	config := node.DefaultConfig()
-	command.Flags().StringVar(&config.Name, "name", config.Name, "the account that votes for this node")
+	chain, where, join := addChainFlags(command), addListenFlags(command).withPeerPort(), addJoinFlags(command)
+	name := command.Flags().String("name", "", "the account that votes for this node (default validator, or with --join a random one)")
 	command.RunE = func(*cobra.Command, []string) error {
-		if err := chain.check(); err != nil {
+		if err := cmp.Or(chain.check(), join.checkUse(command)); err != nil {
 			return err
+		}
+		config, err := c.startingConfig()
+		if err != nil {
+			return err
+		}
+		joining := command.Flags().Changed("join")
+		if joining && !c.home().HasConfig() {
+			config.Name = newNodeName()
+		}
+		config.Name = cmp.Or(word(*name), config.Name)
+		where.apply(&config)
+		if joining {
+			return c.join(join, config, chain.accounts)
 		}
 		if c.home().HasChain() {
 			return fmt.Errorf(`%s has a chain already: run it with "arcade start", or choose another --home`, c.home())
 		}
-		config.Name = word(config.Name)
-		where.apply(&config)
+		config.Kind = node.Lasting
 		if err := c.createChain(config, chain); err != nil {
 			return err
 		}
@@ -138,7 +162,7 @@ func (c *call) homeArgument() string {
 
 func (c *call) startCommand() *cobra.Command {
 	command := &cobra.Command{Use: "start", Short: "Run the home's node", Example: "  arcade start --listen 0.0.0.0"}
-	where := addListenFlags(command)
+	where := addListenFlags(command).withPeerPort()
 	command.RunE = func(*cobra.Command, []string) error {
 		if !c.home().HasChain() {
 			return fmt.Errorf(`%s has no chain: make one with "arcade init", or try things out with "arcade dev"`, c.home())

@@ -1,0 +1,127 @@
+package node
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/machine"
+)
+
+// MaxFounders is the most validators that a council admits.
+const MaxFounders = 100
+
+// ParseCard reads a card as somebody sent it, in a code fence or not.
+func ParseCard(text []byte) (Card, error) {
+	var card Card
+	first, last := bytes.IndexByte(text, '{'), bytes.LastIndexByte(text, '}')
+	if first < 0 || last < first {
+		return card, errors.New(`it is no card, or is cut short: a card is what "arcade genesis card" prints`)
+	}
+	// Chat programs make some spaces unbreakable, and no field of a card has any.
+	text = bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" "))
+	if err := json.Unmarshal(text, &card); err != nil {
+		return card, fmt.Errorf("it is not one whole card: %w", err)
+	}
+	if card.Format != cardFormat {
+		return card, fmt.Errorf(`it has format %d, and a card of "arcade genesis card" has format %d`, card.Format, cardFormat)
+	}
+	for _, field := range []*string{&card.Name, &card.ValidatorKey, &card.Peer} {
+		*field = strings.ToLower(strings.TrimSpace(*field))
+	}
+	_, keyErr := pb.ParsePublicKey(card.ValidatorKey)
+	// Without their codes, which are those of transactions.
+	if err := errors.Join(pb.CheckName(card.Name), keyErr, checkPeer(card.Peer)); err != nil {
+		return card, errors.New(err.Error())
+	}
+	return card, nil
+}
+
+// Found returns the genesis.json of a chain whose validators are those of the cards.
+// The file also lists their peer addresses, which are no part of the chain or its hash.
+func Found(chainID string, genesis machine.Genesis, cards []Card) ([]byte, error) {
+	if len(cards) == 0 || len(cards) > MaxFounders {
+		return nil, fmt.Errorf("a chain starts with 1 to %d validators", MaxFounders)
+	}
+	var peers []string
+	for i, card := range cards {
+		for _, other := range cards[:i] {
+			if other.Name == card.Name || other.ValidatorKey == card.ValidatorKey || peerID(other.Peer) == peerID(card.Peer) {
+				return nil, fmt.Errorf("the cards of %s and %s have the same name or key: each validator needs its own name and home", other.Name, card.Name)
+			}
+		}
+		card.addTo(&genesis)
+		peers = append(peers, card.Peer)
+	}
+	file, err := GenesisFile(chainID, genesis)
+	if err != nil {
+		return nil, err
+	}
+	list, err := json.MarshalIndent(peers, "  ", "  ")
+	return fmt.Appendf(nil, "%s,\n  \"peers\": %s\n}\n", bytes.TrimSuffix(file, []byte("\n}\n")), list), err
+}
+
+// Founding is what the founders of a chain compare before they start it.
+type Founding struct {
+	ChainID     string   `json:"chain_id"`
+	GenesisHash string   `json:"genesis_hash"`
+	Validators  []string `json:"validators"`
+	Peers       []string `json:"peers"`
+}
+
+// ReadFounding describes a genesis.json.
+func ReadFounding(file []byte) (Founding, error) {
+	founding, _, err := readFounding(file)
+	return founding, err
+}
+
+func readFounding(file []byte) (Founding, *cmttypes.GenesisDoc, error) {
+	doc, err := ParseGenesis(file)
+	if err != nil {
+		return Founding{}, nil, err
+	}
+	listed := struct{ Peers []string }{[]string{}}
+	if err := json.Unmarshal(file, &listed); err != nil {
+		return Founding{}, nil, errors.New("peers must be a list of ID@HOST:PORT")
+	}
+	hash, err := GenesisHash(doc)
+	return Founding{doc.ChainID, hash, validatorNames(doc), listed.Peers}, doc, err
+}
+
+// Install gives the home that made a card the genesis that has it, and the other
+// founders as its peers. A pinned hash, if there is one, must be that of the genesis.
+func (h Home) Install(file []byte, pinned string) (Founding, error) {
+	founding, doc, err := readFounding(file)
+	if err != nil {
+		return founding, err
+	}
+	if _, err := h.acceptGenesis(doc, pinned); err != nil {
+		return founding, err
+	}
+	config, err := h.Config()
+	if err != nil {
+		return founding, err
+	}
+	card, err := h.card(config)
+	if err != nil {
+		return founding, err
+	}
+	// Whoever made the file could have kept the account, and so the vote, for themselves.
+	genesis, _ := machine.ParseGenesis(doc.AppState)
+	if !slices.Contains(genesis.Accounts, machine.GenesisAccount{Name: card.Name, Key: card.ValidatorKey}) ||
+		!slices.ContainsFunc(genesis.Validators, func(v machine.GenesisValidator) bool { return v.Account == card.Name && v.Key == card.ValidatorKey }) {
+		return founding, fmt.Errorf(`the genesis does not give %s this home's key: have it made again with this home's card, or follow the chain with "arcade init --join"`, card.Name)
+	}
+	peers := slices.Concat(config.P2P.Peers, founding.Peers)
+	slices.Sort(peers)
+	if err := h.setPeers(config, slices.Compact(peers)); err != nil || h.HasChain() {
+		return founding, err
+	}
+	return founding, h.SetGenesis(file)
+}

@@ -1,0 +1,294 @@
+package node
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	cmtjson "github.com/cometbft/cometbft/libs/json"
+	lighthttp "github.com/cometbft/cometbft/light/provider/http"
+	rpchttp "github.com/cometbft/cometbft/rpc/client/http"
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
+)
+
+const (
+	// MaxGenesisBytes bounds a genesis that comes from somebody else.
+	MaxGenesisBytes = 64 << 20
+	// shortChain is the most blocks that a node replays by default, a matter of minutes.
+	shortChain = 20_000
+	// joinTimeout bounds all the questions of one Join.
+	joinTimeout = 2 * time.Minute
+)
+
+// Sync is how a node that joins catches up.
+type Sync string
+
+// SyncAuto replays the blocks of a short chain, and else starts from a snapshot.
+const (
+	SyncAuto     Sync = "auto"
+	SyncBlocks   Sync = "blocks"
+	SyncSnapshot Sync = "snapshot"
+)
+
+// JoinOptions say how to join a chain, and what is known of it from elsewhere.
+type JoinOptions struct {
+	Sync Sync
+	// GenesisHash, if set, is what GenesisHash must give for the chain.
+	GenesisHash string
+	// A block's Height and Hash, if set, vouch for a snapshot in place of the genesis.
+	Height int64
+	Hash   string
+}
+
+// Joined is what a home has been set up to trust.
+type Joined struct {
+	ChainID     string `json:"chain_id"`
+	GenesisHash string `json:"genesis_hash"`
+	// Validators are the accounts of those in the genesis.
+	Validators []string `json:"validators"`
+	Peer       string   `json:"peer"`
+	Sync       Sync     `json:"sync"`
+	// Height is how far the chain has come.
+	Height int64 `json:"height"`
+	// TrustedHeight and TrustedHash are the block that a snapshot is checked by.
+	TrustedHeight int64  `json:"trusted_height,omitempty"`
+	TrustedHash   string `json:"trusted_hash,omitempty"`
+}
+
+// GenesisHash names a genesis, however its file is spaced.
+func GenesisHash(doc *cmttypes.GenesisDoc) (string, error) {
+	text, err := cmtjson.Marshal(doc)
+	if err != nil {
+		return "", err
+	}
+	var compact bytes.Buffer
+	err = json.Compact(&compact, text)
+	hash := sha256.Sum256(compact.Bytes())
+	return row.Hex(hash[:]), err
+}
+
+// Join makes the home a full node of the chain that source serves. It writes nothing
+// until all checks have passed. A home that has yet to get a block may join its
+// chain again, through another node or in another way.
+func (h Home) Join(ctx context.Context, source *client.Client, config Config, games game.Set, options JoinOptions) (Joined, error) {
+	if h.hasHistory() {
+		return Joined{}, fmt.Errorf(`%s has a chain already: run it with "arcade start", or choose another home`, h)
+	}
+	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
+	defer cancel()
+	status, err := askSource(ctx, source, games)
+	if err != nil {
+		return Joined{}, err
+	}
+	file, doc, err := fetchGenesis(ctx, source.URL())
+	if err != nil {
+		return Joined{}, fmt.Errorf("the genesis of %s: %w", source.URL(), err)
+	}
+	joined := Joined{ChainID: doc.ChainID, Validators: validatorNames(doc), Height: status.Height}
+	if joined.GenesisHash, err = h.acceptGenesis(doc, options.GenesisHash); err != nil {
+		return Joined{}, err
+	}
+	if joined.Peer, err = peerOf(source.URL(), status.Peer); err != nil {
+		return Joined{}, err
+	}
+	if joined.Sync, err = chooseSync(status, options); err != nil {
+		return Joined{}, fmt.Errorf("%s %w", source.URL(), err)
+	}
+	config.Join.Node, config.Join.Height, config.Join.Hash = "", 0, ""
+	if joined.Sync == SyncSnapshot {
+		header, err := trustedHeader(ctx, source, doc, usableSnapshots(status)[0], options)
+		if err != nil {
+			return Joined{}, err
+		}
+		joined.TrustedHeight, joined.TrustedHash = header.Height, row.Hex(header.Hash())
+		config.Join.Node, config.Join.Height, config.Join.Hash = source.URL(), joined.TrustedHeight, joined.TrustedHash
+	}
+	others := slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return peerID(peer) == peerID(joined.Peer) })
+	config.P2P.Peers = append(others, joined.Peer)
+	if err := h.Prepare(config); err != nil || h.HasChain() {
+		return joined, err
+	}
+	return joined, h.SetGenesis(file)
+}
+
+// askSource makes sure that a node has a chain to give, and that this program can run it.
+func askSource(ctx context.Context, source *client.Client, games game.Set) (row.Node, error) {
+	status, err := source.Node(ctx)
+	if err != nil {
+		return status, err
+	}
+	info, err := source.Info(ctx)
+	if err != nil {
+		return status, fmt.Errorf("%s: %w", source.URL(), err)
+	}
+	params := &pb.Params{Protocol: info.Protocol, Games: slices.DeleteFunc(info.Games, func(g *pb.GameVersion) bool { return g == nil })}
+	return status, machine.New(games).Supports(params)
+}
+
+func fetchGenesis(ctx context.Context, address string) ([]byte, *cmttypes.GenesisDoc, error) {
+	engine, err := rpchttp.New(withDefaultPort(address), "/websocket")
+	if err != nil {
+		return nil, nil, err
+	}
+	var text []byte
+	for next, total := 0, 1; next < total; next++ {
+		answer, err := engine.GenesisChunked(ctx, uint(next))
+		if err != nil {
+			return nil, nil, err
+		}
+		chunk, err := base64.StdEncoding.DecodeString(answer.Data)
+		if text, total = append(text, chunk...), answer.TotalChunks; err != nil || len(chunk) == 0 || len(text) > MaxGenesisBytes {
+			return nil, nil, fmt.Errorf("it is garbled, or over the limit of %d bytes", MaxGenesisBytes)
+		}
+	}
+	doc, err := ParseGenesis(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	text, err = cmtjson.MarshalIndent(doc, "", "  ")
+	return append(text, '\n'), doc, err
+}
+
+// withDefaultPort serves the engine's client, which dials a URL's host as it stands.
+func withDefaultPort(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Port() != "" {
+		return address
+	}
+	parsed.Host = net.JoinHostPort(parsed.Hostname(), map[string]string{"http": "80", "https": "443"}[parsed.Scheme])
+	return parsed.String()
+}
+
+func validatorNames(doc *cmttypes.GenesisDoc) (names []string) {
+	genesis, _ := machine.ParseGenesis(doc.AppState) // ParseGenesis has read it.
+	for _, v := range genesis.Validators {
+		names = append(names, v.Account)
+	}
+	return names
+}
+
+// acceptGenesis returns the hash of a genesis, unless another was pinned or is in the home.
+func (h Home) acceptGenesis(doc *cmttypes.GenesisDoc, pinned string) (string, error) {
+	hash, err := GenesisHash(doc)
+	if err != nil {
+		return "", err
+	}
+	if pinned != "" && !strings.EqualFold(pinned, hash) {
+		return "", fmt.Errorf("the genesis has the hash %s, not %s: it is of another chain, or was altered", hash, strings.ToUpper(pinned))
+	}
+	if !h.HasChain() {
+		return hash, nil
+	}
+	own, err := h.Genesis()
+	if err == nil && !sameGenesis(own, doc) {
+		err = fmt.Errorf("%s has another genesis already, of the chain %s: choose another home", h, own.ChainID)
+	}
+	return hash, err
+}
+
+// peerOf returns where a node takes peers. One that names no host of its own is at
+// the host of its URL.
+func peerOf(address, peer string) (string, error) {
+	id, listens, _ := strings.Cut(strings.ToLower(peer), "@")
+	host, port, _ := net.SplitHostPort(listens)
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return "", err
+	}
+	if listensEverywhere(listens) || net.ParseIP(host).IsLoopback() && !isLoopback(parsed.Hostname()) {
+		host = parsed.Hostname()
+	}
+	peer = id + "@" + net.JoinHostPort(host, port)
+	return peer, checkPeer(peer)
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func usableSnapshots(status row.Node) []int64 {
+	return slices.DeleteFunc(slices.Clone(status.Snapshots), func(height int64) bool { return height < max(status.FirstBlock, 1) })
+}
+
+func chooseSync(status row.Node, options JoinOptions) (Sync, error) {
+	hasBlocks, hasSnapshot := status.FirstBlock <= 1, len(usableSnapshots(status)) > 0
+	sync := options.Sync
+	if sync != SyncBlocks && sync != SyncSnapshot {
+		sync = SyncBlocks
+		if options.Height > 0 || !hasBlocks || hasSnapshot && status.Height > shortChain {
+			sync = SyncSnapshot
+		}
+	}
+	switch {
+	case sync == SyncBlocks && options.Height > 0:
+		return "", errors.New("cannot be held to a block unless the node starts from a snapshot: to replay blocks, pin the genesis hash")
+	case sync == SyncBlocks && !hasBlocks:
+		return "", fmt.Errorf("holds no block before %d: join through a node that keeps an archive, or with --sync snapshot", status.FirstBlock)
+	case sync == SyncSnapshot && !hasSnapshot && hasBlocks:
+		return "", errors.New("has no snapshot on offer yet: join with --sync blocks")
+	case sync == SyncSnapshot && !hasSnapshot:
+		return "", errors.New("has neither the first blocks nor a snapshot on offer: join through another node")
+	}
+	return sync, nil
+}
+
+// trustedHeader returns the header that was pinned, or else that of a height if the
+// genesis vouches for it through every change of validators since.
+func trustedHeader(ctx context.Context, source *client.Client, doc *cmttypes.GenesisDoc, height int64, pin JoinOptions) (*cmttypes.LightBlock, error) {
+	if pin.Height > 0 {
+		height = pin.Height
+	}
+	headers, err := lighthttp.New(doc.ChainID, withDefaultPort(source.URL()))
+	if err != nil {
+		return nil, err
+	}
+	header, err := headers.LightBlock(ctx, height)
+	if err != nil {
+		return nil, fmt.Errorf("%s does not give the header of block %d: %w", source.URL(), height, err)
+	}
+	if pin.Height > 0 {
+		if hash := row.Hex(header.Hash()); !strings.EqualFold(hash, pin.Hash) {
+			return nil, fmt.Errorf("block %d has the hash %s at %s, not %s: it is of another chain, or was altered", height, hash, source.URL(), strings.ToUpper(pin.Hash))
+		}
+		return header, nil
+	}
+	if err := followsFromGenesis(ctx, source, doc, header); err != nil {
+		return nil, fmt.Errorf("%s cannot show that block %d follows from the genesis: %w. Join through another node, or pin a block with --block", source.URL(), height, err)
+	}
+	return header, nil
+}
+
+func followsFromGenesis(ctx context.Context, source *client.Client, doc *cmttypes.GenesisDoc, header *cmttypes.LightBlock) error {
+	handovers, err := source.Handovers(ctx)
+	if err != nil {
+		return err
+	}
+	era := handover.First(doc)
+	for _, encoded := range handovers {
+		step, err := handover.Decode(encoded)
+		if err != nil {
+			return err
+		}
+		if step.Height >= header.Height {
+			break
+		}
+		if era, err = era.Next(step); err != nil {
+			return err
+		}
+	}
+	return era.Check(header)
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/node"
+)
+
+func (c *call) backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy a stopped node's home into one file",
+		Long: "Copy the whole home into one new file. Its node must be stopped. The file holds the home's\n" +
+			"private keys, the validator's without a passphrase, so keep it as safe as the home.",
+		Example: "  arcade backup monday.tar.gz",
+		RunE: func(_ *cobra.Command, args []string) error {
+			backup, err := c.home().Backup(c.ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return c.print(struct {
+				File string `json:"file"`
+				node.Backup
+			}{args[0], backup}, "Saved the chain %s in %s. It holds private keys: keep it safe.", backup.ChainID, args[0])
+		},
+	}
+}
+
+func (c *call) restoreCommand() *cobra.Command {
+	var options node.RestoreOptions
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Make a new home from a backup",
+		Long: "Check a backup and make a home of it. The home must be new or empty.\n" +
+			"A validator's backup does not know what the node signed afterwards, and two nodes with one key\n" +
+			"sign conflicting blocks. So it takes --validator or --follower.",
+		Example: "  arcade restore monday.tar.gz --home copy --follower\n  arcade restore monday.tar.gz --validator --sign-above 48210",
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if options.Validator && options.Follower {
+				return usage("a node is restored as --validator or as --follower, not as both")
+			}
+			if options.SignAbove < 0 || options.SignAbove > 0 && !options.Validator {
+				return usage("--sign-above takes a height, and goes with --validator")
+			}
+			from := c.stdin
+			if args[0] != "-" {
+				if from, err = os.Open(args[0]); err != nil {
+					return err
+				}
+				defer from.Close()
+			}
+			backup, err := c.home().Restore(c.ctx, from, options)
+			if err != nil {
+				return err
+			}
+			start, advice := "start", ""
+			if options.Follower {
+				advice = "\nIt has new keys. Before you start it, check name, the ports and p2p.peers in config/config.toml."
+			} else if backup.Kind == node.Dev {
+				start = "dev"
+			}
+			return c.print(struct {
+				Home node.Home `json:"home"`
+				node.Backup
+			}{c.home(), backup}, "Restored the chain %s as of %s.%s Start it with:\n  arcade %s%s",
+				backup.ChainID, backup.Made.Local().Format(timeLayout), advice, start, c.homeArgument())
+		},
+	}
+	command.Flags().BoolVar(&options.Validator, "validator", false, "keep the validator's key: the old node will never run again")
+	command.Flags().Int64Var(&options.SignAbove, "sign-above", 0, "sign nothing up to this `HEIGHT`, such as the chain's latest")
+	command.Flags().BoolVar(&options.Follower, "follower", false, "give the node new keys, so that it can run beside the old one")
+	return command
+}

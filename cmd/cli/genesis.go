@@ -1,0 +1,203 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/x/machine"
+)
+
+const (
+	maxCardBytes = 64 << 10
+	// usualPeerPort is the one that CometBFT's users open in their firewalls.
+	usualPeerPort = "26656"
+)
+
+func (c *call) genesisCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "genesis",
+		Short: "Found a chain with others, without sharing a private key",
+		Example: `  arcade genesis card ann ann.example > ann.json     everybody, on their own machine
+  arcade genesis make ann.json ben.json cat.json     one of them, who hands genesis.json round
+  arcade genesis install genesis.json                everybody, and then: arcade start`,
+	}
+	command.AddCommand(c.cardCommand(), c.makeGenesisCommand(), c.installGenesisCommand(), c.showGenesisCommand())
+	return command
+}
+
+func (c *call) cardCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "card NAME ADDRESS",
+		Short: "Make this home's node keys, and print the public card of them",
+		Long: "Make this home's node keys, and print a card with their public halves. NAME is the account that\n" +
+			"will vote for the node. ADDRESS is HOST or HOST:PORT, as the other validators reach this machine;\n" +
+			"the node will take peers on that port (" + usualPeerPort + " unless given). Run again, it keeps the keys.",
+		Example: "  arcade genesis card ann ann.example > ann.json",
+	}
+	where := addListenFlags(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if c.home().HasChain() {
+			return fmt.Errorf(`%s has a chain already: choose another --home, or see "arcade council apply"`, c.home())
+		}
+		config, err := c.startingConfig()
+		if err != nil {
+			return err
+		}
+		where.apply(&config)
+		host, port, err := net.SplitHostPort(word(args[1]))
+		if err != nil {
+			host, port = strings.Trim(word(args[1]), "[]"), usualPeerPort
+		}
+		if _, err := strconv.ParseUint(port, 10, 16); err != nil || strings.Contains(args[1], "/") {
+			return usage("ADDRESS is HOST or HOST:PORT, not %q", args[1])
+		}
+		config.Name, config.P2P.Advertise, config.P2P.Listen = word(args[0]), net.JoinHostPort(host, port), net.JoinHostPort("0.0.0.0", port)
+		if ip := net.ParseIP(host); ip.IsLoopback() || host == "localhost" {
+			config.P2P.Listen = config.P2P.Advertise
+		}
+		if err := c.home().Prepare(config); err != nil {
+			return err
+		}
+		card, err := c.home().Card()
+		if err != nil {
+			return err
+		}
+		return c.printJSON(card)
+	}
+	return command
+}
+
+// startingConfig keeps the settings of a home that was prepared before.
+func (c *call) startingConfig() (node.Config, error) {
+	if c.home().HasConfig() {
+		return c.home().Config()
+	}
+	return node.DefaultConfig(), nil
+}
+
+func (c *call) makeGenesisCommand() *cobra.Command {
+	var chain chainFlags
+	var out string
+	command := &cobra.Command{
+		Use:     "make FILE...",
+		Short:   "Write the genesis of a chain whose validators are those of the cards",
+		Example: "  arcade genesis make ann.json ben.json cat.json dan.json --sign-up invited",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := chain.check(); err != nil {
+				return err
+			}
+			cards, err := c.readCards(args)
+			if err != nil {
+				return err
+			}
+			genesis := machine.NewGenesis(c.games)
+			genesis.SignUp = chain.signUp
+			file, err := node.Found(cmp.Or(chain.chainID, node.NewChainID(node.Lasting)), genesis, cards)
+			if err != nil {
+				return err
+			}
+			founding, err := node.ReadFounding(file)
+			if err != nil {
+				return err
+			}
+			if err := writeGenesis(out, file); err != nil {
+				return err
+			}
+			return c.print(founding, "%sSend %s to every validator, who runs:\n  arcade genesis install %[2]s", describeFounding(founding), out)
+		},
+	}
+	chain.addRules(command)
+	command.Flags().StringVar(&out, "out", "genesis.json", "the `FILE` to write")
+	return command
+}
+
+func (c *call) readCards(files []string) (cards []node.Card, err error) {
+	for _, name := range files {
+		text, err := c.readInput(name, maxCardBytes)
+		if err != nil {
+			return nil, err
+		}
+		card, err := node.ParseCard(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		cards = append(cards, card)
+	}
+	return cards, nil
+}
+
+func writeGenesis(name string, text []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if os.IsExist(err) {
+		return fmt.Errorf("%s exists already, and is never overwritten: choose another --out", name)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
+}
+
+func describeFounding(founding node.Founding) string {
+	return table("Chain\t"+founding.ChainID, "Genesis hash\t"+founding.GenesisHash, "First validators\t"+strings.Join(founding.Validators, ", "))
+}
+
+func (c *call) installGenesisCommand() *cobra.Command {
+	var typedHash string
+	command := &cobra.Command{
+		Use:     "install FILE",
+		Short:   "Give the home that made a card its genesis and its peers",
+		Example: "  arcade genesis install genesis.json\n  arcade start",
+		RunE: func(_ *cobra.Command, args []string) error {
+			hash, err := pinnedHash("--genesis-hash", typedHash)
+			if err != nil {
+				return err
+			}
+			if !c.home().HasConfig() {
+				return fmt.Errorf(`%s has made no card: choose that home with --home, or follow the chain with "arcade init --join"`, c.home())
+			}
+			file, err := c.readInput(args[0], node.MaxGenesisBytes)
+			if err != nil {
+				return err
+			}
+			founding, err := c.home().Install(file, hash)
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			return c.print(founding, "%sCheck that every validator has this hash. The chain begins once over two thirds of them run:\n  arcade start%s",
+				describeFounding(founding), c.homeArgument())
+		},
+	}
+	command.Flags().StringVar(&typedHash, "genesis-hash", "", "the `HASH` that the genesis must have")
+	return command
+}
+
+func (c *call) showGenesisCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show [FILE]",
+		Short:   "Print the hash and the validators of a genesis, or of the home's",
+		Example: "  arcade genesis show",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 && !c.home().HasChain() {
+				return fmt.Errorf("%s has no chain: choose a home with --home, or name a genesis file", c.home())
+			}
+			name := append(args, c.home().GenesisPath())[0]
+			file, err := c.readInput(name, node.MaxGenesisBytes)
+			if err != nil {
+				return err
+			}
+			founding, err := node.ReadFounding(file)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return c.print(founding, "%s", describeFounding(founding))
+		},
+	}
+}

@@ -1,0 +1,85 @@
+package frozen
+
+import (
+	"bytes"
+	"path/filepath"
+	"testing"
+
+	"github.com/oasisprotocol/curve25519-voi/primitives/ed25519"
+
+	"github.com/arcade/arcade/app/internal/store"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/machine"
+	"github.com/arcade/arcade/x/snake"
+	"github.com/arcade/arcade/x/tetromino"
+	"github.com/arcade/arcade/x/tictactoe"
+)
+
+var games = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
+
+// Package simulator replays the same files through the ABCI application.
+func TestHistoriesReplayAndUseEveryAction(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.json.gz")
+	var seen Coverage
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) { replay(t, path, &seen) })
+	}
+	if missing := seen.Missing(games); len(missing) > 0 && !t.Failed() {
+		t.Errorf("no history comes to %q: freeze another beside them", missing)
+	}
+}
+
+func replay(t *testing.T, path string, seen *Coverage) {
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	history, err := Read(path)
+	check(err)
+	genesis, err := machine.ParseGenesis(history.AppState)
+	check(err)
+	db, err := store.OpenScratch(t.TempDir(), machine.Load)
+	check(err)
+	defer db.Close()
+	m, writes := machine.New(games), db.Begin(0)
+	check(m.Init(writes, history.ChainID, genesis))
+	if !bytes.Equal(writes.Hash(), history.GenesisHash) {
+		t.Fatalf("the genesis hashes to %X, and did to %X", writes.Hash(), history.GenesisHash)
+	}
+	check(writes.Commit())
+
+	for _, block := range history.Blocks {
+		writes = db.Begin(block.Height)
+		outcome, err := m.Execute(writes, machine.Header{Height: block.Height, Time: block.Time, Hash: block.Hash}, decode(block.Txs))
+		check(err)
+		replayed := Block{AppHash: writes.Hash()}
+		seen.Events(outcome.Events)
+		for i, result := range outcome.Results {
+			data, err := result.Receipt.Marshal()
+			check(err)
+			replayed.Txs = append(replayed.Txs, Tx{Code: pb.CodeOf(result.Refusal), Data: data})
+			seen.Tx(block.Txs[i].Bytes, pb.CodeOf(result.Refusal), result.Spent)
+			seen.Events(result.Events)
+		}
+		for _, v := range outcome.Validators {
+			replayed.Validators = append(replayed.Validators, Update{v.PublicKey, v.Power})
+		}
+		seen.Updates(replayed.Validators)
+		check(block.Differs(replayed))
+		check(writes.Commit())
+	}
+}
+
+func decode(frozen []Tx) (txs []*machine.Tx) {
+	zip215 := &ed25519.Options{Verify: ed25519.VerifyOptionsZIP_215}
+	for _, f := range frozen {
+		tx := machine.Decode(f.Bytes)
+		tx.Verified = tx.Signed() && ed25519.VerifyWithOptions(tx.Body.PublicKey, tx.Envelope.SignBytes(), tx.Envelope.Signature, zip215)
+		txs = append(txs, tx)
+	}
+	return txs
+}

@@ -1,0 +1,222 @@
+package simulator
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+	cmted25519 "github.com/cometbft/cometbft/crypto/ed25519"
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app/internal/feed"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+)
+
+// The machine's promises, written out again so that a change to them is noticed.
+const (
+	longestSilence = 15 * second
+	beat           = 10 * second
+	lapsesAtOnce   = 256
+)
+
+// auditResults checks what a block answered.
+func (w *world) auditResults(request *abci.RequestFinalizeBlock, response *abci.ResponseFinalizeBlock, before *rows) {
+	events, done := slices.Clone(response.Events), 0
+	for i, result := range response.TxResults {
+		raw, code := request.Txs[i], pb.Code(result.Code)
+		w.require(pb.Code_name[int32(code)] != "" && code < pb.Code_BAD_REQUEST, "transaction %d has the code %d", i, code)
+		hash := sha256.Sum256(raw)
+		height, index, found, err := w.steady.store().FindTx(hash)
+		w.check(err)
+		ran := code == pb.Code_OK || found && height == w.height && int(index) == i
+		w.seen.Tx(raw, code, ran)
+		if ran && !bytes.Equal(raw, pb.WakeTx(chainID, w.height)) {
+			envelope, body, err := pb.DecodeTx(raw)
+			w.check(err)
+			w.require(ed25519.Verify(body.PublicKey, envelope.SignBytes(), envelope.Signature), "transaction %d is forged, and ran", i)
+			w.require(body.ChainId == chainID && body.Expires > request.Time.UnixMicro(), "transaction %d is foreign or expired, and ran", i)
+			w.require(!w.spent[hash], "transaction %d ran a second time", i)
+			w.spent[hash] = true
+		}
+		if code == pb.Code_OK {
+			done++
+		}
+		w.require((code == pb.Code_OK) == (len(result.Events) > 0), "transaction %d is %s with %d events", i, code, len(result.Events))
+		events = append(events, result.Events...)
+	}
+	w.seen.Events(feed.FromABCI(events))
+	w.seen.Updates(record(request, response).Validators)
+	if settled := before.time.Unsettled || before.time.SettledAt != w.rows.time.SettledAt; done == 0 && !settled {
+		for _, key := range w.rows.changed {
+			old, now := at[pb.Key](before, key), at[pb.Key](w.rows, key)
+			w.require(old != nil && now != nil && old.Active == now.Active && old.Expires == now.Expires, "refusals alone changed the row %q", key)
+		}
+	}
+	if len(request.Txs) == 0 && !before.time.Unsettled {
+		w.require(bytes.Equal(response.AppHash, before.hash), "an empty block changed a settled state")
+	}
+	w.auditValidators(response.ValidatorUpdates)
+}
+
+func (w *world) auditValidators(updates []abci.ValidatorUpdate) {
+	w.check(w.validators.UpdateWithChangeSet(must(cmttypes.PB2TM.ValidatorUpdates(updates))))
+	w.require(w.validators.Size() == len(w.rows.validators), "the engine has %d validators, and the rows %d", w.validators.Size(), len(w.rows.validators))
+	for _, v := range w.rows.validators {
+		_, known := w.validators.GetByAddress(cmted25519.PubKey(v.PublicKey).Address())
+		w.require(known != nil && known.VotingPower == v.Power, "the engine has %v for %v", known, v)
+	}
+}
+
+// auditState checks the rows after a block, against each other and those before it.
+func (w *world) auditState(request *abci.RequestFinalizeBlock, before *rows) {
+	for _, key := range w.rows.changed {
+		w.auditMatch(at[pb.Match](before, key), at[pb.Match](w.rows, key), before)
+		w.auditRun(at[pb.Run](before, key), at[pb.Run](w.rows, key))
+		if old := at[pb.Proposal](before, key); old != nil {
+			w.require(old.Verdict == pb.Verdict_PENDING, "a decided proposal changed: %v", old)
+		}
+	}
+	revisions := map[uint64]bool{}
+	for _, m := range slices.Concat(w.rows.plain, w.rows.running, w.rows.ended) {
+		w.require(!revisions[m.Revision] && m.Revision <= w.rows.counters.Revision, "the revision of %v is not its own", m)
+		revisions[m.Revision] = true
+	}
+	for _, account := range w.rows.accounts {
+		active := slices.DeleteFunc(slices.Clone(w.rows.keys[account.Name]), func(k *pb.Key) bool { return !k.Active })
+		w.require(len(active) == 1, "%s has %d active keys", account.Name, len(active))
+		w.require(active[0].NonceFloor < uint64(w.now+hour), "%s is locked out", account.Name)
+	}
+	w.auditTime(request, before)
+	w.auditLeaderboards()
+	w.auditRatings()
+}
+
+func (w *world) auditMatch(old, m *pb.Match, before *rows) {
+	if old != nil && old.Contest != nil {
+		w.require(!old.Ended() && m != nil, "the record %v became %v", old, m)
+	}
+	if m == nil {
+		return
+	}
+	board, err := w.modeOf(m.Game, m.Rules, m.Mode).Replay(strings.Fields(m.Position.Moves))
+	w.check(err)
+	sameCells := slices.EqualFunc(board.Cells, m.Position.Cells, func(side game.Side, cell byte) bool { return byte(side) == cell })
+	w.require(sameCells && board.Plies == int(m.Position.Plies), "the board of %v is not that of its log", m)
+	if m.Contest != nil && slices.Contains([]string{"time", "resignation", "agreement"}, m.Reason) {
+		w.require(board.Outcome == game.Open && m.Outcome != 0, "%v has two results", m)
+	} else {
+		w.require(uint32(board.Outcome) == m.Outcome && board.Reason == m.Reason, "the result of %v is not that of its log", m)
+	}
+	if old == nil || old.Position.Moves != m.Position.Moves || old.Revision != m.Revision || m.Ended() {
+		w.require(m.Revision > before.counters.Revision, "%v has a revision of the past", m)
+	}
+	if m.Contest == nil {
+		return
+	}
+	terms := m.Contest.Terms
+	w.require(strings.HasPrefix(m.Position.Moves, terms.Opening), "%v has lost its opening", m)
+	w.require(!terms.Rated || m.Contest.Clock != nil && !terms.Takebacks, "%v is rated on such terms", m)
+	if old != nil && old.Contest.Clock.GetRunning() != 0 {
+		w.auditClock(old, m, before)
+	}
+}
+
+// auditClock checks that a settlement billed the side that was thinking, and no other.
+func (w *world) auditClock(old, m *pb.Match, before *rows) {
+	was, clock, terms := old.Contest.Clock, m.Contest.Clock, m.Contest.Terms
+	thinker := was.Running - 1
+	left := deadline(old, &w.rows.time) - w.rows.time.SettledAt
+	if m.Reason == "time" {
+		w.require(left <= 0 && m.Outcome == 2-thinker, "%v lost on time with %d left", m, left)
+		return
+	}
+	want := slices.Clone(was.Remaining)
+	if old.Contest.Unsettled {
+		w.require(before.time.Unsettled && left > 0, "%v was not lost on time", m)
+		want[thinker] = left
+		if was.Restarted || terms.PerMove != 0 && was.Before != nil {
+			want = slices.Repeat([]int64{terms.Total + terms.PerMove}, 2)
+		}
+		for _, side := range was.Presses {
+			want[side-1] += terms.Increment
+		}
+	}
+	w.require(slices.Equal(clock.Remaining, want), "the clock of %v should be %v", m, want)
+}
+
+// deadline is the true time at which a running clock is out, barring more outages.
+func deadline(m *pb.Match, known *pb.Time) int64 {
+	clock := m.Contest.Clock
+	if m.Contest.Terms.ShortClock() {
+		return clock.Since + clock.Remaining[clock.Running-1] + known.Outages
+	}
+	return clock.Since + clock.Remaining[clock.Running-1]
+}
+
+func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
+	was, now, stamp := before.time, w.rows.time, request.Time.UnixMicro()
+	if was.Unsettled || len(request.Txs) > 0 && before.due != 0 && before.due <= stamp {
+		outage := stamp - was.SettledAt
+		if outage <= longestSilence {
+			outage = 0
+		}
+		w.require(now.SettledAt == stamp && now.Outages == was.Outages+outage, "the time went from %v to %v at %d", &was, &now, stamp)
+	} else {
+		w.require(now.SettledAt == was.SettledAt && now.Outages == was.Outages, "the time went from %v to %v for no reason", &was, &now)
+	}
+
+	var deadlines []int64
+	waiting := slices.ContainsFunc(w.rows.tickets, func(t *pb.Ticket) bool { return t.Seed == nil }) ||
+		slices.ContainsFunc(w.rows.runs, func(r *pb.Run) bool { return r.SubmittedAt == 0 })
+	for _, m := range w.rows.running {
+		waiting = waiting || m.Contest.Unsettled
+		clock := m.Contest.Clock
+		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Running == 1+m.Position.Plies%2), "%v is stuck", m)
+		if clock.GetRunning() != 0 {
+			if deadlines = append(deadlines, deadline(m, &now)); m.Contest.Terms.ShortClock() {
+				deadlines = append(deadlines, now.SettledAt+beat)
+			}
+		}
+	}
+	for _, c := range w.rows.challenges {
+		if waiting = waiting || c.Expires == 0; c.Expires != 0 {
+			deadlines = append(deadlines, c.Expires)
+		}
+	}
+	w.require(now.Unsettled || !waiting, "something waits for a time that no block will bring")
+	if len(deadlines) == 0 {
+		w.require(w.rows.due == 0, "a wake is due with no deadline")
+		return
+	}
+	first := slices.Min(deadlines)
+	w.require(w.rows.due == first, "a wake is due at %d, and the first deadline at %d", w.rows.due, first)
+	backlog := now.Unsettled && max(len(before.running), len(before.challenges)) > lapsesAtOnce
+	w.require(first > now.SettledAt || backlog, "the deadline %d survived the settlement at %d", first, now.SettledAt)
+}
+
+func (w *world) auditRun(old, run *pb.Run) {
+	if old != nil && old.SubmittedAt != 0 {
+		w.require(run == nil && !old.WasBest, "the run %v became %v", old, run)
+	}
+	if run == nil {
+		return
+	}
+	if run.Standing == pb.Standing_IMPORTED {
+		board, err := w.modeOf(run.Game, run.Rules, run.Mode).Replay(strings.Fields(run.Moves))
+		w.require(err == nil && uint32(board.Outcome) == run.Outcome, "the record %v does not replay: %v", run, err)
+		return
+	}
+	mode := must(must(w.games.Version(run.Game, run.Rules)).Run(run.Mode))
+	ended, err := mode.Replay(game.Seed(run.Seed), must(mode.Decode(run.Inputs)))
+	w.require(err == nil && ended.Score() == run.Score, "the run %v does not replay: %v", run, err)
+	if run.Ticket == 0 {
+		w.require(run.Standing == pb.Standing_OFFLINE || run.Standing == pb.Standing_SUPERSEDED, "%v counts without a ticket", run)
+		return
+	}
+	w.require((run.Standing == pb.Standing_LATE) == (run.SubmittedAt > run.Due), "%v is judged wrongly", run)
+	w.require(!slices.ContainsFunc(w.rows.runs, func(o *pb.Run) bool { return o.Ticket == run.Ticket && o.Id != run.Id }), "the ticket of %v was used twice", run)
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func (c *chain) audit(node *client.Client) trust.Audit {
@@ -21,7 +22,7 @@ func (c *chain) audit(node *client.Client) trust.Audit {
 }
 
 // settled returns the chain once its last block has left the hash alone.
-func (c *chain) settled(t *testing.T) (info row.Info) {
+func (c *chain) settled(t testing.TB) (info row.Info) {
 	eventually(t, "the chain idles", func() bool {
 		info = must(c.Info(t.Context()))
 		return must(c.Block(t.Context(), info.Height)).AppHash == info.AppHash
@@ -144,5 +145,28 @@ func TestAnInterruptedAuditLeavesNothing(t *testing.T) {
 	done, err := audit.Run(ctx)
 	if left := must(os.ReadDir(temporary)); !errors.Is(err, context.Canceled) || done.Height != 1 || during != 1 || len(left) != 0 {
 		t.Fatalf("ended at %d with %v, having made %d folders and left %v", done.Height, err, during, left)
+	}
+}
+
+// BenchmarkAudit audits a node on loopback, whose blocks are nearly empty or large.
+func BenchmarkAudit(b *testing.B) {
+	for name, shape := range map[string]struct{ batches, txs int }{"small blocks": {500, 1}, "large blocks": {100, 200}} {
+		b.Run(name, func(b *testing.B) {
+			c := start(b)
+			alice := c.Signer("alice")
+			for range shape.batches {
+				txs := make([][]byte, shape.txs)
+				for i := range txs {
+					txs[i] = must(alice.Sign(b.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}))
+				}
+				must(c.SubmitAll(b.Context(), txs))
+			}
+			var done trust.Audited
+			for b.Loop() {
+				done = must(c.audit(c.Client).Run(b.Context()))
+			}
+			b.ReportMetric(float64(done.Height)*float64(b.N)/b.Elapsed().Seconds(), "blocks/s")
+			b.ReportMetric(float64(done.Txs)*float64(b.N)/b.Elapsed().Seconds(), "tx/s")
+		})
 	}
 }

@@ -44,7 +44,7 @@ func wantError(t *testing.T, err error, part string) {
 }
 
 // eventually bounds its wait for a machine under heavy load.
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -67,7 +67,7 @@ func (c *call) prove(node *client.Client, paths ...string) ([]any, verified, err
 
 func explainStale(err error) error {
 	if errors.Is(err, trust.ErrStale) {
-		return fmt.Errorf(`%w. Try again, or ask another node. Only if the chain was restored from a backup, run "arcade trust --forget"`, err)
+		return fmt.Errorf(`%w. Try again, or ask another node. If the chain was restored from a backup, or a node lied about the height of a transaction, run "arcade trust --forget"`, err)
 	}
 	return err
 }

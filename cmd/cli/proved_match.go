@@ -122,7 +122,7 @@ func (c *call) isAsked(m row.Match, p picker, args []string) (bool, error) {
 	}
 	game, me, opponent, err := c.pair(args)
 	players := m.Host == me && m.Challenger == opponent || m.Host == opponent && m.Challenger == me
-	return m.GameName == game && players, err
+	return m.GameName == game && players && cmp.Or(word(p.host), m.Host) == m.Host, err
 }
 
 func (c *call) pair(args []string) (game, me, opponent string, err error) {

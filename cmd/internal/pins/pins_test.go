@@ -1,0 +1,63 @@
+package pins
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/trust"
+)
+
+func rootAt(height int64, key int) trust.Root {
+	return trust.Root{ChainID: "../a:chain", Height: height, Validators: []row.Validator{{PublicKey: fmt.Sprintf("%064x", key), Power: 1}}}
+}
+
+func TestWhatWasSeenOnlyRises(t *testing.T) {
+	folder, genesis := Folder(t.TempDir()), rootAt(1, 1)
+	var commands sync.WaitGroup
+	for height := range int64(20) {
+		commands.Go(func() {
+			if err := folder.SawHeader(genesis, rootAt(30-height, 2)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	commands.Wait()
+	if err := folder.SawBlock(genesis.ChainID, 7); err != nil {
+		t.Fatal(err)
+	}
+	if reader, err := folder.Reader(genesis); err != nil || reader.Root.Height != 30 || reader.Floor != 29 {
+		t.Fatalf("got %+v, %v", reader, err)
+	}
+	// What one root led to must not be trusted by whoever starts from another.
+	if reader, err := folder.Reader(rootAt(1, 3)); err != nil || reader.Root.Height != 1 || reader.Floor != 29 {
+		t.Fatalf("from another root: %+v, %v", reader, err)
+	}
+}
+
+func TestAFileThatCannotBeReadIsNeverTakenForNone(t *testing.T) {
+	folder, root := Folder(t.TempDir()), rootAt(1, 1)
+	if err := folder.SawBlock(root.ChainID, 7); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ text, ofSeen, ofPin string }{
+		{``, "--forget", "JSON is broken"},
+		{`{}`, "--forget", "neither a genesis"},
+		{`{"format":1,"height":"x"}`, "--forget", `"height" cannot be a string`},
+		{`{"format":2,"height":[]}`, "newer release", "newer release"},
+	} {
+		for _, path := range []string{folder.seenPath(root.ChainID), folder.pinPath()} {
+			if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, seenErr := folder.Reader(root)
+		_, pinErr := folder.Pinned()
+		if !strings.Contains(fmt.Sprint(seenErr), c.ofSeen) || !strings.Contains(fmt.Sprint(pinErr), c.ofPin) || folder.SawBlock(root.ChainID, 9) == nil {
+			t.Errorf("%s: got %v and %v", c.text, seenErr, pinErr)
+		}
+	}
+}

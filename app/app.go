@@ -166,17 +166,17 @@ func (a *App) commitGenesis(request *abci.RequestInitChain) error {
 
 // FinalizeBlock executes a block. It trusts nothing about the proposer.
 func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
-	txs, hashes := a.check(request.Txs)
+	txs := a.startChecking(request.Txs)
 	writes := a.store.Begin(request.Height)
 	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
-	outcome, err := a.machine.Execute(writes, header, txs)
+	outcome, err := a.machine.Execute(writes, header, len(request.Txs), txs.at)
 	if err != nil {
 		return nil, a.fault(fmt.Errorf("block %d: %w", request.Height, err))
 	}
 
 	response := &abci.ResponseFinalizeBlock{
 		Events:           feed.ToABCI(outcome.Events),
-		TxResults:        make([]*abci.ExecTxResult, len(txs)),
+		TxResults:        make([]*abci.ExecTxResult, len(request.Txs)),
 		ValidatorUpdates: validatorUpdates(outcome.Validators),
 	}
 	if outcome.Upgraded {
@@ -186,11 +186,11 @@ func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBloc
 		response.TxResults[i] = txResult(result)
 		// A copy that was refused must not hide the result of the one that ran.
 		if result.Spent {
-			writes.IndexTx(hashes[i], uint32(i))
+			writes.IndexTx(txs.hashes[i], uint32(i))
 		}
 	}
 	response.AppHash = writes.Hash()
-	a.executed = &executedBlock{writes, &feed.Block{Height: request.Height, Hashes: hashes, Response: response}}
+	a.executed = &executedBlock{writes, &feed.Block{Height: request.Height, Hashes: txs.hashes, Response: response}}
 	return response, nil
 }
 

@@ -31,25 +31,67 @@ func (a *App) Precheck(raws [][]byte) [][sha256.Size]byte {
 
 // check decodes transactions and verifies their signatures, on every core.
 func (a *App) check(raws [][]byte) ([]*machine.Tx, []txHash) {
-	txs, hashes := make([]*machine.Tx, len(raws)), make([]txHash, len(raws))
-	var next atomic.Int64
-	work := func() {
-		for {
-			from := int(next.Add(batchSize)) - batchSize
-			if from >= len(raws) {
-				return
+	if len(raws) <= batchSize {
+		txs, hashes := make([]*machine.Tx, len(raws)), make([]txHash, len(raws))
+		a.checkBatch(raws, txs, hashes)
+		return txs, hashes
+	}
+	c := a.startChecking(raws)
+	for i := 0; i < len(raws); i += batchSize {
+		c.at(i)
+	}
+	return c.txs, c.hashes
+}
+
+// checking is transactions that other cores check, batch by batch, ahead of a reader.
+type checking struct {
+	app    *App
+	raws   [][]byte
+	txs    []*machine.Tx
+	hashes []txHash
+	// taken counts the batches that someone has begun, and done has a channel for each.
+	taken atomic.Int64
+	done  []chan struct{}
+}
+
+func (a *App) startChecking(raws [][]byte) *checking {
+	c := &checking{app: a, raws: raws, txs: make([]*machine.Tx, len(raws)), hashes: make([]txHash, len(raws))}
+	for range (len(raws) + batchSize - 1) / batchSize {
+		c.done = append(c.done, make(chan struct{}))
+	}
+	for range min(runtime.GOMAXPROCS(0), len(c.done)) - 1 {
+		go func() {
+			for more := true; more; {
+				more = c.takeBatch()
 			}
-			to := min(from+batchSize, len(raws))
-			a.checkBatch(raws[from:to], txs[from:to], hashes[from:to])
+		}()
+	}
+	return c
+}
+
+func (c *checking) takeBatch() bool {
+	batch := int(c.taken.Add(1)) - 1
+	if batch >= len(c.done) {
+		return false
+	}
+	from, to := batch*batchSize, min((batch+1)*batchSize, len(c.raws))
+	c.app.checkBatch(c.raws[from:to], c.txs[from:to], c.hashes[from:to])
+	close(c.done[batch])
+	return true
+}
+
+// at returns a checked transaction. Rather than wait for it, it checks a later batch.
+func (c *checking) at(i int) *machine.Tx {
+	for done := c.done[i/batchSize]; ; {
+		select {
+		case <-done:
+			return c.txs[i]
+		default:
+			if !c.takeBatch() {
+				<-done
+			}
 		}
 	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, (len(raws)-1)/batchSize) {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return txs, hashes
 }
 
 func (a *App) checkBatch(raws [][]byte, txs []*machine.Tx, hashes []txHash) {

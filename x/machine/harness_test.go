@@ -95,7 +95,7 @@ func (c *table) block(txs ...*Tx) Outcome {
 	c.Helper()
 	c.header.Height++
 	c.header.Hash = strconv.AppendInt(nil, c.header.Height, 10)
-	outcome, err := c.machine.Execute(c.state, c.header, txs)
+	outcome, err := c.machine.Execute(c.state, c.header, len(txs), func(i int) *Tx { return txs[i] })
 	if err != nil {
 		c.Fatal(err)
 	}

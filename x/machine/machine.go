@@ -80,19 +80,21 @@ func (m *Machine) Supports(params *pb.Params) error {
 	return nil
 }
 
-// Execute runs a block. After an error the writes must be thrown away.
-func (m *Machine) Execute(w state.Writer, header Header, txs []*Tx) (outcome Outcome, err error) {
+// Execute runs a block of count transactions. It asks for each in turn, so that the
+// later ones can be checked meanwhile. After an error the writes must be thrown away.
+func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i int) *Tx) (outcome Outcome, err error) {
 	defer catch(&err)
 	ctx := chain.NewContext(w, m.games, header)
-	before, protocol := council.Read(ctx.State).Validators(), ctx.Params().Protocol
+	validators, params := council.Read(ctx.State).Validators(), ctx.Params()
 	// An empty block must leave settled state alone, or an idle chain would never rest.
-	if ctx.Time().Unsettled || len(txs) > 0 && overdue(ctx) {
+	if ctx.Time().Unsettled || count > 0 && overdue(ctx) {
 		outcome.Events = settle(ctx)
 	}
 
 	budget := ctx.Params().Limits.BlockWork
-	outcome.Results = make([]Result, len(txs))
-	for i, tx := range txs {
+	outcome.Results = make([]Result, count)
+	for i := range count {
+		tx := txAt(i)
 		if tx.Work > budget {
 			budget = 0
 			outcome.Results[i].Refusal = pb.Code_BLOCK_FULL.Errorf("the block had no work left for this transaction: send it again")
@@ -104,8 +106,11 @@ func (m *Machine) Execute(w state.Writer, header Header, txs []*Tx) (outcome Out
 			return Outcome{}, refusal
 		}
 	}
-	outcome.Validators = changedValidators(before, council.Read(ctx.State).Validators())
-	outcome.Params, outcome.Upgraded = ctx.Params(), ctx.Params().Protocol != protocol
+	outcome.Params, outcome.Upgraded = ctx.Params(), ctx.Params().Protocol != params.Protocol
+	// Every change by the council sets the params anew. Listing after a block's writes is not free.
+	if outcome.Params != params {
+		outcome.Validators = changedValidators(validators, council.Read(ctx.State).Validators())
+	}
 	return outcome, m.Supports(outcome.Params)
 }
 

@@ -72,6 +72,8 @@ type BoardMode struct {
 	// Openings are even starts for a series between engines, each a list of moves
 	// with spaces between.
 	Openings []string
+	// Protocol lets outside engines play this mode.
+	Protocol *Protocol
 }
 
 // Board is a position and the moves that led to it.

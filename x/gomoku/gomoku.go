@@ -43,7 +43,7 @@ func Game() game.Game {
 		v := &variants[i]
 		mode := game.BoardMode{
 			Name: v.name, Summary: v.summary, Rows: v.size, Columns: v.size,
-			Play: v.play, Legal: emptyCells, Bot: v.choose, Openings: openings[v.name],
+			Play: v.play, Legal: emptyCells, Bot: v.choose, Openings: openings[v.name], Protocol: v.gomocup(),
 		}
 		g.Boards = append(g.Boards, mode)
 		g.Runs = append(g.Runs, mode.Versus(game.Opponent{Move: v.choose, Work: turnWork}))

@@ -73,6 +73,7 @@ func (c *call) commands() *cobra.Command {
 		c.challengeCommand(), c.acceptCommand(), c.declineCommand(), c.withdrawCommand(), c.resignCommand(), c.drawCommand(),
 		c.inboxCommand(), c.lobbyCommand(), c.historyCommand(), c.versusCommand(),
 	)
+	group("Bots", c.botCommand(), c.seriesCommand())
 	group("Accounts", c.accountCommand(), c.keyCommand())
 	group("As with cleos", c.pushCommand(), c.getCommand(), c.setCommand())
 	group("Checking", c.trustCommand(), c.auditCommand())

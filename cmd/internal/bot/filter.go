@@ -1,0 +1,41 @@
+package bot
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arcade/arcade/app/row"
+)
+
+// Filter says which games a bot plays. The zero Filter takes all.
+type Filter struct {
+	Modes, From            []string
+	OnlyRated, OnlyUnrated bool
+	// MinClock and MaxClock bound a clock's total, or its limit for each move. No
+	// clock is longer than any.
+	MinClock, MaxClock time.Duration
+}
+
+// objection returns why a game is not played, or "". A plain game has no terms.
+func (f Filter) objection(opponent, mode string, terms *row.Terms) string {
+	clock, rated := clockOf(terms), terms != nil && terms.Rated
+	length := max(clock.Total, clock.PerMove)
+	switch {
+	case len(f.From) > 0 && !slices.Contains(f.From, opponent):
+		return "the bot plays only " + strings.Join(f.From, ", ")
+	case len(f.Modes) > 0 && !slices.Contains(f.Modes, mode):
+		return "the bot plays only " + strings.Join(f.Modes, ", ")
+	case f.OnlyRated && !rated:
+		return "it is not rated"
+	case f.OnlyUnrated && rated:
+		return "it is rated"
+	case f.MaxClock != 0 && length == 0:
+		return "it has no clock"
+	case f.MaxClock != 0 && length > f.MaxClock:
+		return "its clock is over " + f.MaxClock.String()
+	case length != 0 && length < f.MinClock:
+		return "its clock is under " + f.MinClock.String()
+	}
+	return ""
+}

@@ -1,0 +1,321 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const (
+	// maxDeclines is how many challenges are declined before the bot looks up again.
+	maxDeclines = 8
+	// maxStanding is how many challenges stand to one target.
+	maxStanding = 4
+	// maxAside is how many matches an opponent can leave waiting and still get another.
+	maxAside = 4
+	// maxPages bounds a reading of the challenges, at a hundred senders a page.
+	maxPages = 10
+	// listedPerSender is how many of one sender's challenges a node lists.
+	listedPerSender = 8
+	// A challenge holds its slot against others' for holdSlot or up to twice that. By
+	// chance, so that a ring of bots that wait for each other does not give way at once.
+	holdSlot = 5 * time.Second
+	// rest is how long a target that declined or kept silent is left alone.
+	rest = time.Minute
+	// shun is how long a sender is passed over whose challenge could not be accepted.
+	shun = 5 * time.Second
+	// lastCall is how near its expiry a challenge is too late to answer.
+	lastCall = 2 * time.Second
+)
+
+// standing is a challenge of the bot's, which holds a slot.
+type standing struct {
+	to             string
+	stale, expires time.Time
+}
+
+func stand(to string) standing {
+	return standing{to: to, stale: time.Now().Add(holdSlot + rand.N(holdSlot))}
+}
+
+// reviewSent finds out what became of the bot's challenges, and takes over those of
+// an earlier run.
+func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error {
+	gone := maps.Clone(r.sent)
+	for _, c := range listed {
+		if c.Game == r.Game.Name && slices.Contains(r.Targets, c.To) {
+			s, known := r.sent[c.ID]
+			if !known {
+				s = stand(c.To)
+			}
+			s.expires = c.Expires
+			r.sent[c.ID] = s
+			delete(gone, c.ID)
+		}
+	}
+	for id, s := range gone {
+		m, err := Read(ctx, func() (row.Match, error) { return r.Node.Match(ctx, id) })
+		switch {
+		case err == nil:
+			r.sit(ctx, id, m.Opponent(r.Name()), false)
+		case pb.CodeOf(err) != pb.Code_NO_GAME:
+			return err
+		case !s.expires.IsZero() && time.Until(s.expires) < lastCall:
+			r.tell("unanswered", id, s.to, "challenge %d to %s expired", id, cmp.Or(s.to, "anyone"))
+		default:
+			r.resting[s.to] = time.Now().Add(rest)
+			r.tell("unanswered", id, s.to, "challenge %d to %s was turned down; the next follows in %s", id, cmp.Or(s.to, "anyone"), rest)
+		}
+		delete(r.sent, id)
+	}
+	return nil
+}
+
+// round is the decisions that follow from one reading of the inbox.
+type round struct {
+	*running
+	// room is how many more matches can start, unhurried how many of them without a
+	// short clock, and sendable how many more challenges the chain takes.
+	room, unhurried, sendable int
+	// load counts each opponent's matches and challenges, aside the matches that wait for them.
+	load, aside map[string]int
+	// unclaimed is the bot's challenges that this round has not given up.
+	unclaimed map[uint64]standing
+	// A deed runs beside the others. What it returns is run afterwards, alone.
+	deeds []func() (func(), error)
+}
+
+func (r *running) matchmake(ctx context.Context, inbox row.Inbox) error {
+	maps.DeleteFunc(r.shunned, func(_ string, until time.Time) bool { return time.Now().After(until) })
+	offered, err := r.offered(ctx, r.Name(), inbox.Received)
+	if err != nil {
+		return err
+	}
+	next := r.newRound(inbox)
+	if r.Lobby && (next.room > 0 || len(r.sent) > 0) {
+		open, err := r.offered(ctx, "", row.Page[row.Challenge]{More: true})
+		if err != nil {
+			return err
+		}
+		offered = append(offered, open...)
+	}
+	next.answer(ctx, offered)
+	next.challenge(ctx)
+
+	sequels, failures := make([]func(), len(next.deeds)), make([]error, len(next.deeds))
+	var deeds sync.WaitGroup
+	for i, deed := range next.deeds {
+		deeds.Go(func() { sequels[i], failures[i] = deed() })
+	}
+	deeds.Wait()
+	for _, sequel := range sequels {
+		if sequel != nil {
+			sequel()
+		}
+		r.due.raise()
+	}
+	return cmp.Or(failures...)
+}
+
+func (r *running) newRound(inbox row.Inbox) *round {
+	slots, most := r.Slots, int(r.limits.RunningMatches)
+	if r.Quota != 0 {
+		slots = min(slots, r.Quota-r.finished)
+	}
+	// Matches that need never end may take only half of what the chain allows an account.
+	next := &round{
+		running: r, unhurried: (most + 1) / 2, sendable: int(r.limits.Challenges) - len(inbox.Sent),
+		load: map[string]int{}, aside: map[string]int{}, unclaimed: maps.Clone(r.sent),
+	}
+	for _, m := range inbox.Matches {
+		if m.ID != 0 {
+			most--
+			if !clockOf(m.Terms).Short() {
+				next.unhurried--
+			}
+		}
+	}
+	next.room = min(slots-r.busy(), most) - len(r.sent)
+	for _, t := range r.tables {
+		next.load[t.opponent]++
+		if t.aside.Load() {
+			next.aside[t.opponent]++
+		}
+	}
+	for _, s := range r.sent {
+		next.load[s.to]++
+	}
+	return next
+}
+
+// offered returns the challenges in the bot's game to a receiver, from a page on.
+func (r *running) offered(ctx context.Context, to string, page row.Page[row.Challenge]) (all []row.Challenge, err error) {
+	read := func(query client.ChallengeQuery) (row.Page[row.Challenge], error) {
+		return Read(ctx, func() (row.Page[row.Challenge], error) { return r.Node.Challenges(ctx, query) })
+	}
+	all = page.Rows
+	for pages := 1; page.More && pages < maxPages; pages++ {
+		if page, err = read(client.ChallengeQuery{To: to, Start: page.NextKey}); err != nil {
+			return nil, err
+		}
+		all = append(all, page.Rows...)
+	}
+	foreign := func(c row.Challenge) bool {
+		return c.Game != r.Game.Name || c.From == r.Name() || to == "" && r.Filter.objection(c.From, c.Mode, c.Terms) != ""
+	}
+	// A sender's oldest challenges, which the bot leaves alone, can hide the later ones.
+	left := map[string]int{}
+	for _, c := range all {
+		if !foreign(c) {
+			continue
+		}
+		if left[c.From]++; left[c.From] == listedPerSender {
+			if page, err = read(client.ChallengeQuery{To: to, From: c.From}); err != nil {
+				return nil, err
+			}
+			all = append(all, page.Rows...)
+		}
+	}
+	return slices.DeleteFunc(all, func(c row.Challenge) bool {
+		return foreign(c) || !c.Expires.IsZero() && time.Until(c.Expires) < lastCall
+	}), nil
+}
+
+func (r *round) answer(ctx context.Context, offered []row.Challenge) {
+	var wanted []row.Challenge
+	for _, c := range offered {
+		if why := r.Filter.objection(c.From, c.Mode, c.Terms); why == "" {
+			wanted = append(wanted, c)
+		} else if len(r.deeds) < maxDeclines {
+			r.decline(ctx, c, why)
+		}
+	}
+	for len(wanted) > 0 && (r.room > 0 || r.room == 0 && len(r.unclaimed) > 0) {
+		// Whoever has least of the bot comes first, so that nobody keeps it to themselves.
+		c := slices.MinFunc(wanted, func(a, b row.Challenge) int {
+			return cmp.Or(cmp.Compare(r.load[a.From], r.load[b.From]), cmp.Compare(a.ID, b.ID))
+		})
+		wanted = slices.DeleteFunc(wanted, func(other row.Challenge) bool { return other.ID == c.ID })
+		r.consider(ctx, c)
+	}
+}
+
+func (r *round) consider(ctx context.Context, c row.Challenge) {
+	short := clockOf(c.Terms).Short()
+	if _, shunned := r.shunned[c.From]; shunned || !short && (r.unhurried <= 0 || r.aside[c.From] >= maxAside) {
+		return
+	}
+	// Where two bots have challenged each other, both let the older challenge win.
+	var yielding uint64
+	for id, s := range r.unclaimed {
+		crossed, stale := s.to == c.From || s.to == "" && c.To == "", time.Now().After(s.stale)
+		if crossed && !stale && id < c.ID {
+			return
+		}
+		if crossed || stale {
+			yielding = max(yielding, id)
+		}
+	}
+	actions := []pb.ActionKind{&pb.Action_Accept{Accept: &pb.Answer{Id: c.ID}}}
+	switch {
+	case r.room > 0:
+		r.room--
+		yielding = 0
+	case yielding == 0:
+		return
+	default:
+		delete(r.unclaimed, yielding)
+		actions = append(actions, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: yielding}})
+	}
+	if r.load[c.From]++; !short {
+		r.unhurried--
+	}
+	r.deeds = append(r.deeds, func() (func(), error) {
+		_, acted, err := r.Try(ctx, actions...)
+		return func() {
+			if !acted {
+				r.shunned[c.From] = time.Now().Add(shun)
+				return
+			}
+			if yielding != 0 {
+				r.tell("withdraw", yielding, r.sent[yielding].to, "withdrew challenge %d, to make room for %d", yielding, c.ID)
+				delete(r.sent, yielding)
+			}
+			r.sit(ctx, c.ID, c.From, false)
+		}, err
+	})
+}
+
+func (r *round) decline(ctx context.Context, c row.Challenge, why string) {
+	r.deeds = append(r.deeds, func() (func(), error) {
+		_, acted, err := r.Try(ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}})
+		if acted {
+			r.tell("decline", c.ID, c.From, "declined challenge %d of %s (%s, %s): %s", c.ID, c.From, c.Mode, draw.Terms(c.Terms), why)
+		}
+		return nil, err
+	})
+}
+
+// challenge offers the free slots to the targets that have least of the bot.
+func (r *round) challenge(ctx context.Context) {
+	open := map[string]int{}
+	for _, s := range r.sent {
+		open[s.to]++
+	}
+	for {
+		targets := slices.DeleteFunc(slices.Clone(r.Targets), func(to string) bool {
+			return open[to] >= maxStanding || r.aside[to] >= maxAside || time.Now().Before(r.resting[to])
+		})
+		if len(targets) == 0 || r.sendable <= 0 {
+			return
+		}
+		rand.Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
+		invite := *r.Invite
+		invite.To = slices.MinFunc(targets, func(a, b string) int { return cmp.Compare(r.load[a], r.load[b]) })
+		if r.room <= 0 {
+			if r.room == 0 && r.load[invite.To] == 0 {
+				r.giveUpOne(ctx)
+			}
+			return
+		}
+		r.room--
+		r.sendable--
+		r.load[invite.To]++
+		open[invite.To]++
+		r.deeds = append(r.deeds, func() (func(), error) {
+			id, err := r.Challenge(ctx, &invite)
+			if id == 0 {
+				return nil, err
+			}
+			r.tell("challenge", id, invite.To, "sent challenge %d to %s", id, cmp.Or(invite.To, "anyone"))
+			return func() { r.sent[id] = stand(invite.To) }, nil
+		})
+	}
+}
+
+// giveUpOne frees a slot that a silent target keeps from another.
+func (r *round) giveUpOne(ctx context.Context) {
+	for id, s := range r.unclaimed {
+		if time.Now().After(s.stale) {
+			r.deeds = append(r.deeds, func() (func(), error) {
+				if !r.Withdraw(ctx, id) {
+					return nil, nil
+				}
+				return func() {
+					delete(r.sent, id)
+					r.resting[s.to] = time.Now().Add(rest)
+				}, nil
+			})
+			return
+		}
+	}
+}

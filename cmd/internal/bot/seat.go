@@ -1,0 +1,235 @@
+// Package bot plays board games on a chain unattended. A [Seat] plays the matches
+// that it is given, and a [Bot] finds matches for a seat.
+//
+// Events only say where to look. Every decision is made from the state as it was
+// just read, so that starting, reconnecting and playing on are the same thing.
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/engine"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+)
+
+const (
+	retryPause = 250 * time.Millisecond
+	// farewell is how long a challenge is still sent or withdrawn after a stop.
+	farewell = 5 * time.Second
+)
+
+// Event is a line of a bot's log.
+type Event struct {
+	Time time.Time `json:"time"`
+	// Type is ready, challenge, decline, withdraw, unanswered, begin, move, answer,
+	// offer, aside, engine, finish, refused, lost, connected or stop.
+	Type string `json:"event"`
+	// ID is that of a challenge or a match.
+	ID       uint64 `json:"id,omitempty"`
+	Opponent string `json:"opponent,omitempty"`
+	Message  string `json:"message"`
+	// Match is the record of a match that has finished.
+	Match *row.Match `json:"match,omitempty"`
+}
+
+// Seat is one account and what chooses its moves. It acts only while Watch runs.
+type Seat struct {
+	Node   *client.Client
+	Signer *client.Signer
+	Games  game.Set
+	// Engine is nil for the game's built-in bot.
+	Engine *engine.Command
+	// Report is called from many goroutines.
+	Report func(Event)
+
+	mutex     sync.Mutex
+	followers map[uint64]signal
+}
+
+// signal says that there is something to look at, however often it was raised.
+type signal chan struct{}
+
+func newSignal() signal { return make(signal, 1) }
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// Name returns the seat's account.
+func (s *Seat) Name() string { return s.Signer.Account() }
+
+func (s *Seat) tell(kind string, id uint64, opponent, format string, args ...any) {
+	s.Report(Event{Time: time.Now(), Type: kind, ID: id, Opponent: opponent, Message: fmt.Sprintf(format, args...)})
+}
+
+// Follow returns what says that a challenge or match may have changed. An ID has
+// one follower at a time.
+func (s *Seat) Follow(id uint64) (changed <-chan struct{}, stop func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.followers == nil {
+		s.followers = map[uint64]signal{}
+	}
+	s.followers[id] = newSignal()
+	return s.followers[id], func() {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		delete(s.followers, id)
+	}
+}
+
+// Watch follows the account until ctx ends, or the node refuses for good. If notice
+// is set, it gets each event, and nil whenever some may have been missed.
+func (s *Seat) Watch(ctx context.Context, notice func(*pb.Event)) error {
+	lost := false
+	return s.watch(ctx, client.Topic{Account: s.Name()}, func(event *pb.Event) {
+		if lost {
+			lost = false
+			s.tell("connected", 0, "", "connected again")
+		}
+		s.mutex.Lock()
+		for id, follower := range s.followers {
+			if event == nil || event.Id == id {
+				follower.raise()
+			}
+		}
+		s.mutex.Unlock()
+		if notice != nil {
+			notice(event)
+		}
+	}, func(cause error) {
+		if !lost {
+			s.tell("lost", 0, "", "%s; trying again", cause)
+		}
+		lost = true
+	})
+}
+
+func (s *Seat) watch(ctx context.Context, topic client.Topic, notice func(*pb.Event), lost func(error)) error {
+	for {
+		var trouble error
+		connected := false
+		for update, err := range s.Node.Watch(ctx, topic, 0) {
+			if trouble = err; err != nil {
+				lost(err)
+			} else if !connected {
+				notice(nil)
+			}
+			connected = err == nil
+			for _, event := range update.Events {
+				notice(event)
+			}
+		}
+		// The blocks that were missed may have been pruned, and the state serves as well.
+		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !passing(trouble) {
+			return trouble
+		}
+		if !pause(ctx, retryPause) {
+			return ctx.Err()
+		}
+	}
+}
+
+// passing reports whether a call that failed may well work later. An error without
+// a code is the network's, or that of a proxy before a node that is down.
+func passing(err error) bool {
+	switch pb.CodeOf(err) {
+	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN,
+		pb.Code_EXPIRED, pb.Code_NONCE_USED, pb.Code_NONCE_TOO_OLD:
+		return true
+	}
+	return false
+}
+
+// overtaken reports whether an action was refused because another came first.
+func overtaken(err error) bool {
+	switch pb.CodeOf(err) {
+	case pb.Code_STALE_REVISION, pb.Code_GAME_ENDED, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_OFFER,
+		pb.Code_NOTHING_TO_UNDO, pb.Code_OFFER_REPEATED, pb.Code_LIMIT_REACHED:
+		return true
+	}
+	return false
+}
+
+// Read asks the node until it answers or refuses.
+func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
+	for {
+		answer, err := ask()
+		if err == nil || !passing(err) {
+			return answer, err
+		}
+		if !pause(ctx, retryPause) {
+			return answer, ctx.Err()
+		}
+	}
+}
+
+// Try sends a transaction. If it did not act and gives no error, look at the state
+// again. An error is one that trying again cannot mend, such as a revoked key.
+func (s *Seat) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.Receipt, acted bool, err error) {
+	// The same bytes are sent for as long as they are valid, so that none land twice.
+	valid, cancel := context.WithTimeout(ctx, s.Signer.Lifetime)
+	defer cancel()
+	switch receipt, err = s.Signer.Send(valid, actions...); {
+	case err == nil:
+		return receipt, true, nil
+	case !passing(err) && !overtaken(err):
+		return receipt, false, err
+	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable) && pb.CodeOf(err) != pb.Code_RATE_LIMITED:
+		s.tell("refused", 0, "", "a transaction did not go through: %s", err)
+	}
+	pause(ctx, retryPause)
+	return receipt, false, ctx.Err()
+}
+
+// Challenge tries to send a challenge, and returns its ID or zero. A stop does not
+// cut it short, because a challenge whose ID is not known cannot be withdrawn.
+func (s *Seat) Challenge(ctx context.Context, invite *pb.Invite) (uint64, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(farewell, cancel) })()
+	receipt, acted, err := s.Try(lingering, &pb.Action_Challenge{Challenge: invite})
+	if !acted {
+		return 0, err
+	}
+	return receipt.IDs[0], nil
+}
+
+// Withdraw takes back a challenge if it still stands, even after ctx has ended.
+func (s *Seat) Withdraw(ctx context.Context, id uint64) (withdrawn bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	defer cancel()
+	challenge, err := s.Node.Challenge(ctx, id)
+	if err == nil {
+		_, err = s.Signer.Send(ctx, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: id}})
+	}
+	if err == nil {
+		s.tell("withdraw", id, challenge.To, "withdrew challenge %d", id)
+	} else if pb.CodeOf(err) != pb.Code_NO_CHALLENGE {
+		s.tell("refused", id, challenge.To, `challenge %d may still stand, so run "arcade withdraw --match %[1]d": %s`, id, err)
+	}
+	return err == nil
+}
+
+// pause waits, and reports whether ctx is still live.
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-time.After(length):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,99 @@
+package series
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/arcade/arcade/x/game"
+)
+
+const (
+	// MaxOpeningsBytes bounds a file of openings.
+	MaxOpeningsBytes = 16 << 20
+	// maxOpeningMoves is the most that a challenge takes.
+	maxOpeningMoves = 32
+)
+
+var (
+	// Editors and word processors put these in.
+	tidy       = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "−", "-", "–", "-")
+	comment    = regexp.MustCompile(`(#|//).*`)
+	moveNumber = regexp.MustCompile(`^\d+[.)]+`)
+	cell       = regexp.MustCompile(`[a-z]\d+`)
+	cellsInRow = regexp.MustCompile(`^([a-z]\d+){2,}$`)
+)
+
+// ReadOpenings reads one opening from each line: moves, cells run together (h8i9),
+// or x,y offsets from the centre as Gomocup lists them. It returns them in the
+// spelling of the log.
+func ReadOpenings(mode *game.BoardMode, text string) ([]string, error) {
+	var openings []string
+	for i, line := range strings.Split(tidy.Replace(text), "\n") {
+		opening, err := readOpening(mode, strings.ToLower(comment.ReplaceAllString(line, "")))
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
+		}
+		if opening != "" {
+			openings = append(openings, opening)
+		}
+	}
+	if openings == nil {
+		return nil, errors.New(`it holds no opening: write one on each line, such as "h8 i9 j8"`)
+	}
+	return openings, nil
+}
+
+func readOpening(mode *game.BoardMode, line string) (string, error) {
+	words := strings.FieldsFunc(line, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;"'“”`, c) })
+	var moves []string
+	for _, word := range words {
+		if word = word[len(moveNumber.FindString(word)):]; cellsInRow.MatchString(word) && mode.Start().Play(word) != nil {
+			moves = append(moves, cell.FindAllString(word, -1)...)
+		} else if word != "" {
+			moves = append(moves, word)
+		}
+	}
+	board, err := mode.Replay(moves)
+	// Some games number their cells, so numbers are offsets only where they are not moves.
+	if err != nil && strings.ContainsAny(strings.TrimSpace(line), ",;\t") && !slices.ContainsFunc(words, notNumber) {
+		if moves, err = fromCentre(mode, words); err == nil {
+			board, err = mode.Replay(moves)
+		}
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case board.Plies > maxOpeningMoves:
+		return "", fmt.Errorf("it has %d moves, and an opening has at most %d", board.Plies, maxOpeningMoves)
+	case board.Outcome != game.Open:
+		return "", errors.New("the opening ends the game")
+	}
+	return board.Log, nil
+}
+
+func notNumber(word string) bool {
+	_, err := strconv.ParseInt(word, 10, 16)
+	return err != nil
+}
+
+func fromCentre(mode *game.BoardMode, numbers []string) (moves []string, err error) {
+	if len(numbers)%2 != 0 {
+		return nil, fmt.Errorf("offsets from the centre come in pairs x,y, and these are %d numbers", len(numbers))
+	}
+	board := mode.Start()
+	for pair := range slices.Chunk(numbers, 2) {
+		x, _ := strconv.Atoi(pair[0])
+		y, _ := strconv.Atoi(pair[1])
+		p := game.Point{Row: mode.Rows/2 + y, Column: mode.Columns/2 + x}
+		if !board.Holds(p) {
+			return nil, fmt.Errorf("%d,%d from the centre is off the %d×%d board of %s", x, y, mode.Columns, mode.Rows, mode.Name)
+		}
+		moves = append(moves, p.String())
+	}
+	return moves, nil
+}

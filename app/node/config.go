@@ -49,6 +49,7 @@ type Config struct {
 		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, or \"*\"."`
 		MaxConnections int      `toml:"max_connections"`
 		MaxStreams     int      `toml:"max_streams"`
+		MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once."`
 		Metrics        bool     `toml:"metrics" comment:"Serve /metrics, for Prometheus."`
 	} `toml:"http"`
 
@@ -92,7 +93,7 @@ type Config struct {
 // DefaultConfig returns the settings of a new home.
 func DefaultConfig() Config {
 	c := Config{Format: homeFormat, Kind: Lasting, Name: "validator"}
-	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams = DefaultAddress, 8192, 4096
+	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams, c.HTTP.MaxRuns = DefaultAddress, 8192, 4096, 64
 	c.HTTP.Metrics = true
 	c.P2P.Listen = "127.0.0.1:0"
 	// Longer than the engine waits for a chunk before it tries another snapshot.
@@ -195,8 +196,8 @@ func (c *Config) validate() error {
 		return errors.New("storage.snapshot_interval and storage.min_free_mb are at least 0, and storage.keep_snapshots at least 1")
 	case !slices.Contains([]Kind{Lasting, Dev, Testnet}, c.Kind):
 		return fmt.Errorf("kind is node, dev or testnet, not %q", c.Kind)
-	case c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0:
-		return errors.New("http.max_connections is at least 1, and http.max_streams at least 0")
+	case c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0 || c.HTTP.MaxRuns < 0:
+		return errors.New("http.max_connections is at least 1, and http.max_streams and http.max_runs at least 0")
 	case rates.AccountPerSecond < 0 || rates.SignUpsPerSecond < 0 || rates.AccountBurst < 1 || rates.SignUpBurst < 1:
 		return errors.New("a rate is at least 0, and a burst at least 1")
 	case new(slog.Level).UnmarshalText([]byte(c.Log.Level)) != nil:

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,8 +24,10 @@ import (
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
+	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/docs"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
@@ -50,6 +53,7 @@ type Config struct {
 	Origins        []string
 	MaxConnections int
 	MaxStreams     int
+	MaxRuns        int
 	// MempoolSize is the most transactions that wait for a block.
 	MempoolSize int
 	Status      func() row.Node
@@ -66,6 +70,7 @@ type Server struct {
 	queries http.Handler
 	http    *http.Server
 	streams atomic.Int64
+	sockets sync.WaitGroup
 	// stop ends the requests that wait for blocks.
 	stop context.CancelFunc
 }
@@ -97,6 +102,7 @@ func (s *Server) Stop() {
 	if s.http.Shutdown(ctx) != nil {
 		_ = s.http.Close()
 	}
+	s.sockets.Wait()
 }
 
 // routes returns every route under /v1/, as http.ServeMux writes them.
@@ -115,6 +121,9 @@ func (s *Server) routes() map[string]http.Handler {
 		"GET /v1/health":            answer(s.health),
 		"GET /v1/stream":            http.HandlerFunc(s.stream),
 	}
+	routes["GET /v1/play"] = &web.Player{Games: s.Games, Limit: s.MaxRuns}
+	routes["GET /v1/previews/{game}"] = web.Previews(s.Games)
+	routes["GET /v1/openapi.yaml"] = web.File("openapi.yaml", []byte(docs.OpenAPI))
 	for _, pattern := range query.Patterns() {
 		routes[pattern] = s.queries
 	}
@@ -131,10 +140,13 @@ func (s *Server) handler() http.Handler {
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) { unknownRoute(w, r, patterns) })
 	mux.Handle("/", s.engineRPC())
 	mux.Handle("GET /metrics", cmp.Or(s.Metrics, http.NotFoundHandler()))
+	web.Mount(mux)
+	sharing := cors.New(cors.Options{AllowedOrigins: s.Origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{wire.HeightHeader}})
+	guarded := s.guardSockets(mux, sharing.OriginAllowed)
 	if len(s.Origins) == 0 {
-		return mux
+		return guarded
 	}
-	return cors.New(cors.Options{AllowedOrigins: s.Origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{wire.HeightHeader}}).Handler(mux)
+	return sharing.Handler(guarded)
 }
 
 func unknownRoute(w http.ResponseWriter, r *http.Request, patterns []string) {

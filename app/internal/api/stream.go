@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gorilla/websocket"
+
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
@@ -30,6 +32,10 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	defer s.streams.Add(-1)
 	if s.streams.Add(1) > int64(s.MaxStreams) {
 		wire.Refuse(w, pb.Code_BUSY.Errorf("this node serves %d streams, which is its limit", s.MaxStreams))
+		return
+	}
+	if websocket.IsWebSocketUpgrade(r) {
+		s.streamOverSocket(w, r, topic, sent)
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -32,6 +32,7 @@ var ErrNoState = pb.Code_BUSY.Errorf("this node has no state yet: it is still sy
 var routes = map[string]func(*request) (any, error){
 	"GET /v1/info":                              info,
 	"GET /v1/games":                             games,
+	"GET /v1/boards/{game}":                     board,
 	"GET /v1/row/{path...}":                     proof,
 	"GET /v1/accounts":                          accounts,
 	"GET /v1/accounts/{name}":                   account,

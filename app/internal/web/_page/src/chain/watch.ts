@@ -1,0 +1,74 @@
+import { Cell } from "../ui/cell";
+import { hangUp, openSocket, type Query, queryString } from "./http";
+
+const reconnectPause = 1000;
+/** Three of the node's heartbeats. */
+const maxSilence = 45_000;
+
+/** An account, a match or the lobby. The empty topic is everything. */
+export type Topic = { account?: string; match?: number; lobby?: true };
+
+export const connected = new Cell(true);
+
+const streams = new Map<string, Stream>();
+
+/** A stream only says when to read again, so it need not resume: each new connection says so too. */
+class Stream {
+  readonly listeners = new Set<() => void>();
+  lost = false;
+  private socket?: WebSocket;
+  private timer?: number;
+
+  constructor(private readonly topic: Query) {
+    this.connect();
+  }
+
+  private connect() {
+    let first = true;
+    this.socket = openSocket("stream", this.topic);
+    this.socket.onclose = () => this.retry();
+    this.socket.onmessage = ({ data }) => {
+      this.expectNews();
+      this.report(false);
+      if (first || JSON.parse(data).events?.length) for (const listener of this.listeners) listener();
+      first = false;
+    };
+    this.expectNews();
+  }
+
+  private expectNews() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.retry(), maxSilence);
+  }
+
+  private retry() {
+    this.close();
+    this.report(true);
+    this.timer = setTimeout(() => this.connect(), reconnectPause);
+  }
+
+  report(lost: boolean) {
+    this.lost = lost;
+    connected.set(![...streams.values()].some((stream) => stream.lost));
+  }
+
+  close() {
+    clearTimeout(this.timer);
+    if (this.socket) hangUp(this.socket);
+  }
+}
+
+/** Calls listener whenever something may have happened on a topic, until the result is called. */
+export function watch(topic: Topic, listener: () => void): () => void {
+  const key = queryString(topic);
+  const stream = streams.get(key) ?? new Stream(topic);
+  streams.set(key, stream);
+  stream.listeners.add(listener);
+  return () => {
+    stream.listeners.delete(listener);
+    if (stream.listeners.size > 0) return;
+    streams.delete(key);
+    stream.close();
+    stream.report(false);
+  };
+}

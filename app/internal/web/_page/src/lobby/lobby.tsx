@@ -1,0 +1,193 @@
+import { identity, inbox, useMe } from "../account/identity";
+import { Join } from "../account/join";
+import { readPosition } from "../board/history";
+import { Picture, surface } from "../board/picture";
+import { chain, modeTitle } from "../chain/chain";
+import { get } from "../chain/http";
+import type { Challenge, Match, Page, Rules, View } from "../chain/rows";
+import { Answers } from "../match/challenge";
+import { opponentOf } from "../match/controls";
+import { statusOf } from "../match/match";
+import { useCell } from "../ui/cell";
+import { useLoad, useTask } from "../ui/load";
+import { Empty, Loaded, Problem, Section } from "../ui/parts";
+import { link, matchLink } from "../ui/route";
+import { capital, termsText } from "../ui/words";
+
+const maxListed = 12;
+const maxWatched = 6;
+
+export function Lobby() {
+  const me = useMe();
+  const held = useCell(identity);
+  const mail = useCell(inbox);
+  const open = useLoad(() => get<Page<Challenge>>(["challenges"]), "", { lobby: true });
+  const running = useLoad(() => get<Page<Match>>(["matches"], { limit: maxWatched }), "", {});
+  const mine = [...(mail?.received.rows ?? []), ...(mail?.sent ?? [])];
+  const matches = [...(mail?.matches ?? [])].sort((a, b) => Number(awaits(b, me)) - Number(awaits(a, me)));
+  return (
+    <div class="lobby stack">
+      {me ? (
+        <h1 class="unseen">Lobby</h1>
+      ) : (
+        <section class="card welcome">
+          <div>
+            <h1>Play. Nobody has to trust the referee.</h1>
+            <p class="hint">
+              You sign your own moves, every validator recomputes every result, and anyone can check the history.
+            </p>
+          </div>
+          <Join />
+        </section>
+      )}
+      {me && held?.role === "active" && !held.backedUp && (
+        <p class="note">
+          Only this browser has your key. <a href={link(["account"])}>Back it up</a> to keep your name.
+        </p>
+      )}
+      {mine.length + matches.length > 0 && (
+        <Section title="Your games">
+          <ul class="list">
+            {mine.map((challenge) => (
+              <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
+            ))}
+            {matches.map((match) => (
+              <li key={matchLink(match)}>
+                <a href={matchLink(match)}>
+                  <b>{opponentOf(match, me)}</b>
+                  <span class="hint">
+                    {modeTitle(match)} · {termsText(match.terms)}
+                  </span>
+                </a>
+                <span class={awaits(match, me) ? "badge urgent" : "hint"}>{statusOf(match, me)}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <div class="games">
+        {chain.games.map((rules) => (
+          <GameCard key={rules.name} rules={rules} />
+        ))}
+      </div>
+      <div class="halves">
+        <Section title="Open challenges">
+          <Loaded from={open}>
+            {({ rows }) => {
+              const others = rows
+                .filter(({ from }) => from !== me)
+                .sort((a, b) => b.id - a.id)
+                .slice(0, maxListed);
+              if (!others.length)
+                return <Empty>Nobody is waiting for an opponent. Choose “Play a friend” to be the first.</Empty>;
+              return (
+                <ul class="list">
+                  {others.map((challenge) => (
+                    <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
+                  ))}
+                </ul>
+              );
+            }}
+          </Loaded>
+        </Section>
+        <Section title="Being played">
+          <Loaded from={running}>
+            {({ rows }) =>
+              rows.length ? (
+                <div class="watched">
+                  {rows.map((match) => (
+                    <Watched key={match.id} match={match} />
+                  ))}
+                </div>
+              ) : (
+                <Empty>No match is running. Anyone can watch once one is.</Empty>
+              )
+            }
+          </Loaded>
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+export const awaits = (match: Match, player: string) => match.turn === player && match.winner === "none";
+
+function Thumbnail({ view }: { view?: View }) {
+  return <div class={`thumbnail ${view ? surface(view) : ""}`}>{view && <Picture thumbnail view={view} />}</div>;
+}
+
+function GameCard({ rules: { name, title, matches, runs } }: { rules: Rules }) {
+  const preview = useLoad(() => get<View>(["previews", name]));
+  const [board] = matches;
+  return (
+    <section class="card game">
+      <Thumbnail view={preview.data} />
+      <div class="stack">
+        <h2>{title || name}</h2>
+        <div class="buttons">
+          {board && (
+            <a class="button primary" href={link(["new", name])}>
+              Play a friend
+            </a>
+          )}
+          {board && runs[0] && (
+            <a class="button" href={link(["play", name, runs[0].name])}>
+              Computer
+            </a>
+          )}
+          {board && (
+            <a class="button" href={link(["local", name, board.name])}>
+              One screen
+            </a>
+          )}
+          {!board &&
+            runs.map((mode, i) => (
+              <a
+                key={mode.name}
+                class={i ? "button" : "button primary"}
+                title={capital(mode.summary)}
+                href={link(["play", name, mode.name])}
+              >
+                {runs.length > 1 ? `Play ${mode.name}` : "Play"}
+              </a>
+            ))}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function ChallengeRow({ challenge, me }: { challenge: Challenge; me: string }) {
+  const task = useTask();
+  const { id, from, to } = challenge;
+  return (
+    <li>
+      <a href={link(["match", id])}>
+        <b>{from === me ? `Waiting for ${to || "anyone"}` : to ? `${from} challenges you` : from}</b>
+        <span class="hint">
+          {modeTitle(challenge)} · {termsText(challenge.terms)}
+        </span>
+      </a>
+      {me ? (
+        <Answers challenge={challenge} me={me} task={task} />
+      ) : (
+        <a class="button" href={link(["match", id])}>
+          Join
+        </a>
+      )}
+      <Problem error={task.error} />
+    </li>
+  );
+}
+
+function Watched({ match }: { match: Match }) {
+  const position = useLoad(() => readPosition(match, match.moves), match.revision);
+  return (
+    <a href={matchLink(match)}>
+      <Thumbnail view={position.data?.view} />
+      <span>
+        {match.host} – {match.challenger}
+      </span>
+    </a>
+  );
+}

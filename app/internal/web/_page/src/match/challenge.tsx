@@ -1,0 +1,79 @@
+import { act, useMe } from "../account/identity";
+import { Join } from "../account/join";
+import { findGame, modeTitle } from "../chain/chain";
+import type { Challenge } from "../chain/rows";
+import { type Task, useTask } from "../ui/load";
+import { Facts, Player, Problem, Waiting } from "../ui/parts";
+import { absolute, go, link } from "../ui/route";
+import { SharedLink } from "../ui/share";
+import { termsText, when } from "../ui/words";
+import { accept } from "./invite";
+
+/** The buttons with which a player can answer a challenge. */
+export function Answers({ challenge, me, task, onGone }: { challenge: Challenge; me: string; task: Task; onGone?: () => void }) {
+  const { id, from, to } = challenge;
+  const end = (kind: "withdraw" | "decline") => () => task.run(() => act({ case: kind, value: { id: BigInt(id) } }).then(onGone));
+  return (
+    <div class="buttons">
+      {me !== from && (!to || to === me) && (
+        <button type="button" class="primary" disabled={task.busy} onClick={() => task.run(() => accept(id))}>
+          Accept
+        </button>
+      )}
+      {me === to && (
+        <button type="button" disabled={task.busy} onClick={end("decline")}>
+          Decline
+        </button>
+      )}
+      {me === from && (
+        <button type="button" disabled={task.busy} onClick={end("withdraw")}>
+          Withdraw
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function ChallengeCard({ challenge }: { challenge: Challenge }) {
+  const { id, from, to, terms } = challenge;
+  const me = useMe();
+  const task = useTask();
+  const starter = { sender: from, receiver: to || "whoever accepts", random: "decided by chance" }[challenge.starter];
+  return (
+    <section class="card narrow stack">
+      <h1>
+        {me === from ? (
+          to ? (
+            `You challenge ${to}`
+          ) : (
+            "Send this link to a friend"
+          )
+        ) : (
+          <>
+            <Player name={from} /> challenges {to && to !== me ? to : "you"}
+          </>
+        )}
+      </h1>
+      {me === from && <SharedLink label="Challenge link" url={absolute(link(["match", id]))} />}
+      <Facts
+        facts={[
+          ["Game", modeTitle(challenge)],
+          ["Terms", termsText(terms)],
+          ["First move", starter],
+          ["Expires", when(challenge.expires)],
+        ]}
+      />
+      {me !== from && <p class="hint">{findGame(challenge.game)?.help}</p>}
+      {(me === from || (to && to !== me)) && <Waiting>Waiting for {to || "an opponent"}. The board will appear here.</Waiting>}
+      {me && <Answers challenge={challenge} me={me} task={task} onGone={() => go(link([]))} />}
+      {!me && !to && <Join verb="Accept" then={() => task.run(() => accept(id))} />}
+      {!me && to && (
+        <details>
+          <summary>Are you {to}?</summary>
+          <Join />
+        </details>
+      )}
+      <Problem error={task.error} />
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import { useState } from "preact/hooks";
+import { act, useMe } from "../account/identity";
+import { Board, Stage } from "../board/board";
+import { History, readPosition } from "../board/history";
+import { modeTitle } from "../chain/chain";
+import type { Match } from "../chain/rows";
+import { useLoad } from "../ui/load";
+import { Problem } from "../ui/parts";
+import { termsText } from "../ui/words";
+import { Controls, deed } from "./controls";
+import { Seat } from "./seat";
+
+/** A match, and the moment at which its clocks stood as it says. */
+export interface Reading {
+  match: Match;
+  readAt: number;
+}
+
+export function statusOf(match: Match, me: string): string {
+  const { winner, turn, reason } = match;
+  if (winner === "none") return turn === me ? "Your turn" : `${turn} to move`;
+  if (!match.ended) return "Confirming the result…";
+  if (winner === "draw") return `Drawn by ${reason}`;
+  return `${winner === me ? "You" : winner} won ${reason === "time" ? "on" : "by"} ${reason}`;
+}
+
+export function MatchView({ match, readAt }: Reading) {
+  const me = useMe();
+  const [chosen, setChosen] = useState<{ cell: number; revision: number }>();
+  const [refusal, setRefusal] = useState<Error>();
+  // Looking back ends with the next move, so that nobody misses their turn.
+  const [back, setBack] = useState<{ at: number; revision: number }>();
+  const at = back?.revision === match.revision ? back.at : match.moves.length;
+  const present = at === match.moves.length;
+  const earlier = useLoad(
+    async () => (present ? null : readPosition(match, match.moves.slice(0, at))),
+    present || [at, match.revision],
+  );
+  const view = (!present && earlier.data?.view) || match.view;
+  if (!view) return null;
+
+  const side = [match.host, match.challenger].indexOf(me) + 1;
+  const pending = chosen?.revision === match.revision && !refusal ? chosen.cell : undefined;
+  const myTurn = match.turn === me && match.winner === "none";
+  function move(cell: number) {
+    setChosen({ cell, revision: match.revision });
+    setRefusal(undefined);
+    act({ case: "move", value: { ...deed(match, me), move: view?.moves?.[cell] } }).catch(setRefusal);
+  }
+  const [near, far] = side === 2 ? [2, 1] : [1, 2];
+  return (
+    <Stage view={view} kind="match">
+      <Seat match={match} readAt={readAt} side={far} place="far" />
+      <Board
+        view={view}
+        piece={side || undefined}
+        pending={pending}
+        onChoose={myTurn && present && pending === undefined ? move : undefined}
+      />
+      <Seat match={match} readAt={readAt} side={near} place="near" />
+      <aside class="card side">
+        <header>
+          <h1>{modeTitle(match)}</h1>
+          <p class="hint">
+            {termsText(match.terms)}
+            {!side && !match.ended && " · you are watching"}
+          </p>
+        </header>
+        <p class={myTurn ? "status urgent" : "status"} role="status">
+          {statusOf(match, me)}
+          {match.moves.length > 0 && <span class="unseen">. Last move: {match.moves.at(-1)}</span>}
+        </p>
+        <Problem error={refusal ?? earlier.error} />
+        <Controls match={match} me={side ? me : ""} />
+        <History moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />
+      </aside>
+    </Stage>
+  );
+}

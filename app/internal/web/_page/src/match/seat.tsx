@@ -1,0 +1,69 @@
+import { useEffect, useState } from "preact/hooks";
+import { PieceIcon } from "../board/piece";
+import { get } from "../chain/http";
+import type { Standings } from "../chain/rows";
+import { useLoad } from "../ui/load";
+import { Player } from "../ui/parts";
+import { clockText } from "../ui/words";
+import type { Reading } from "./match";
+
+/** Under this the clock shows tenths, in red. */
+const lowTime = 10_000;
+
+function Clock({ ms, since }: { ms: number; since?: number }) {
+  const [, redraw] = useState(0);
+  useEffect(() => {
+    if (since === undefined) return undefined;
+    const timer = setInterval(() => redraw(performance.now()), 100);
+    return () => clearInterval(timer);
+  }, [since]);
+  const left = Math.max(0, since === undefined ? ms : ms - (performance.now() - since));
+  return (
+    <span class={`clock${since === undefined ? "" : " running"}${left < lowTime ? " low" : ""}`} role="timer">
+      {clockText(left)}
+      {left < lowTime && <small>.{Math.floor(left / 100) % 10}</small>}
+    </span>
+  );
+}
+
+export function Seat({ match, readAt, side, place }: Reading & { side: number; place: string }) {
+  const name = side === 1 ? match.host : match.challenger;
+  const standings = useLoad(() => get<Standings>(["accounts", name, "standings"]), [name, match.ended]);
+  const rating = standings.data?.ratings.find((row) => row.game === match.game && row.mode === match.mode);
+  const change = match.ratings?.find((row) => row.player === name);
+  const { clocks } = match;
+  const open = match.winner === "none";
+  return (
+    <div class={`seat ${place}${open && match.turn === name ? " to-move" : ""}`}>
+      <PieceIcon tiles={match.view?.tiles ?? []} value={side} />
+      <span class="who">
+        <Player name={name} bot={rating?.bot} />
+        {change ? (
+          <RatingChange {...change} />
+        ) : (
+          rating && (
+            <span class="hint">
+              {Math.round(rating.rating)}
+              {rating.provisional && "?"}
+            </span>
+          )
+        )}
+      </span>
+      {clocks && (
+        <Clock
+          ms={side === 1 ? clocks.host_ms : clocks.challenger_ms}
+          since={open && clocks.running === name ? readAt : undefined}
+        />
+      )}
+    </div>
+  );
+}
+
+export function RatingChange({ before, after }: { before: number; after: number }) {
+  const gain = Math.round(after) - Math.round(before);
+  return (
+    <span class="hint">
+      {Math.round(after)} <span class={gain < 0 ? "loss" : "gain"}>{gain < 0 ? `−${-gain}` : `+${gain}`}</span>
+    </span>
+  );
+}

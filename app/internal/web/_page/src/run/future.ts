@@ -1,0 +1,34 @@
+import { develop, type Reply, type Shot, type TimedInput } from "./link";
+
+/** What the node has shown of the ticks to come, given the first `known` inputs. */
+export class Future {
+  readonly first: number;
+  private shots: Shot[];
+  private forks: Reply["forks"];
+
+  constructor(
+    reply: Reply,
+    public known: number,
+  ) {
+    this.first = reply.tick;
+    this.shots = develop(reply.frames);
+    this.forks = reply.forks;
+  }
+
+  get last() {
+    return this.first + this.shots.length - 1;
+  }
+
+  at(tick: number): Shot | undefined {
+    return this.shots[tick - this.first];
+  }
+
+  /** Takes in the next input at once, if the node has shown what it does. */
+  learn({ tick, input }: TimedInput): void {
+    const fork = this.forks?.find((other) => other.tick === tick && other.input === input);
+    if (!fork) return;
+    this.shots = [...this.shots.slice(0, tick - this.first + 1), ...develop(fork.frames, this.at(tick))];
+    this.forks = undefined;
+    this.known++;
+  }
+}

@@ -1,0 +1,16 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+/** Offers every plain key press to handle, which reports whether it has used it. */
+export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
+  const latest = useRef(handle);
+  latest.current = handle;
+  useLayoutEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      const typing = (event.target as Element).matches?.("input, textarea, select");
+      if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (latest.current(event)) event.preventDefault();
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}

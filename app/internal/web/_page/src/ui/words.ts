@@ -1,0 +1,42 @@
+import { now } from "../chain/chain";
+import type { Terms } from "../chain/rows";
+
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const sentence = (text: string) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
+
+export const number = (n: number) => n.toLocaleString("en");
+
+export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export function termsText(terms?: Terms): string {
+  if (!terms) return "plain game";
+  const parts = [terms.clock === "none" ? "no clock" : terms.clock, terms.rated ? "rated" : "casual"];
+  if (terms.opening.length) parts.push(`from ${terms.opening.join(" ")}`);
+  return parts.join(" · ");
+}
+
+const relative = new Intl.RelativeTimeFormat("en");
+const units = [
+  ["year", 31_536_000],
+  ["month", 2_592_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+export function when(time?: string): string {
+  if (!time) return "";
+  const seconds = (Date.parse(time) - now()) / 1000;
+  const unit = units.find(([, length]) => Math.abs(seconds) >= length);
+  if (unit) return relative.format(Math.round(seconds / unit[1]), unit[0]);
+  return seconds > 1 ? "in under a minute" : "just now";
+}
+
+export function clockText(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const [days, hours, minutes] = [Math.floor(seconds / 86_400), Math.floor(seconds / 3600) % 24, Math.floor(seconds / 60) % 60];
+  const two = (n: number) => String(n).padStart(2, "0");
+  if (days) return `${days}d ${hours}h`;
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}

@@ -60,7 +60,8 @@ export function InvitePage({ game, opponent }: { game: string; opponent: string 
   const rated = kind === "Rated";
   const [total_ms, increment_ms, per_move_ms] = clocks[clock] ?? [0, 0, 0];
   const terms = { opening: [], total_ms, increment_ms, per_move_ms, rated, takebacks: !rated };
-  const send = () => task.run(() => invite({ game, mode, to: to.trim().toLowerCase(), terms, starter: starters[starter] ?? Starter.RANDOM }));
+  const send = () =>
+    task.run(() => invite({ game, mode, to: to.trim().toLowerCase(), terms, starter: starters[starter] ?? Starter.RANDOM }));
   const tabs = chain.games
     .filter((g) => g.matches.length)
     .map((g) => ({ text: g.title || g.name, href: link(["new", g.name], { to }), current: g === rules }));

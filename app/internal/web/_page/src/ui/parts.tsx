@@ -137,10 +137,7 @@ export function Facts({ facts }: { facts: [string, ComponentChildren][] }) {
   );
 }
 
-export function Choice(props: {
-  label: string;
-  options: [string, string][]; value: string; onChange: (value: string) => void;
-}) {
+export function Choice(props: { label: string; options: [string, string][]; value: string; onChange: (value: string) => void }) {
   return (
     <fieldset class="choice">
       <legend>{props.label}</legend>

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/arcade/arcade/app/row"
+)
+
+// servePage starts a dev chain, and returns its home and the address of its page.
+func servePage(t *testing.T, accounts string) (home, string) {
+	findChromium(t)
+	h := newHome(t)
+	return h, onLAN(h.serve("dev", "--port", "0", "--accounts", accounts).URL)
+}
+
+func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
+	h, site := servePage(t, "alice")
+	ann, ben := newVisitor(t), newVisitor(t).onPhone()
+	// Ben's device is a day behind, which would make all that he signs expired.
+	ben.prepare("{ const now = Date.now; Date.now = () => now() - 86400000 }")
+
+	ann.open(site)
+	ann.until("!isSecureContext && !crypto.subtle")
+	ann.click("Play a friend")
+	for _, choice := range []string{"15m+10s", "Rated", "Me"} {
+		ann.click(choice)
+	}
+	ann.fill("Pick a name", " Ann ")
+	ann.click("Get a link")
+	link := ann.valueOf("Challenge link")
+
+	ben.open(link)
+	ben.sees("ann challenges you", "15m+10s · rated")
+	ben.fill("Pick a name", "ann")
+	ben.click("Accept")
+	ben.sees("The name ann is taken")
+	ben.fill("Pick a name", "ben")
+	ben.click("Accept")
+
+	ann.play("a1")
+	ben.tap("a2, empty")
+	ann.until("document.querySelector('.near .clock.running') && document.querySelectorAll('.picture .last').length === 1")
+	ann.play("b1")
+	ben.click("Offer draw")
+	ann.sees("ben proposes a draw")
+	ann.click("Decline")
+	ann.until("!document.querySelector('.offer')")
+	ben.play("b2")
+	ann.play("c1")
+	ann.sees("You won by three in a row")
+	ben.sees("ann won by three in a row")
+	ben.until("document.querySelectorAll('.picture .line').length === 3 && document.querySelector('.near .loss')")
+
+	id := path.Base(link)
+	match := read[row.Match](h, "show", "tictactoe", "ben", "--as", "alice", "--match", id)
+	if match.Winner != "ann" || !slices.Equal(match.Moves, strings.Fields("a1 a2 b1 b2 c1")) || len(match.Ratings) != 2 {
+		t.Fatalf("the chain has %+v", match)
+	}
+	ann.click("Certificate")
+	h.run("verify", ann.downloaded("arcade-"+id+".certificate.json"))
+
+	ann.press(kb.Home + kb.ArrowRight + kb.ArrowRight)
+	ann.until("document.querySelectorAll('.picture .piece').length === 2")
+
+	ben.click("Rematch")
+	ann.click("Accept rematch")
+	ben.play("b2")
+	ann.click("Resign")
+	ann.click("Resign: sure?")
+	ben.sees("You won by resignation")
+
+	ann.click("Leaders")
+	ann.click("ben")
+	ann.sees("over the last 2 rated matches", "Won", "Lost")
+}
+
+func TestPagePlaysTheCLIAndAnyoneWatches(t *testing.T) {
+	h, site := servePage(t, "alice")
+	ben, spectator := newVisitor(t), newVisitor(t)
+	ben.signUp(site, "ben")
+	spectator.open(site)
+
+	h.run("create", "gomoku", "ben", "--mode", "renju", "--as", "alice")
+	h.run("move", "gomoku", "ben", "h7", "--as", "alice")
+	ben.sees("Your turn")
+	ben.click("alice\nGomoku renju · plain game")
+	// By keyboard alone: the first stop of Tab on the board is its centre.
+	ben.sees("Undo")
+	ben.press("\t\t" + kb.ArrowRight + kb.ArrowDown + "\r")
+	ben.sees("alice to move")
+	if got := read[row.Match](h, "show", "gomoku", "ben", "--as", "alice").Moves; !slices.Equal(got, []string{"h7", "i9"}) {
+		t.Fatalf("the moves are %v", got)
+	}
+	h.run("close", "gomoku", "ben", "--as", "alice")
+	ben.sees("This game was closed")
+
+	ben.open(site + "/#/new/tictactoe?to=alice")
+	ben.click("Me")
+	ben.click("Send the challenge")
+	ben.sees("You challenge alice")
+	h.run("accept", "tictactoe", "ben", "--as", "alice")
+	spectator.click("ben – alice")
+	spectator.sees("you are watching")
+	ben.play("a1")
+	ben.click("Undo")
+	ben.sees("You have proposed a takeback")
+	h.run("undo", "tictactoe", "ben", "--as", "alice")
+	for _, turn := range [][2]string{{"a3", "b1"}, {"c3", "b2"}, {"a1", "b3"}} {
+		ben.play(turn[0])
+		h.run("move", "tictactoe", "ben", turn[1], "--as", "alice")
+	}
+	ben.sees("alice won by three in a row")
+	spectator.sees("alice won by three in a row")
+}
+
+func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
+	findChromium(t)
+	h := newHome(t)
+	running := h.serve("dev", "--port", "0", "--accounts", "alice")
+	site, port := onLAN(running.URL), running.URL[strings.LastIndex(running.URL, ":")+1:]
+	ben, runner := newVisitor(t), newVisitor(t)
+	ben.signUp(site, "ben")
+	ben.open(site + "/#/new/tictactoe?to=alice")
+	ben.click("Me")
+	ben.click("Send the challenge")
+	ben.sees("You challenge alice")
+	h.run("accept", "tictactoe", "ben", "--as", "alice")
+	ben.play("a1")
+	h.run("move", "tictactoe", "ben", "a2", "--as", "alice")
+	ben.sees("Your turn")
+
+	runner.prepare(holdFrames)
+	runner.signUp(site, "cy")
+	runner.click("Play classic")
+	runner.runTo(2, func() { runner.click("Start") })
+
+	ben.expectFailedRequests("net::ERR_|WebSocket|503|404")
+	runner.expectFailedRequests("net::ERR_|WebSocket|503|404")
+	running.kill()
+	ben.sees("Connection lost")
+	runner.sees("Paused", "Your run is saved")
+	// A move that is made while the node is away arrives once.
+	ben.click("b1, empty")
+	h.serve("dev", "--port", port)
+
+	ben.sees("alice to move")
+	h.run("move", "tictactoe", "ben", "b2", "--as", "alice")
+	ben.play("c1")
+	ben.sees("You won by three in a row")
+	ben.until("!document.querySelector('.offline, .problem')")
+
+	runner.runTo(4, func() { runner.click("Resume") })
+	runner.press(kb.Escape)
+	runner.sees("Replayed by every validator, and ranked")
+}
+
+func TestPageTwoPeopleShareAScreen(t *testing.T) {
+	_, site := servePage(t, "alice")
+	pair := newVisitor(t).onPhone()
+	pair.open(site + "/#/local/gomoku/freestyle")
+	// Cells are narrower than a finger here, so the first tap only aims.
+	pair.tap("j10, empty")
+	pair.until("document.querySelector('.piece.faint') && !location.hash.includes('j10')")
+	pair.tap("j10, empty")
+	pair.sees("White to move")
+
+	pair.open(site + "/#/local/tictactoe/classic")
+	for _, cell := range strings.Fields("a1 a2 b1 b2 c1") {
+		pair.play(cell)
+	}
+	pair.sees("X won by three in a row")
+	pair.reload()
+	pair.click("Undo")
+	pair.play("c3")
+	pair.play("c2")
+	pair.sees("O won by three in a row")
+}

@@ -152,7 +152,7 @@ func TestPageFastSnakeByTouchWithDelay(t *testing.T) {
 		ann.swipe(mode.Keys[slices.IndexFunc(mode.Keys, func(k game.Key) bool { return k.Input == turn.Input })].Names[0])
 		ann.reaches(next)
 	}
-	ann.until("scrollY === 0 && (holdAt = Infinity)")
+	ann.until("(holdAt = Infinity) && scrollY === 0")
 	ann.carriesOnUntil("document.body.innerText.includes('Your best yet: place 1 of 1')")
 
 	best := pageMust(chain.Scores(t.Context(), client.RankQuery{Game: "snake", Mode: "fast"})).Rows[0]

@@ -62,8 +62,8 @@ func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources
 		for _, source := range sources {
 			failures = errors.Join(failures, n.adoptHandovers(ctx, source, chain.Blocks.Base()))
 		}
-		if n.handovers.Whole() || ctx.Err() != nil {
-			break
+		if err := ctx.Err(); err != nil || n.handovers.Whole() {
+			return err
 		}
 		if first {
 			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy "+handoversDir+" from an older node",

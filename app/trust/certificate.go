@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/row"
@@ -34,7 +35,7 @@ var certificateMark = regexp.MustCompile(`(?i)"(handovers"\s*:|kind"\s*:\s*"\s*c
 
 // IsCertificate reports whether a file is meant as a certificate, however damaged.
 func IsCertificate(file []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(file), []byte("{")) && certificateMark.Match(file)
+	return certificateMark.Match(file)
 }
 
 // Certificate checks that the root's validators, or those whom they handed over to,
@@ -98,13 +99,16 @@ func compare(words map[string]json.RawMessage, proved row.Certified) error {
 	return nil
 }
 
-// plain spells a value one way, whatever escapes a tool has given it.
+// plain spells a value one way, whatever escapes or time zone a tool has given it.
 func plain(value json.RawMessage) string {
 	var text *string
 	if value == nil {
 		return "nothing"
 	}
 	if json.Unmarshal(value, &text) == nil && text != nil {
+		if at, err := time.Parse(time.RFC3339Nano, *text); err == nil {
+			return at.UTC().Format(time.RFC3339Nano)
+		}
 		return fmt.Sprintf("%q", *text)
 	}
 	return string(value)

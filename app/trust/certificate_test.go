@@ -97,6 +97,7 @@ func TestEditedCertificates(t *testing.T) {
 		{`"winner": "alice"`, `"winner": "alice", "rated": true`, `"rated" is true`},
 		{`"winner": "alice"`, `"winner": "alice", "prize": 100`, `"prize" is 100`},
 		{`"host": "alice"`, `"host": "carol"`, "do not lead"},
+		{`Z"`, `+01:00"`, `the record's "at"`},
 		{`"id": 1`, `"id": 2`, "do not lead"},
 		{`"id": 1`, `"id": "1"`, `"record.id" cannot be a string`},
 		{`"table": "match"`, `"table": "params"`, "holds no match or run"},
@@ -115,8 +116,9 @@ func TestEditedCertificates(t *testing.T) {
 		wantError(t, err, edit.want)
 	}
 	must(root.Certificate(bytes.Replace(file, []byte(`"winner": "alice"`), []byte(`"winner":"\u0061lice"`), 1)))
+	must(root.Certificate(bytes.Replace(file, []byte(`Z"`), []byte(`+00:00"`), 1)))
 
-	for text, is := range map[string]bool{string(file): true, string(file[:40]): true, `{"game":"snake","player":"handovers"}`: false, "a1 b2": false} {
+	for text, is := range map[string]bool{string(file): true, string(file[:40]): true, "```json\n" + string(file): true, `{"game":"snake","player":"handovers"}`: false, "a1 b2": false} {
 		if trust.IsCertificate([]byte(text)) != is {
 			t.Errorf("IsCertificate(%.50q) is not %v", text, is)
 		}

@@ -126,8 +126,8 @@ func TestCtrlCEndsAnAuditAndRemovesItsFolder(t *testing.T) {
 	}
 	during, _ := os.ReadDir(temporary)
 	_ = audit.Process.Signal(os.Interrupt)
-	<-ended
+	err := <-ended
 	if left, _ := os.ReadDir(temporary); audit.ProcessState.ExitCode() != 1 || len(during) != 1 || len(left) != 0 {
-		t.Fatalf("%s, having made %v and left %v", audit.ProcessState, during, left)
+		t.Fatalf("ended with %v, having made %v and left %v", err, during, left)
 	}
 }

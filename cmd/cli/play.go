@@ -183,7 +183,7 @@ func (c *call) playBot(player play.Player, g game.Game, mode *game.RunMode) (sum
 	}
 	err = run.PlayBot()
 	if result := run.Finish(); result != nil {
-		if summary.Runs = append(summary.Runs, result); run.Sends() {
+		if summary.Runs, summary.Last = []*play.Result{result}, &result.Record; run.Sends() {
 			run.Send(c.ctx, result)
 		}
 	}

@@ -5,6 +5,7 @@
 package outbox
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -95,14 +96,12 @@ func (b Box) write(path string, r record.Record) error {
 	return os.Rename(file.Name(), path)
 }
 
-// Entry is a saved run.
+// Entry is a saved run. The record of a damaged file is empty.
 type Entry struct {
 	Path string
 	record.Record
 	// Held is set if the player asked not to send it yet.
 	Held bool
-	// Damage says why the file cannot be read, if it cannot.
-	Damage error
 }
 
 // Unsent returns the finished runs that no chain is known to have, oldest first.
@@ -115,14 +114,26 @@ func (b Box) Unsent() ([]Entry, error) {
 	for _, file := range files {
 		name, isRun := strings.CutSuffix(file.Name(), extension)
 		e := Entry{Path: filepath.Join(b.Dir, file.Name()), Held: strings.HasSuffix(name, heldMark)}
-		if !isRun || beingPlayed(e.Path) {
+		if !isRun || bearsID(e.Path) || beingPlayed(e.Path) {
 			continue
 		}
-		if e.Record, e.Damage = record.ReadFile(b.Games, e.Path, record.Hints{}); e.ID == 0 {
-			unsent = append(unsent, e)
-		}
+		e.Record, _ = record.ReadFile(b.Games, e.Path, record.Hints{})
+		unsent = append(unsent, e)
 	}
 	return unsent, nil
+}
+
+// bearsID spares reading the whole of every run that was ever sent: an ID stands in
+// the first lines.
+func bearsID(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 256)
+	size, _ := file.Read(head)
+	return bytes.Contains(head[:size], []byte(`"id":`))
 }
 
 // beingPlayed also clears the lock that a killed player left.

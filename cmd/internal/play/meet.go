@@ -162,6 +162,20 @@ func (p Player) challenge(ctx context.Context, w Wish) (Table, error) {
 
 func (p Player) openPlain(ctx context.Context, w Wish, games []row.Match) (Table, error) {
 	me := p.Name()
+	g, err := p.Box.Games.Find(w.Game)
+	if err != nil {
+		return Table{}, err
+	}
+	mode, err := g.Board(w.Mode)
+	if err != nil {
+		return Table{}, err
+	}
+	// The opponent may still sit at a game that has ended, so that one starts again.
+	if ended := slices.DeleteFunc(slices.Clone(games), func(m row.Match) bool { return m.ID != 0 || m.Mode != mode.Name }); len(ended) > 0 {
+		m := Likeliest(ended)
+		_, err := p.Signer.Send(ctx, &pb.Action_Restart{Restart: m.Act(me)})
+		return TableOf(m), err
+	}
 	mine := Table{Game: w.Game, Host: me, Challenger: w.Opponent}
 	actions := []pb.ActionKind{&pb.Action_Create{Create: &pb.Create{Game: w.Game, Host: me, Challenger: w.Opponent, Mode: w.Mode}}}
 	for _, m := range games {

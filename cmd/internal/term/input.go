@@ -46,11 +46,22 @@ func (a *app) press(message tea.KeyPressMsg) {
 	}
 }
 
+// idleKeys are those of actions that a board has only at times. Pressed at another,
+// they must not end up in front of the next typed move.
+var idleKeys = map[string]string{
+	"u": "This game allows no takebacks.", "y": "Nothing is offered.", "x": "Nothing is offered.",
+	"=": "Only a challenged match has draw offers.", "!": "Esc leaves this game.",
+}
+
 func (b *base) pressIn(s scene, key, text string) {
 	if b.typed == "" && !startsCell(s, key) {
 		if i := slices.IndexFunc(s.actions, func(do action) bool { return do.key == key && do.do != nil }); i >= 0 {
 			b.unspoken = strings.TrimPrefix(s.actions[i].word, key)
 			s.actions[i].do()
+			return
+		}
+		if refusal, ok := idleKeys[key]; ok && s.enter != nil && s.view != nil {
+			b.notice = refusal
 			return
 		}
 	}

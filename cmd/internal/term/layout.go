@@ -150,6 +150,9 @@ func (l *look) menuPage(s scene, b *base) page {
 	status := strings.Split(ansi.Wrap(statusLine(s, b), max(width, 1), ""), "\n")
 	room := max(min(l.height, pageHeight)-4-len(status), 2)
 	var lines []string
+	for _, line := range s.logo {
+		lines = append(lines, margin+accent.Render(line))
+	}
 	for _, paragraph := range columns(s.text) {
 		for _, line := range wrap(paragraph, width) {
 			lines = append(lines, margin+line)
@@ -225,7 +228,8 @@ func (l *look) side(s scene, width int) []string {
 		label, text := faint.Render(p.Label), bold.Render(clean(p.Text))
 		switch {
 		case p.Grid != nil:
-			lines = append(append(append(lines, label), l.cells(*p.Grid, s.view.Tiles)...), "")
+			tiles := slices.Concat([]game.Tile{{}}, s.view.Tiles[1:])
+			lines = append(append(append(lines, label), l.cells(*p.Grid, tiles)...), "")
 		case p.Label == "" && width < panelWidth:
 			lines = append(lines[:max(len(lines)-1, 0)], clean(p.Text), "")
 		case p.Label == "":

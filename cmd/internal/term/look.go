@@ -33,6 +33,8 @@ var (
 type look struct {
 	width, height   int
 	coloured, light bool
+	// vivid says that there are colours enough to tell tiles apart by them alone.
+	vivid bool
 	// painted keeps the tiles of games in real time, which are drawn many times a second.
 	painted map[game.Tile]string
 }
@@ -40,7 +42,7 @@ type look struct {
 func newLook() look { return look{width: 80, height: 24, painted: map[game.Tile]string{}} }
 
 func (l *look) setProfile(profile colorprofile.Profile) {
-	l.coloured = profile >= colorprofile.ANSI
+	l.coloured, l.vivid = profile >= colorprofile.ANSI, profile >= colorprofile.ANSI256
 	clear(l.painted)
 }
 
@@ -62,12 +64,19 @@ func (l *look) ink(tile game.Tile) lipgloss.Style {
 	return normal.Foreground(lipgloss.Color(tile.Color))
 }
 
+// solids stand in for the patterns that tell tiles apart without colour.
+var solids = map[game.Shape]string{game.Square: "██", game.Outline: "░░"}
+
 // paint returns a tile two columns wide.
 func (l *look) paint(tile game.Tile) string {
 	text, ok := l.painted[tile]
 	if !ok {
-		if text = fit(tile.Glyph, 2); text != "  " {
-			text = l.ink(tile).Render(text)
+		text = fit(tile.Glyph, 2)
+		if solid, ok := solids[tile.Shape]; ok && l.vivid && tile.Color != "" && !extreme(tile) {
+			text = solid
+		}
+		if text != "  " {
+			text = l.ink(tile).Bold(tile.Shape != game.Blank).Render(text)
 		}
 		l.painted[tile] = text
 	}

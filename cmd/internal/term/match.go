@@ -40,7 +40,9 @@ type matchScreen struct {
 	find func(ctx context.Context) (play.Table, error)
 
 	reading
-	loaded, lost bool
+	loaded bool
+	// lost is why the node does not answer, while it does not.
+	lost error
 	// board is the match's, with the player's move while that is on its way.
 	board *game.Board
 	view  game.View
@@ -132,7 +134,7 @@ func (m *matchScreen) follow() {
 	m.fetch(func() call {
 		for r, err := range play.Follow(m.ctx, node, topic, read) {
 			m.post(func() {
-				if m.lost = err != nil; !m.lost {
+				if m.lost = err; err == nil {
 					m.show(r)
 				}
 			})
@@ -186,12 +188,8 @@ func (m *matchScreen) redrawBoard() (err error) {
 	return err
 }
 
-func (m *matchScreen) clockRuns() bool {
-	return m.Match != nil && m.Match.Clocks != nil && m.Match.Clocks.Running != ""
-}
-
 func (m *matchScreen) runClocks() {
-	if m.clockRuns() && !m.Lines {
+	if m.Match != nil && m.Match.Clocks != nil && m.Match.Clocks.Running != "" && !m.Lines {
 		m.redraw.ring(&m.base, clockRedraw, m.runClocks)
 	}
 }
@@ -243,7 +241,7 @@ func (m *matchScreen) switchTo(find func(context.Context) (play.Table, error)) {
 }
 
 func (m *matchScreen) back() {
-	if m.me != "" && m.clockRuns() && m.Match.Winner == "none" {
+	if m.me != "" && m.Match != nil && m.Match.Clocks != nil && m.Match.Winner == "none" {
 		m.confirm("The clocks keep running. Leave the match?", m.pop)
 		return
 	}

@@ -43,8 +43,8 @@ func (m *matchScreen) scene() scene {
 		m.boardScene(&s)
 	}
 	m.addIncoming(&s)
-	if m.lost {
-		s.status, s.urgent = "The node is lost. Trying again…", true
+	if m.lost != nil {
+		s.status, s.urgent = reason(m.lost)+" Trying again…", true
 	}
 	return s
 }

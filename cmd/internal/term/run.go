@@ -110,6 +110,9 @@ func (r *runScreen) scene() scene {
 	if board := game.BoardOf(r.run.Run()); board != nil {
 		s.seats = seatsOf(board, "you", "computer")
 	}
+	if r.phase != over && r.run.Log().Ticks > 0 {
+		s.leaving = "end the run"
+	}
 	switch {
 	case r.phase == over:
 		return r.overScene(s)
@@ -123,7 +126,7 @@ func (r *runScreen) scene() scene {
 		}
 		return s
 	case r.phase == ready:
-		s.banner = []string{"Ready", "Press a key to start."}
+		s.banner = []string{"Ready", "Any key starts."}
 	case r.phase == paused:
 		s.banner = []string{"Paused", "Space resumes."}
 		if r.run.Ticketed() {
@@ -313,6 +316,11 @@ func (r *runScreen) finish() {
 	r.summary.Runs, r.summary.Last = append(r.summary.Runs, r.result), &r.result.Record
 	if r.run.Sends() {
 		r.send()
+		r.lastTries = append(r.lastTries, func(ctx context.Context) {
+			if r.result.Sent == nil {
+				r.run.Send(ctx, r.result)
+			}
+		})
 	}
 }
 

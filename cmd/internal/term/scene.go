@@ -27,7 +27,8 @@ type scene struct {
 	// banner is a headline and its lines, over a game in real time or beside a board.
 	banner []string
 
-	text []string
+	// logo stands above the text where there is a screen.
+	logo, text []string
 	// heading names the choices' columns. It takes the place of their numbers.
 	heading string
 	choices []choice
@@ -36,6 +37,8 @@ type scene struct {
 	// urgent says that the status waits for the player.
 	urgent  bool
 	actions []action
+	// leaving says what Esc does, if it does not just go back.
+	leaving string
 	// enter takes a typed move or answer, or the move of a chosen cell.
 	enter func(text string)
 
@@ -159,7 +162,7 @@ func reason(err error) string {
 	if errors.Is(err, client.ErrUnreachable) {
 		return "The node cannot be reached."
 	}
-	return err.Error()
+	return strings.TrimSuffix(err.Error(), ".") + "."
 }
 
 // scene returns the top screen's scene, with what every screen has.
@@ -168,6 +171,8 @@ func (a *app) scene() scene {
 	leave := action{key: "esc", word: "quit", label: "back", do: a.top().back}
 	if b.alone() {
 		leave.label = "quit"
+	} else if s.leaving != "" {
+		leave.label = s.leaving
 	}
 	s.actions = append(s.actions, leave)
 	if b.question != "" {

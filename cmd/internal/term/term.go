@@ -101,8 +101,10 @@ type app struct {
 	// lasting outlives the screens by partingPatience, for the errands.
 	lasting context.Context
 	errands sync.WaitGroup
-	noting  sync.Mutex
-	summary Summary
+	// lastTries run after the errands, for what those could not do.
+	lastTries []func(context.Context)
+	noting    sync.Mutex
+	summary   Summary
 }
 
 // call is a message that runs on the screens' goroutine.
@@ -129,6 +131,9 @@ func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 
 	defer time.AfterFunc(partingPatience, giveUp).Stop()
 	a.errands.Wait()
+	for _, try := range a.lastTries {
+		try(lasting)
+	}
 	if ctx.Err() != nil {
 		// A terminal that has hung up can be neither read nor written.
 		err = nil

@@ -22,8 +22,9 @@ var logo = []string{
 // welcomeScreen is the first menu. It follows the player's inbox for the screens on it.
 type welcomeScreen struct {
 	base
-	following, loaded, lost bool
-	inbox                   row.Inbox
+	following, loaded bool
+	lost              error
+	inbox             row.Inbox
 }
 
 func (a *app) welcome() { a.push(new(welcomeScreen)) }
@@ -37,19 +38,16 @@ func (w *welcomeScreen) open() {
 	read := func(row.Update) (row.Inbox, error) { return node.Inbox(w.ctx, me) }
 	w.fetch(func() call {
 		for inbox, err := range play.Follow(w.ctx, node, client.Topic{Account: me}, read) {
-			w.post(func() { w.inbox, w.loaded, w.lost = inbox, true, err != nil })
+			w.post(func() { w.inbox, w.loaded, w.lost = inbox, true, err })
 		}
 		return nil
 	})
 }
 
 func (w *welcomeScreen) scene() scene {
-	s := scene{title: "Welcome to Arcade", corner: w.Player.Name(), status: w.Guest, actions: menuKeys}
-	if !w.Lines {
-		s.text = logo
-	}
-	if w.lost {
-		s.status = "The node cannot be reached. Unranked and local games need none."
+	s := scene{title: "Welcome to Arcade", corner: w.Player.Name(), logo: logo, status: w.Guest, actions: menuKeys}
+	if w.lost != nil {
+		s.status = reason(w.lost) + " Unranked and local games can still be played."
 	}
 	s.choices = []choice{
 		{"Play", w.pickGame("Play · which game?", w.pickOpponent)},
@@ -129,8 +127,8 @@ func (l *inboxScreen) scene() scene {
 	switch {
 	case !l.welcome.loaded || !l.lobbyRead:
 		s.status, s.busy = "Asking the node…", true
-	case l.welcome.lost:
-		s.status = "The node is lost. Trying again…"
+	case l.welcome.lost != nil:
+		s.status = reason(l.welcome.lost) + " Trying again…"
 	case len(s.choices) == 0:
 		s.status, s.actions = "There are none. Play, then Online, starts one.", nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/arcade/arcade/app/internal/feed"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 // The machine's promises, written out again so that a change to them is noticed.
@@ -22,6 +24,32 @@ const (
 	beat           = 10 * second
 	lapsesAtOnce   = 256
 )
+
+// auditRollback runs a block twice without committing: as it is, and with each failed
+// transaction doing nothing but fail. What the failures did first must leave no trace.
+func (w *world) auditRollback(request *abci.RequestFinalizeBlock) {
+	var txs []*machine.Tx
+	for _, raw := range request.Txs {
+		tx := machine.Decode(raw)
+		tx.Verified = tx.Signed() && ed25519.Verify(tx.Body.PublicKey, tx.Envelope.SignBytes(), tx.Envelope.Signature)
+		txs = append(txs, tx)
+	}
+	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
+	execute := func() (machine.Outcome, []byte) {
+		writes := w.steady.store().Begin(request.Height)
+		outcome, err := machine.New(w.games).Execute(writes, header, txs)
+		w.check(err)
+		return outcome, writes.Hash()
+	}
+	whole, wholeHash := execute()
+	for i, result := range whole.Results {
+		if result.Spent && result.Refusal != nil {
+			txs[i].Body.Actions = []*pb.Action{doom}
+		}
+	}
+	bare, bareHash := execute()
+	w.require(bytes.Equal(wholeHash, bareHash) && reflect.DeepEqual(whole.Params, bare.Params), "a failed transaction left a trace")
+}
 
 // auditResults checks what a block answered.
 func (w *world) auditResults(request *abci.RequestFinalizeBlock, response *abci.ResponseFinalizeBlock, before *rows) {

@@ -75,8 +75,18 @@ func (w *world) traffic() (txs [][]byte) {
 			continue
 		}
 		for _, d := range deeds {
+			// A vote is tried and undone first, since few of them change anything.
+			if _, vote := d.kind.(*pb.Action_Vote); vote && w.chance(30) {
+				txs = append(txs, w.send(d, deed{kind: doom.Kind}))
+			}
 			txs = append(txs, w.send(d))
 		}
+	}
+	// A play key oversteps, which is all that can be wrong with some actions.
+	if key := pick(w, w.rows.keys[w.someone()]...); key != nil && !key.Active {
+		body := w.body(key.Account, pick[pb.ActionKind](w, &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}, w.manage()[0].kind))
+		body.PublicKey = key.PublicKey
+		txs = append(txs, w.sign(body))
 	}
 	w.sent = append(w.sent, txs...)
 	return txs
@@ -101,6 +111,9 @@ func (w *world) send(deeds ...deed) []byte {
 	for _, d := range deeds {
 		body.Actions = append(body.Actions, &pb.Action{Kind: d.kind})
 	}
+	if w.chance(5) {
+		body.Actions = append(body.Actions, doom)
+	}
 	if key := pick(w, w.rows.keys[account]...); key != nil && w.chance(30) {
 		body.PublicKey = key.PublicKey
 	}
@@ -121,14 +134,18 @@ func (w *world) send(deeds ...deed) []byte {
 	return w.sign(body)
 }
 
+// doom is an action that always fails.
+var doom = &pb.Action{Kind: &pb.Action_Withdraw{Withdraw: &pb.Answer{}}}
+
 // doomedTxs do much and then fail, so that all of it must be undone.
 func (w *world) doomedTxs() (txs [][]byte) {
 	for range 12 {
 		first := pick(w, w.deeds()...)
 		body := w.body(first.by)
-		for _, d := range append(w.together(first), deed{kind: &pb.Action_Withdraw{Withdraw: &pb.Answer{}}}) {
+		for _, d := range w.together(first) {
 			body.Actions = append(body.Actions, &pb.Action{Kind: d.kind})
 		}
+		body.Actions = append(body.Actions, doom)
 		txs = append(txs, w.sign(body))
 	}
 	return txs

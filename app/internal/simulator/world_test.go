@@ -185,6 +185,7 @@ func (w *world) commit(txs [][]byte) {
 	w.height++
 	hash := sha256.Sum256(fmt.Appendf(nil, "%d %d", w.seed, w.height))
 	request := &abci.RequestFinalizeBlock{Height: w.height, Time: time.UnixMicro(w.committedAt), Hash: hash[:], Txs: txs}
+	w.auditRollback(request)
 	responses, errs := make([]*abci.ResponseFinalizeBlock, len(w.replicas)), make([]error, len(w.replicas))
 	var group sync.WaitGroup
 	for i, r := range w.replicas {

@@ -4,8 +4,8 @@ package node
 
 import "golang.org/x/sys/unix"
 
-// freeBytes returns the room that this user has on the disk of a folder.
-func freeBytes(dir string) (uint64, error) {
+// systemFreeBytes returns the room that this user has on the disk of a folder.
+func systemFreeBytes(dir string) (uint64, error) {
 	var disk unix.Statfs_t
 	err := unix.Statfs(dir, &disk)
 	return uint64(disk.Bavail) * uint64(disk.Bsize), err //nolint:unconvert // The types differ by system.

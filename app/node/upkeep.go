@@ -16,6 +16,9 @@ const (
 	collectEvery = 10 * time.Minute
 )
 
+// freeBytes is a variable so that a test need not fill a disk.
+var freeBytes = systemFreeBytes
+
 // checkDisk refuses to go on while there is still room to stop in: Badger meets a
 // full disk with a signal that ends the process.
 func (n *Node) checkDisk() error {

@@ -1,0 +1,173 @@
+package node_test
+
+import (
+	"bytes"
+	"encoding/hex"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/app/node/nodetest"
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/machine"
+	"github.com/arcade/arcade/x/tictactoe"
+)
+
+// patience bounds every wait. It is for a machine under heavy load.
+const patience = 90 * time.Second
+
+var (
+	oldGames = game.Set{tictactoe.Game()}
+	newGames = game.Set{tictactoe.Game(), gomoku.Game()}
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+func wantError(t *testing.T, err error, saying string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), saying) {
+		t.Fatalf("the error is %v, want one that says %q", err, saying)
+	}
+}
+
+// subject is a home, and its node while that runs.
+type subject struct {
+	*node.Node
+	t      *testing.T
+	home   node.Home
+	config node.Config
+	games  game.Set
+	client *client.Client
+
+	mutex sync.Mutex
+	log   bytes.Buffer
+}
+
+func newSubject(t *testing.T, games game.Set) *subject {
+	s := &subject{t: t, home: node.Home(t.TempDir()), config: node.DefaultConfig(), games: games}
+	s.config.SetPort(0)
+	t.Cleanup(func() {
+		if s.Node != nil {
+			_ = s.Stop()
+		}
+		if t.Failed() {
+			t.Logf("the log of %s:\n%s", s.home, s.logged())
+		}
+	})
+	return s
+}
+
+// newValidator makes the home of a chain's only validator. Its program knows more
+// games than the chain has enabled.
+func newValidator(t *testing.T) *subject {
+	s := newSubject(t, newGames)
+	must(0, s.home.Prepare(s.config))
+	genesis := machine.NewGenesis(oldGames)
+	genesis.Accounts = []machine.GenesisAccount{{Name: "alice", Key: hex.EncodeToString(nodetest.Key("alice")[32:])}}
+	must(0, s.home.AddValidator(&genesis))
+	must(0, s.home.SetGenesis(must(node.GenesisFile(node.NewChainID(node.Lasting), genesis))))
+	s.config = must(s.home.Config())
+	return s
+}
+
+func (s *subject) Write(line []byte) (int, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.log.Write(line)
+}
+
+func (s *subject) logged() string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.log.String()
+}
+
+func (s *subject) tryStart() (err error) {
+	if s.Node, err = node.Start(s.home, s.config, s.games, s); err == nil {
+		s.client, err = client.New(s.URL())
+	}
+	return err
+}
+
+func (s *subject) start() *subject {
+	s.t.Helper()
+	if err := s.tryStart(); err != nil {
+		s.t.Fatal(err)
+	}
+	return s
+}
+
+func (s *subject) stop() {
+	s.t.Helper()
+	if err := s.Stop(); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// fault waits for the node to halt by itself, and returns why it did.
+func (s *subject) fault() error {
+	s.t.Helper()
+	select {
+	case <-s.Halted():
+	case <-time.After(patience):
+		s.t.Fatal("the node runs on")
+	}
+	return s.Stop()
+}
+
+func (s *subject) join(source *subject, sync node.Sync) (node.Joined, error) {
+	joined, err := s.home.Join(s.t.Context(), source.client, s.config, s.games, node.JoinOptions{Sync: sync})
+	if err == nil {
+		s.config = must(s.home.Config())
+	}
+	return joined, err
+}
+
+// play commits one of alice's transactions, which makes two blocks.
+func (s *subject) play() row.Receipt {
+	s.t.Helper()
+	receipt, err := s.client.Signer("alice", nodetest.Key("alice")).Send(s.t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{Bot: true}})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	eventually(s.t, "the next block has signed the hash", func() bool { return s.Status().Height > receipt.Height })
+	return receipt
+}
+
+func (s *subject) playTo(height int64) {
+	s.t.Helper()
+	for s.Status().Height < height {
+		s.play()
+	}
+}
+
+func (s *subject) catchesUpWith(other *subject) {
+	s.t.Helper()
+	eventually(s.t, "the node has caught up", func() bool {
+		status := s.Status()
+		return status.Status == row.NodeOK && status.Height == other.Status().Height
+	})
+	if own, theirs := must(s.client.Info(s.t.Context())), must(other.client.Info(s.t.Context())); own.AppHash != theirs.AppHash {
+		s.t.Fatalf("the nodes have %+v and %+v", own, theirs)
+	}
+}

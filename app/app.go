@@ -88,7 +88,7 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 			return nil, err
 		}
 	}
-	if a.snapshots, err = openSnapshots(dir); err != nil {
+	if err := a.openSnapshots(dir); err != nil {
 		_ = db.Close()
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/arcade/arcade/app/internal/store"
 )
 
-// maxQueuedSnapshots bounds the snapshots that wait their turn. Any more are skipped.
+// maxQueuedSnapshots bounds the snapshots that wait their turn. A newer one displaces the oldest.
 const maxQueuedSnapshots = 2
 
 // Snapshots says when the state is copied for nodes that join.
@@ -34,27 +34,41 @@ func (s Snapshots) due(height int64) bool {
 	return height%s.Interval == 0 || height < s.Interval && bits.OnesCount64(uint64(height)) == 1
 }
 
+// pinned is a version that stays whole until it is released.
+type pinned struct {
+	version *store.Version
+	release func()
+}
+
 type snapshotter struct {
 	*snapshot.Folder
-	queue   chan func()
+	queue   chan pinned
 	pending atomic.Int32
 	closing atomic.Bool
 	worker  sync.WaitGroup
 }
 
-func openSnapshots(dir string) (*snapshotter, error) {
+func (a *App) openSnapshots(dir string) error {
 	folder, err := snapshot.Open(filepath.Join(dir, "snapshots"))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &snapshotter{Folder: folder, queue: make(chan func(), maxQueuedSnapshots)}
+	s := &snapshotter{Folder: folder, queue: make(chan pinned, maxQueuedSnapshots)}
+	a.snapshots = s
 	s.worker.Go(func() {
-		for job := range s.queue {
-			job()
-			s.pending.Add(-1)
+		for next := range s.queue {
+			if err := a.takeSnapshot(next.version); err != nil && !s.closing.Load() {
+				a.options.Logger.Warn("cannot take a snapshot", "height", next.version.Height(), "error", err)
+			}
+			s.done(next)
 		}
 	})
-	return s, nil
+	return nil
+}
+
+func (s *snapshotter) done(p pinned) {
+	p.release()
+	s.pending.Add(-1)
 }
 
 func (s *snapshotter) close() {
@@ -75,20 +89,15 @@ func (a *App) snapshotIfDue() {
 	if lacking := s.pending.Load() == 0 && len(s.List()) == 0; !lacking && !policy.due(version.Height()) {
 		return
 	}
-	release := version.Pin()
-	job := func() {
-		defer release()
-		if err := a.takeSnapshot(version); err != nil && !s.closing.Load() {
-			a.options.Logger.Warn("cannot take a snapshot", "height", version.Height(), "error", err)
+	if len(s.queue) == maxQueuedSnapshots {
+		select {
+		case oldest := <-s.queue:
+			s.done(oldest)
+		default:
 		}
 	}
 	s.pending.Add(1)
-	select {
-	case s.queue <- job:
-	default:
-		s.pending.Add(-1)
-		release()
-	}
+	s.queue <- pinned{version, version.Pin()}
 }
 
 // TakeSnapshot copies the latest state now, whatever the interval. It is on offer

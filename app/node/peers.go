@@ -11,6 +11,8 @@ import (
 	"github.com/cometbft/cometbft/p2p"
 	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
 	cmttypes "github.com/cometbft/cometbft/types"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 const (
@@ -64,13 +66,26 @@ func (n *Node) resendWaiting(ctx context.Context) error {
 				break
 			}
 			key := tx.Key()
-			if waiting[key] = true; waited[key] {
+			if waiting[key] = true; waited[key] && !n.dropIfExpired(tx) {
 				n.engine.Switch().TryBroadcast(p2p.Envelope{ChannelID: mempool.MempoolChannel, Message: &mempoolproto.Txs{Txs: [][]byte{tx}}})
 			}
 		}
 		waited = waiting
 	}
 	return nil
+}
+
+// dropIfExpired clears what only a block would, and no peer will make one for.
+func (n *Node) dropIfExpired(tx cmttypes.Tx) bool {
+	_, body, err := pb.DecodeTx(tx)
+	if err != nil || body.Expires == 0 || body.Expires > time.Now().UnixMicro() {
+		return false
+	}
+	waiting := n.engine.Mempool()
+	waiting.Lock()
+	defer waiting.Unlock()
+	_ = waiting.RemoveTxByKey(tx.Key()) // A block may have taken it meanwhile.
+	return true
 }
 
 // peersHeight returns the latest block by the word of the peers, or 0. It takes the

@@ -44,7 +44,7 @@ func (n *Node) prepareRestore(settings *cmtconfig.Config) error {
 	n.restoring.Store(true)
 	sync := settings.StateSync
 	// The engine insists on a second node to compare with.
-	sync.Enable, sync.RPCServers, sync.TempDir = true, slices.Repeat([]string{withDefaultPort(join.Node)}, 2), n.home.path(dataDir)
+	sync.Enable, sync.RPCServers = true, slices.Repeat([]string{withDefaultPort(join.Node)}, 2)
 	sync.TrustHeight, sync.TrustHash, sync.TrustPeriod, sync.DiscoveryTime = join.Height, join.Hash, trustPeriod, discoveryTime
 	return nil
 }

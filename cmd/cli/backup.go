@@ -16,6 +16,9 @@ func (c *call) backupCommand() *cobra.Command {
 			"private keys, the validator's without a passphrase, so keep it as safe as the home.",
 		Example: "  arcade backup monday.tar.gz",
 		RunE: func(_ *cobra.Command, args []string) error {
+			if args[0] == "-" {
+				return usage("a backup holds private keys, so it goes to a file and not to standard output")
+			}
 			backup, err := c.home().Backup(c.ctx, args[0])
 			if err != nil {
 				return err

@@ -54,7 +54,8 @@ func replay(t *testing.T, path string, seen *Coverage) {
 
 	for _, block := range history.Blocks {
 		writes = db.Begin(block.Height)
-		outcome, err := m.Execute(writes, machine.Header{Height: block.Height, Time: block.Time, Hash: block.Hash}, decode(block.Txs))
+		header, txs := machine.Header{Height: block.Height, Time: block.Time, Hash: block.Hash}, decode(block.Txs)
+		outcome, err := m.Execute(writes, header, len(txs), func(i int) *machine.Tx { return txs[i] })
 		check(err)
 		replayed := Block{AppHash: writes.Hash()}
 		seen.Events(outcome.Events)

@@ -37,7 +37,7 @@ func (w *world) auditRollback(request *abci.RequestFinalizeBlock) {
 	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
 	execute := func() (machine.Outcome, []byte) {
 		writes := w.steady.store().Begin(request.Height)
-		outcome, err := machine.New(w.games).Execute(writes, header, txs)
+		outcome, err := machine.New(w.games).Execute(writes, header, len(txs), func(i int) *machine.Tx { return txs[i] })
 		w.check(err)
 		return outcome, writes.Hash()
 	}

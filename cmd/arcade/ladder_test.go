@@ -20,10 +20,12 @@ const ratingTolerance = 0.05
 func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 	t.Parallel()
 	const matches, atOnce = 200, 20
+	// From here the built-in bot wins with either side, and seldom fills the board.
+	const opening = "h8 h5"
 	h, _, node := botChain(t)
 	common := []string{"bot", "gomoku", "--mode", "freestyle15", "--rated", "--games", "200", "--concurrency", "20"}
 	bob := h.background(slices.Concat(common, []string{"--as", "bob"})...)
-	alice := h.background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s"})...)
+	alice := h.background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
 	for _, bot := range []*job{alice, bob} {
 		bot.expectExit(0, 10*patience)
 	}

@@ -64,12 +64,15 @@ func TestSlotsAreSharedFairly(t *testing.T) {
 func TestLobby(t *testing.T) {
 	c := newClub(t)
 	unrated := c.challenge("alice", "", "", pb.Terms{})
-	b := c.bot("bob", maxStanding+1)
-	b.Lobby, b.Filter.OnlyRated, b.Targets = true, true, []string{""}
-	b.Invite = &pb.Invite{Game: "gomoku", Terms: &pb.Terms{Rated: true}}
+	b := c.bot("bob", 2)
+	b.Lobby, b.Filter.OnlyRated = true, true
 	_, stop := c.run(b)
-	c.said("to anyone")
+	c.sync("bob")
 	c.match(c.challenge("alice", "", "", pb.Terms{Rated: true}), 0)
+	stop()
+	b.Targets, b.Invite = []string{""}, &pb.Invite{Game: "gomoku", Terms: &pb.Terms{Rated: true}}
+	_, stop = c.run(b)
+	c.said("to anyone")
 	stop()
 	if lobby, err := c.Challenges(t.Context(), client.ChallengeQuery{}); err != nil || len(lobby.Rows) != 1 || lobby.Rows[0].ID != unrated {
 		t.Errorf("the lobby holds %+v, %v", lobby.Rows, err)
@@ -187,6 +190,16 @@ func TestAResignationInterruptsTheEngine(t *testing.T) {
 	c.expectNoFailure()
 }
 
+func TestALapsedClockFreesTheSlot(t *testing.T) {
+	c := newClub(t)
+	c.challenge("alice", "bob", "", pb.Terms{PerMove: time.Second.Microseconds()})
+	next := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins})
+	c.run(c.bot("bob", 1))
+	c.said("bob wins on time")
+	c.match(next, 0)
+	c.expectNoFailure()
+}
+
 func TestBotsThatChallengeEachOther(t *testing.T) {
 	c := newClub(t)
 	const quota = 6
@@ -227,9 +240,9 @@ func TestASilentTargetGivesWay(t *testing.T) {
 func TestARestartedNode(t *testing.T) {
 	c := newClub(t)
 	c.run(c.bot("bob", 1))
-	id := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins})
-	c.send("alice", c.match(id, 0).Move("alice", "a1"))
-	c.match(id, 2)
+	id := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins, Opening: "k11 k10 l11 l10 m12 m10"})
+	c.send("alice", c.match(id, 6).Move("alice", "a20"))
+	c.match(id, 8)
 	c.Stop()
 	c.said("trying again")
 	c.Restart()

@@ -21,8 +21,10 @@ const (
 
 var (
 	// Editors and word processors put these in.
-	tidy       = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "−", "-", "–", "-")
-	comment    = regexp.MustCompile(`(#|//).*`)
+	tidy    = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "−", "-", "–", "-")
+	comment = regexp.MustCompile("(#|//|```).*")
+	// A spreadsheet's error would pass for a comment, and take the rest of its line along.
+	sheetError = regexp.MustCompile(`#(N/A|[A-Z/0]+[!?])`)
 	moveNumber = regexp.MustCompile(`^\d+[.)]+`)
 	cell       = regexp.MustCompile(`[a-z]\d+`)
 	cellsInRow = regexp.MustCompile(`^([a-z]\d+){2,}$`)
@@ -34,6 +36,9 @@ var (
 func ReadOpenings(mode *game.BoardMode, text string) ([]string, error) {
 	var openings []string
 	for i, line := range strings.Split(tidy.Replace(text), "\n") {
+		if broken := sheetError.FindString(line); broken != "" {
+			return nil, fmt.Errorf("line %d: %s is a spreadsheet's error, where a move should be", i+1, broken)
+		}
 		opening, err := readOpening(mode, strings.ToLower(comment.ReplaceAllString(line, "")))
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
@@ -60,7 +65,7 @@ func readOpening(mode *game.BoardMode, line string) (string, error) {
 	}
 	board, err := mode.Replay(moves)
 	// Some games number their cells, so numbers are offsets only where they are not moves.
-	if err != nil && strings.ContainsAny(strings.TrimSpace(line), ",;\t") && !slices.ContainsFunc(words, notNumber) {
+	if err != nil && strings.ContainsAny(strings.TrimSpace(line), ",;\t") && strings.ContainsAny(line, "0123456789") && !cell.MatchString(line) {
 		if moves, err = fromCentre(mode, words); err == nil {
 			board, err = mode.Replay(moves)
 		}
@@ -76,20 +81,18 @@ func readOpening(mode *game.BoardMode, line string) (string, error) {
 	return board.Log, nil
 }
 
-func notNumber(word string) bool {
-	_, err := strconv.ParseInt(word, 10, 16)
-	return err != nil
-}
-
 func fromCentre(mode *game.BoardMode, numbers []string) (moves []string, err error) {
 	if len(numbers)%2 != 0 {
 		return nil, fmt.Errorf("offsets from the centre come in pairs x,y, and these are %d numbers", len(numbers))
 	}
 	board := mode.Start()
 	for pair := range slices.Chunk(numbers, 2) {
-		x, _ := strconv.Atoi(pair[0])
-		y, _ := strconv.Atoi(pair[1])
-		p := game.Point{Row: mode.Rows/2 + y, Column: mode.Columns/2 + x}
+		x, xErr := strconv.ParseInt(pair[0], 10, 16)
+		y, yErr := strconv.ParseInt(pair[1], 10, 16)
+		if xErr != nil || yErr != nil {
+			return nil, fmt.Errorf("%.40q is not an offset from the centre, which is two whole numbers such as 2,-1", pair[0]+","+pair[1])
+		}
+		p := game.Point{Row: mode.Rows/2 + int(y), Column: mode.Columns/2 + int(x)}
 		if !board.Holds(p) {
 			return nil, fmt.Errorf("%d,%d from the centre is off the %d×%d board of %s", x, y, mode.Columns, mode.Rows, mode.Name)
 		}

@@ -117,6 +117,7 @@ func (r *running) arrange(number int) (uint64, error) {
 	terms.Opening = r.Openings[number/2%len(r.Openings)]
 	invite.Terms, invite.Starter = &terms, [...]pb.Starter{pb.Starter_SENDER, pb.Starter_RECEIVER}[number%2]
 	for {
+		sent := time.Now()
 		id, err := r.Player.Challenge(r.inviting, &invite)
 		if id == 0 {
 			if err = cmp.Or(err, r.checkSilence()); err != nil {
@@ -124,7 +125,7 @@ func (r *running) arrange(number int) (uint64, error) {
 			}
 			continue
 		}
-		accepted, err := r.await(id)
+		accepted, err := r.await(id, sent)
 		if err != nil && !r.Player.Withdraw(r.inviting, id) {
 			accepted = r.beganAfterAll(id)
 		}
@@ -146,11 +147,14 @@ func (r *running) beganAfterAll(id uint64) bool {
 }
 
 // await waits for the answer to a challenge. It gives neither if the challenge has expired.
-func (r *running) await(id uint64) (accepted bool, err error) {
+func (r *running) await(id uint64, sent time.Time) (accepted bool, err error) {
 	ctx, node := r.inviting, r.Player.Node
 	changed, stop := r.Player.Follow(id)
 	defer stop()
 	var expires time.Time
+	if lifetime := r.Invite.Lifetime; lifetime != 0 {
+		expires = sent.Add(time.Duration(lifetime) * time.Microsecond)
+	}
 	for {
 		challenge, err := bot.Read(ctx, func() (row.Challenge, error) { return node.Challenge(ctx, id) })
 		if pb.CodeOf(err) == pb.Code_NO_CHALLENGE {

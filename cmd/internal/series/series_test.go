@@ -17,7 +17,7 @@ var standard, _ = gomoku.Game().Board("standard")
 func TestOpeningsAsPeopleSaveThem(t *testing.T) {
 	want := []string{"h8 i7 f10", "g8"}
 	for _, text := range []string{
-		"h8 i7 f10\ng8", "\ufeffH8I7F10\r\n\r\nG8\r\n", "h8, i7; f10\rg8\r", "# a book\n1. h8 i7 2.f10 // sharp\n\t\"g8\"\n,,\n",
+		"```txt\nh8 i7 f10\ng8\n```", "\ufeffH8I7F10\r\n\r\nG8\r\n", "h8, i7; f10\rg8\r", "# a book\n1. h8 i7 2.f10 // sharp\n\t\"g8\"\n,,\n",
 		"0,0, 1,-1, -2,2\n-1,0\n", "0;0;+1;−1;-2;2\n-1\t0\n", "h8\u00a0i7f10\ng8,,\n\x1a",
 	} {
 		if got, err := ReadOpenings(standard, text); !slices.Equal(got, want) {
@@ -42,6 +42,8 @@ func TestBadOpenings(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing\n":                "holds no opening",
 		"h8\r\nh8 h8":                "line 2: move 2: h8 is taken",
+		"0,0, #DIV/0!,1":             "spreadsheet's error",
+		"0,0, 1.5,2":                 `"1.5,2" is not an offset`,
 		"h8 t9":                      "t9 is off the board",
 		"h8i9x":                      "is not a cell",
 		"0,0, 1":                     "these are 3 numbers",

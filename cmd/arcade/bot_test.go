@@ -22,14 +22,14 @@ import (
 
 func init() { enginetest.Main() }
 
-func botChain(t *testing.T) (home, *server, *client.Client) {
+func botChain(t *testing.T) (home, *client.Client) {
 	h := newHome(t)
 	s := h.serve("dev", "--port", "0")
 	node, err := client.New(s.URL)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return h, s, node
+	return h, node
 }
 
 // job is a command that runs beside the test.
@@ -96,7 +96,7 @@ func matchWith(t *testing.T, node *client.Client, id uint64, moves int) (m row.M
 
 func TestABotThatWasKilledResumesItsMatch(t *testing.T) {
 	t.Parallel()
-	h, _, node := botChain(t)
+	h, node := botChain(t)
 	fake := enginetest.New(t)
 	args := []string{"bot", "gomoku", "--as", "bob", "--engine", fake.Line(), "--mode", "standard", "--games", "1", "--json"}
 	bob := h.background(args...)
@@ -171,7 +171,7 @@ func portToKeep(t *testing.T) string {
 
 func TestCtrlCLeavesNoEngineAndNoChallenge(t *testing.T) {
 	t.Parallel()
-	h, _, node := botChain(t)
+	h, node := botChain(t)
 	fake := enginetest.New(t, "hang", "parent", "stubborn", "small")
 	h.run("challenge", "gomoku", "bob", "--as", "alice", "--mode", "renju", "--clock", "1h", "--opening", "h8")
 	bob := h.background("bot", "gomoku", "--as", "bob", "--engine", fake.Line(), "--concurrency", "2", "--challenge", "alice")
@@ -197,7 +197,7 @@ func TestCtrlCLeavesNoEngineAndNoChallenge(t *testing.T) {
 
 func TestALocalSeriesPlaysEachOpeningFromBothSides(t *testing.T) {
 	t.Parallel()
-	h, _, node := botChain(t)
+	h, node := botChain(t)
 	book := filepath.Join(t.TempDir(), "book.txt")
 	if err := os.WriteFile(book, []byte("\ufeff# two openings\r\nH8I9\r\n0,0, 1,-1, 2,2\r\n"), 0o600); err != nil {
 		t.Fatal(err)

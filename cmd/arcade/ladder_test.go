@@ -22,7 +22,7 @@ func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 	const matches, atOnce = 200, 20
 	// From here the built-in bot wins with either side, and seldom fills the board.
 	const opening = "h8 h5"
-	h, _, node := botChain(t)
+	h, node := botChain(t)
 	common := []string{"bot", "gomoku", "--mode", "freestyle15", "--rated", "--games", "200", "--concurrency", "20"}
 	bob := h.background(slices.Concat(common, []string{"--as", "bob"})...)
 	alice := h.background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
@@ -81,7 +81,8 @@ type glickoPlayer struct {
 
 func (p glickoPlayer) after(opponent glickoPlayer, halves int) glickoPlayer {
 	const q = math.Ln10 / 400
-	g := 1 / math.Sqrt(1+3*math.Pow(q*opponent.deviation/math.Pi, 2))
+	spread := q * opponent.deviation / math.Pi
+	g := 1 / math.Sqrt(1+3*spread*spread)
 	expected := 1 / (1 + math.Pow(10, -g*(p.rating-opponent.rating)/400))
 	variance := 1 / (1/(p.deviation*p.deviation) + q*q*g*g*expected*(1-expected))
 	p.rating += q * variance * g * (float64(halves)/2 - expected)

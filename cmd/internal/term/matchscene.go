@@ -173,7 +173,7 @@ func (a *app) gameOf(match row.Match) game.Game {
 }
 
 // addIncoming tells of a challenge to the player, the opponent's first. It can be
-// answered once no game is being played here.
+// answered unless a match is being played here, whose offers take the same keys.
 func (m *matchScreen) addIncoming(s *scene) {
 	if len(m.incoming) == 0 {
 		return
@@ -182,7 +182,7 @@ func (m *matchScreen) addIncoming(s *scene) {
 		return m.Match != nil && c.From == m.Match.Opponent(m.me)
 	}))]
 	lines := []string{"", fmt.Sprintf("%s challenges you: %s.", c.From, describeChallenge(c))}
-	if m.Match == nil || m.Match.Ended {
+	if m.Match == nil || m.Match.Ended || m.Match.ID == 0 {
 		lines = append(lines, "y accepts, x declines.")
 		s.actions = append(s.actions,
 			action{"y", "accept", "accept", func() {

@@ -37,3 +37,21 @@ func TestIncrementsCannotOverflowAClock(t *testing.T) {
 		t.Fatalf("alice has %d left, want %d", left, match.MaxRemaining)
 	}
 }
+
+func TestMoreLapsesThanOneSettlementTakesBringAnotherBlock(t *testing.T) {
+	const count = match.MaxLapses + 1
+	c := newTable(t)
+	c.must("alice", &pb.Action_Propose{Propose: &pb.Change{Kind: &pb.Change_SetLimits{SetLimits: &pb.Limits{RunningMatches: count}}}})
+	for range count {
+		c.must("bob", accept(c.challenge(&pb.Terms{Total: chain.Day}, pb.Starter_SENDER)))
+	}
+	c.block()
+	c.now += 2 * chain.Day
+	c.block(Decode(pb.WakeTx("test", c.header.Height+1)))
+	for _, want := range []int{1, 0} {
+		c.block()
+		if left := len(c.view().Running("", 0, count)); left != want || c.view().Time().Unsettled != (want > 0) {
+			t.Fatalf("%d matches are left, want %d; the time is %v", left, want, c.view().Time())
+		}
+	}
+}

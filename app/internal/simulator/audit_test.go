@@ -148,6 +148,13 @@ func (w *world) auditMatch(old, m *pb.Match, before *rows) {
 	terms := m.Contest.Terms
 	w.require(strings.HasPrefix(m.Position.Moves, terms.Opening), "%v has lost its opening", m)
 	w.require(!terms.Rated || m.Contest.Clock != nil && !terms.Takebacks, "%v is rated on such terms", m)
+	if clock := m.Contest.Clock; clock.GetBefore() != nil && !clock.Restarted && !terms.Takebacks {
+		var movers []uint32
+		for ply := clock.Before.Plies; ply < m.Position.Plies; ply++ {
+			movers = append(movers, 1+ply%2)
+		}
+		w.require(slices.Equal(clock.Presses, movers), "the clock of %v was pressed by others than those who moved", m)
+	}
 	if old != nil && old.Contest.Clock.GetRunning() != 0 {
 		w.auditClock(old, m, before)
 	}

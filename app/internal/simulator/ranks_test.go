@@ -60,7 +60,8 @@ func (s standing) idle(now int64) standing {
 
 func (s standing) after(opponent standing, score float64) standing {
 	const q = math.Ln10 / 400
-	g := 1 / math.Sqrt(1+3*math.Pow(q*opponent.deviation/math.Pi, 2))
+	doubt := q * opponent.deviation / math.Pi
+	g := 1 / math.Sqrt(1+3*doubt*doubt)
 	expected := 1 / (1 + math.Exp(-q*g*(s.rating-opponent.rating)))
 	variance := 1 / (1/(s.deviation*s.deviation) + q*q*g*g*expected*(1-expected))
 	s.rating, s.deviation = s.rating+q*variance*g*(score-expected), max(30, math.Sqrt(variance))

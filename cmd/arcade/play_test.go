@@ -125,6 +125,27 @@ func TestARunOutlivesItsNode(t *testing.T) {
 	}
 }
 
+func TestThePassphraseIsAskedBeforeTheScreen(t *testing.T) {
+	_, node := playingHome(t, "alice")
+	h := newHome(t)
+	create := h.command("account", "create", "carol", "--node", node.URL)
+	create.Env = append(create.Env, "ARCADE_PASSPHRASE=open sesame")
+	if out, err := create.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	playKeys, _ := filepath.Glob(filepath.Join(h.dir, "keys", "*play*"))
+	for _, key := range playKeys {
+		if err := os.Remove(key); err != nil {
+			t.Fatal(err)
+		}
+	}
+	x := h.terminal("play", "snake", "--node", node.URL)
+	x.on("Passphrase of carol", "open sesame\r")
+	x.on("Any key starts", keyUp)
+	x.on("A new best", keyEsc)
+	x.ends(0)
+}
+
 func TestPauseResizeAndNoColour(t *testing.T) {
 	t.Parallel()
 	colour := regexp.MustCompile(`\x1b\[(\d+;)*(3[0-8]|4[0-8]|9[0-7])[;m]`)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -16,10 +17,14 @@ func addHintFlags(command *cobra.Command, hints *record.Hints) {
 
 // readRecord reads a file that a user named, or standard input for "-".
 func (c *call) readRecord(name string, hints record.Hints) (record.Record, error) {
-	if name == "-" {
-		return record.ReadFrom(c.games, name, c.stdin, hints)
+	file, certificate, err := c.readVerifiable(name)
+	if certificate != nil {
+		err = errors.New(`it is a certificate, which "arcade verify" checks; "arcade export ID" writes its game as a record`)
 	}
-	return record.ReadFile(c.games, name, hints)
+	if err != nil {
+		return record.Record{}, err
+	}
+	return record.Read(c.games, name, file, hints)
 }
 
 // eachFile goes on after a bad file, and fails at the end if there was one.

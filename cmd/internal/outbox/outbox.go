@@ -63,11 +63,16 @@ func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
 		if !locked {
 			continue
 		}
-		if _, err := os.Lstat(path); err != nil {
+		if !exists(path) {
 			return s, nil
 		}
 		s.Close()
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Save replaces the slot's file, whole or not at all.
@@ -138,7 +143,7 @@ func bearsID(path string) bool {
 
 // beingPlayed also clears the lock that a killed player left.
 func beingPlayed(path string) bool {
-	if _, err := os.Lstat(path + lockMark); err != nil {
+	if !exists(path + lockMark) {
 		return false
 	}
 	slot := Slot{Path: path, lock: flock.New(path + lockMark)}

@@ -161,7 +161,13 @@ func (b *base) chooseCell(s scene, cell int) {
 }
 
 // named returns the action that a typed word means, or nil.
-func named(s scene, text string) func() {
+func (b *base) named(s scene, text string) func() {
+	switch {
+	case text == "quit" && !b.alone():
+		return b.quit
+	case text == "back" || text == "q":
+		return b.top().back
+	}
 	for _, do := range s.actions {
 		// Where a name is asked for, any word may be one.
 		if do.do != nil && text != "" && (s.enter == nil || s.view != nil) && (text == do.word || text == do.key) {
@@ -173,10 +179,7 @@ func named(s scene, text string) func() {
 
 // say does what a typed line means.
 func (b *base) say(s scene, text string) {
-	if text == "q" || text == "back" || text == "exit" {
-		text = "quit"
-	}
-	if do := named(s, text); do != nil {
+	if do := b.named(s, text); do != nil {
 		do()
 		return
 	}

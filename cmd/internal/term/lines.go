@@ -34,7 +34,7 @@ func (a *app) converse() {
 		}
 		a.recite(s, b)
 		switch {
-		case len(r.words) > 0 && s.waiting && named(s, r.words[0]) == nil:
+		case len(r.words) > 0 && s.waiting && b.named(s, r.words[0]) == nil:
 			return
 		case len(r.words) > 0:
 			word := r.words[0]

@@ -168,9 +168,9 @@ func reason(err error) string {
 // scene returns the top screen's scene, with what every screen has.
 func (a *app) scene() scene {
 	s, b := a.top().scene(), a.top().state()
-	leave := action{key: "esc", word: "quit", label: "back", do: a.top().back}
+	leave := action{key: "esc", word: "back", label: "back", do: a.top().back}
 	if b.alone() {
-		leave.label = "quit"
+		leave.word, leave.label = "quit", "quit"
 	} else if s.leaving != "" {
 		leave.label = s.leaving
 	}

@@ -100,6 +100,7 @@ type inboxScreen struct {
 	challenges bool
 	lobby      []row.Challenge
 	lobbyRead  bool
+	lost       error
 }
 
 func (l *inboxScreen) open() {
@@ -111,9 +112,8 @@ func (l *inboxScreen) open() {
 		return node.Challenges(l.ctx, client.ChallengeQuery{})
 	}
 	l.fetch(func() call {
-		// The welcome screen tells of a lost node.
-		for page := range play.Follow(l.ctx, node, client.Topic{Lobby: true}, read) {
-			l.post(func() { l.lobby, l.lobbyRead = page.Rows, true })
+		for page, err := range play.Follow(l.ctx, node, client.Topic{Lobby: true}, read) {
+			l.post(func() { l.lobby, l.lobbyRead, l.lost = page.Rows, true, err })
 		}
 		return nil
 	})
@@ -124,11 +124,11 @@ func (l *inboxScreen) scene() scene {
 	if l.challenges {
 		s.title, s.choices = "Challenges", l.offers()
 	}
-	switch {
+	switch lost := cmp.Or(l.welcome.lost, l.lost); {
 	case !l.welcome.loaded || !l.lobbyRead:
 		s.status, s.busy = "Asking the node…", true
-	case l.welcome.lost != nil:
-		s.status = reason(l.welcome.lost) + " Trying again…"
+	case lost != nil:
+		s.status = reason(lost) + " Trying again…"
 	case len(s.choices) == 0:
 		s.status, s.actions = "There are none. Play, then Online, starts one.", nil
 	}

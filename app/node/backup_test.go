@@ -83,7 +83,8 @@ func TestABadBackupRestoresNothing(t *testing.T) {
 			must(0, files.WriteHeader(&tar.Header{Name: pair[0], Size: int64(len(pair[1]))}))
 			must(files.Write([]byte(pair[1])))
 		}
-		must(files.Close(), zipped.Close())
+		must(0, files.Close())
+		must(0, zipped.Close())
 		return file.Bytes()
 	}
 	for _, c := range []struct {

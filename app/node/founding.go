@@ -84,7 +84,7 @@ func ReadFounding(file []byte) (Founding, error) {
 func readFounding(file []byte) (Founding, *cmttypes.GenesisDoc, error) {
 	doc, err := ParseGenesis(file)
 	if err != nil {
-		return Founding{}, nil, err
+		return Founding{}, nil, fmt.Errorf("it is no sound genesis: %w", err)
 	}
 	listed := struct{ Peers []string }{[]string{}}
 	if err := json.Unmarshal(file, &listed); err != nil {

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -30,7 +29,7 @@ import (
 const (
 	// MaxGenesisBytes bounds a genesis that comes from somebody else.
 	MaxGenesisBytes = 64 << 20
-	// shortChain is the most blocks that a node replays by default, a matter of minutes.
+	// shortChain is the most blocks that a node replays by default.
 	shortChain = 20_000
 	// joinTimeout bounds all the questions of one Join.
 	joinTimeout = 2 * time.Minute
@@ -71,15 +70,18 @@ type Joined struct {
 	TrustedHash   string `json:"trusted_hash,omitempty"`
 }
 
-// GenesisHash names a genesis, however its file is spaced.
+// GenesisHash names a genesis by what it means, however its file is laid out.
 func GenesisHash(doc *cmttypes.GenesisDoc) (string, error) {
-	text, err := cmtjson.Marshal(doc)
+	genesis, err := machine.ParseGenesis(doc.AppState)
 	if err != nil {
 		return "", err
 	}
-	var compact bytes.Buffer
-	err = json.Compact(&compact, text)
-	hash := sha256.Sum256(compact.Bytes())
+	plain := *doc
+	if plain.AppState, err = json.Marshal(genesis); err != nil {
+		return "", err
+	}
+	text, err := cmtjson.Marshal(&plain)
+	hash := sha256.Sum256(text)
 	return row.Hex(hash[:]), err
 }
 
@@ -119,8 +121,8 @@ func (h Home) Join(ctx context.Context, source *client.Client, config Config, ga
 		joined.TrustedHeight, joined.TrustedHash = header.Height, row.Hex(header.Hash())
 		config.Join.Node, config.Join.Height, config.Join.Hash = source.URL(), joined.TrustedHeight, joined.TrustedHash
 	}
-	others := slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return peerID(peer) == peerID(joined.Peer) })
-	config.P2P.Peers = append(others, joined.Peer)
+	config.P2P.Peers = slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return peerID(peer) == peerID(joined.Peer) })
+	config.P2P.Peers = append(config.P2P.Peers, joined.Peer)
 	if err := h.Prepare(config); err != nil || h.HasChain() {
 		return joined, err
 	}

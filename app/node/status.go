@@ -96,9 +96,10 @@ func (n *Node) watch(ctx context.Context) error {
 			return err
 		}
 		every, level := progressEvery, slog.LevelInfo
-		if status.Status == row.NodeOK {
+		switch status.Status {
+		case row.NodeOK:
 			every = summaryEvery
-		} else if status.Status == row.NodeStalled {
+		case row.NodeStalled:
 			level = slog.LevelWarn
 		}
 		moved := status.Height != last.Height || status.Detail != last.Detail || status.Peers != last.Peers

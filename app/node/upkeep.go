@@ -46,9 +46,7 @@ func (n *Node) prune(ctx context.Context, states state.Store) error {
 				return fmt.Errorf("pruning the blocks under %d: %w", below, err)
 			}
 		}
-		if ctx.Err() != nil {
-			break
-		}
+		below = n.engine.BlockStore().Base()
 		if err := db.PruneTxs(below); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (c *call) restoreCommand() *cobra.Command {
 			}
 			start, advice := "start", ""
 			if options.Follower {
-				advice = "\nIt has new keys. Before you start it, check name, the ports and p2p.peers in config/config.toml."
+				advice = "\nIt has new keys. Before you start it, check name, http.listen and all of [p2p] in config/config.toml."
 			} else if backup.Kind == node.Dev {
 				start = "dev"
 			}

@@ -196,7 +196,7 @@ func (c *call) runNode(config node.Config, ready func(*node.Node) (string, error
 		return fmt.Errorf("the node has stopped: %w", fault)
 	}
 	if c.ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // Ctrl-C is the usual way to stop, whatever it cut short.
 	}
 	return err
 }

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const (
+	// A request waits for its commit, so many must be open to keep the mempool fed.
+	requestSize  = 250
+	openRequests = 32
+	// idlePause lets the chain come to rest between two timed transactions.
+	idlePause = 60 * time.Millisecond
+)
+
+// inTurn has several workers do the jobs in order, and passes on the first panic.
+func (b *bench) inTurn(workers, jobs int, do func(job int)) {
+	ctx, fail := context.WithCancelCause(b.ctx)
+	defer fail(nil)
+	var next atomic.Int64
+	var all sync.WaitGroup
+	for range workers {
+		all.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					fail(fmt.Errorf("%v", cause))
+				}
+			}()
+			for job := int(next.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(next.Add(1)) - 1 {
+				do(job)
+			}
+		})
+	}
+	all.Wait()
+	check(context.Cause(ctx))
+}
+
+// sender spreads requests over a cluster's nodes.
+func (cl *cluster) sender() commit {
+	var nodes []*client.Client
+	for _, url := range cl.urls {
+		nodes = append(nodes, must(client.New(url)))
+	}
+	return func(txs [][]byte) {
+		requests := slices.Collect(slices.Chunk(txs, requestSize))
+		cl.inTurn(openRequests, len(requests), func(i int) {
+			for _, receipt := range must(nodes[i%len(nodes)].SubmitAll(cl.ctx, requests[i])) {
+				check(receipt.Err())
+			}
+		})
+	}
+}
+
+// idleLatency is the median time of sends that prepare makes ready.
+func (b *bench) idleLatency(prepare func(i int) (send func())) time.Duration {
+	return median(b.scaled(100)+1, func(i int) time.Duration {
+		send := prepare(i)
+		time.Sleep(idlePause)
+		return timed(send)
+	})
+}
+
+func (cl *cluster) moveLatency(c *crowd) time.Duration {
+	first := must(client.New(cl.urls[0]))
+	return cl.idleLatency(func(int) func() {
+		move := c.moves("tictactoe", drawnGame, 1)[0]
+		return func() { must(first.Submit(cl.ctx, move)) }
+	})
+}
+
+func (cl *cluster) populate(c *crowd) {
+	c.join(cl.sender())
+	cl.sender()(c.open("tictactoe", ""))
+}
+
+func (cl *cluster) moveRate(c *crowd, count int) float64 {
+	moves, send := c.moves("tictactoe", drawnGame, count), cl.sender()
+	return float64(count) / timed(func() { send(moves) }).Seconds()
+}
+
+func (b *bench) measureCeiling(prefix string, validators, count int) {
+	cl := b.newCluster("ceiling", validators, newCrowd(2))
+	defer cl.remove()
+	cl.start()
+	b.figures[prefix+"ceiling_latency_ms"] = milliseconds(b.ceilingLatency(cl.urls[0]))
+	b.figures[prefix+"ceiling_per_s"] = b.ceilingRate(cl.urls, count)
+}
+
+func (b *bench) oneValidator() {
+	count := b.scaled(300_000)
+	b.measureCeiling("", 1, count)
+
+	c := newCrowd(accounts)
+	cl := b.newCluster("arcade", 1, c)
+	defer cl.remove()
+	b.figures["start_ms"] = milliseconds(cl.start())
+	time.Sleep(time.Second)
+	cl.recordMemory("idle_mib")
+	cl.populate(c)
+	cl.stop()
+	before := cl.diskBytes()
+	b.figures["restart_ms"] = milliseconds(cl.start())
+	b.figures["latency_ms"] = milliseconds(cl.moveLatency(c))
+	b.figures["moves_per_s"] = cl.moveRate(c, count)
+	cl.stop()
+	b.figures["disk_bytes_per_move"] = float64(cl.diskBytes()-before) / float64(c.played)
+	if !b.quick {
+		cl.start()
+		b.figures["watched_latency_ms"] = milliseconds(cl.watchedLatency(c))
+	}
+}
+
+// watchedLatency times moves while each goes to 1,000 streams, and while two
+// callers read pages of 1,000 rows without a pause.
+func (cl *cluster) watchedLatency(c *crowd) time.Duration {
+	const watchers, readers, pageRows = 1000, 2, 1000
+	cl.sender()(parallel(pageRows, func(i int) []byte {
+		return c.sign(i+1, &pb.Action_Create{Create: &pb.Create{Game: "gomoku", Host: name(i + 1), Challenger: name(0)}})
+	}))
+	node := must(client.New(cl.urls[0]))
+	ctx, stop := context.WithCancelCause(cl.ctx)
+	var connected, running sync.WaitGroup
+	defer running.Wait()
+	defer stop(nil)
+	for range watchers {
+		connected.Add(1)
+		running.Go(func() {
+			first := sync.OnceFunc(connected.Done)
+			defer first()
+			for _, err := range node.Watch(ctx, client.Topic{}, 0) {
+				if first(); err != nil {
+					stop(err)
+				}
+			}
+		})
+	}
+	for range readers {
+		running.Go(func() {
+			for ctx.Err() == nil {
+				if _, err := node.Table(ctx, client.TableQuery{Code: "gomoku", Scope: name(0), Table: "games", Index: 2, Limit: pageRows}); err != nil {
+					stop(err)
+				}
+			}
+		})
+	}
+	connected.Wait()
+	latency := cl.moveLatency(c)
+	check(context.Cause(ctx))
+	return latency
+}
+
+func (b *bench) fourValidators() {
+	count := b.scaled(100_000)
+	b.measureCeiling("four_", 4, count)
+
+	c := newCrowd(accounts)
+	cl := b.newCluster("arcade", 4, c)
+	defer cl.remove()
+	cl.start()
+	cl.populate(c)
+	b.figures["four_latency_ms"] = milliseconds(cl.moveLatency(c))
+	b.figures["four_moves_per_s"] = cl.moveRate(c, count)
+}
+
+func (b *bench) memoryUnderLoad() {
+	// An account and its key are two rows, and a pair's game is one.
+	c := newCrowd(400_000)
+	cl := b.newCluster("arcade", 1, c)
+	defer cl.remove()
+	cl.start()
+	cl.populate(c)
+	cl.moveRate(c, b.scaled(400_000))
+	cl.recordMemory("loaded_mib")
+	cl.stop()
+	b.figures["loaded_restart_ms"] = milliseconds(cl.start())
+}

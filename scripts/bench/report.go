@@ -1,0 +1,80 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+)
+
+// figures holds what was measured, under the names of the JSON fields.
+type figures map[string]float64
+
+// A line compares a figure with another, or with a fixed goal, or only reports it.
+var lines = []struct {
+	title, field, against string
+	// atLeast and atMost bound the ratio, or the figure if it stands alone.
+	atLeast, atMost float64
+}{
+	{"committed moves a second, one validator", "moves_per_s", "ceiling_per_s", 0.5, 0},
+	{"idle send to commit, ms", "latency_ms", "ceiling_latency_ms", 0, 1.5},
+	{"unseen moves executed a second, against crypto/ed25519", "execute_per_s", "stdlib_verify_per_s", 1.5, 0},
+	{"the same at 1,000,000 accounts", "execute_10x_per_s", "execute_per_s", 0.8, 0},
+	{"committed moves a second, four validators", "four_moves_per_s", "four_ceiling_per_s", 0.4, 0},
+	{"idle send to commit, four validators, ms", "four_latency_ms", "four_ceiling_latency_ms", 0, 1.5},
+	{"a late gomoku move against a first, µs", "freestyle_late_us", "freestyle_first_us", 0, 3},
+	{"a late renju move against a first, µs", "renju_late_us", "renju_first_us", 0, 3},
+	{"an hour of tetromino, in signature checks", "tetromino_hour_checks", "", 0, 200},
+	{"allocations in a tick of it", "tetromino_tick_allocations", "", 0, 0.001},
+	{"the costliest block, in signature checks", "costliest_block_checks", "", 0, 15_000},
+	{"memory of a fresh idle node, MiB", "idle_mib", "", 0, 100},
+	{"peak memory at 1,000,000 rows under load, MiB", "loaded_mib", "", 0, 1536},
+	{"a page of a table at 1,000,000 accounts against 100,000, µs", "page_10x_us", "page_us", 0, 0},
+	{"first start, ms", "start_ms", "", 0, 0},
+	{"restart at 100,000 accounts, ms", "restart_ms", "", 0, 0},
+	{"restart at 1,000,000 rows, ms", "loaded_restart_ms", "", 0, 0},
+	{"disk bytes for each move", "disk_bytes_per_move", "", 0, 0},
+	{"send to commit beside 1,000 watchers and table reads, ms", "watched_latency_ms", "", 0, 0},
+}
+
+func (f figures) printTable(to io.Writer) {
+	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "FIGURE\tMEASURED\tAGAINST\tRATIO\tGOAL\t")
+	for _, line := range lines {
+		judged, measured := f[line.field]
+		if !measured {
+			continue
+		}
+		against, ratio, goal, verdict := "", "", "", ""
+		if line.against != "" {
+			judged /= f[line.against]
+			against, ratio = fmt.Sprint(rounded(f[line.against])), fmt.Sprintf("%.2f", judged)
+		}
+		if line.atLeast != 0 {
+			goal = fmt.Sprint("≥ ", line.atLeast)
+		} else if line.atMost != 0 {
+			goal = fmt.Sprint("≤ ", line.atMost)
+		}
+		if judged < line.atLeast || line.atMost != 0 && judged > line.atMost {
+			verdict = "missed"
+		}
+		fmt.Fprintf(table, "%s\t%v\t%s\t%s\t%s\t%s\n", line.title, rounded(f[line.field]), against, ratio, goal, verdict)
+	}
+	check(table.Flush())
+}
+
+func (f figures) printJSON(to io.Writer) {
+	short := figures{}
+	for field, value := range f {
+		short[field] = rounded(value)
+	}
+	check(json.NewEncoder(to).Encode(short))
+}
+
+func rounded(value float64) float64 {
+	if value >= 100 {
+		return math.Round(value)
+	}
+	return math.Round(value*100) / 100
+}

@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -71,6 +72,16 @@ func TestAProposalFitsItsBytesAndWorkAndIsAccepted(t *testing.T) {
 	}
 	if must(e.ProcessProposal(t.Context(), &abci.RequestProcessProposal{Txs: waiting})).IsAccepted() {
 		t.Error("a proposal with too much work is accepted")
+	}
+}
+
+func TestMovesPassAQueueOfLongReplays(t *testing.T) {
+	e := newEngine(t)
+	replay := &pb.Action_Submit{Submit: &pb.Submit{Work: 290_000_000}}
+	waiting := [][]byte{e.sign("alice", replay), e.sign("alice", replay), e.sign("alice", createGame("alice", "bob")), e.sign("bob", createGame("bob", "alice"))}
+	txs := must(e.PrepareProposal(t.Context(), &abci.RequestPrepareProposal{Height: 1, Txs: waiting, MaxTxBytes: 1 << 20})).Txs
+	if !slices.EqualFunc(txs, [][]byte{waiting[0], waiting[3]}, bytes.Equal) {
+		t.Errorf("the proposal has %d transactions, want alice's first and bob's", len(txs))
 	}
 }
 

@@ -34,24 +34,33 @@ func (a *App) CheckTx(_ context.Context, request *abci.RequestCheckTx) (*abci.Re
 	return &abci.ResponseCheckTx{Code: uint32(code), Log: err.Error()}, nil
 }
 
+// heavyShare is the part of a block's work above which a transaction is heavy.
+const heavyShare = 20
+
 // PrepareProposal takes waiting transactions in order, until the block's bytes or
-// work run out. It judges expiries by the wall clock, since a block's time is stale.
+// work run out. Others may pass a heavy one that does not fit, or a queue of long
+// replays would hold up every move. It judges expiries by the wall clock, since a
+// block's time is stale.
 func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPrepareProposal) (*abci.ResponsePrepareProposal, error) {
 	response := new(abci.ResponsePrepareProposal)
 	txs, _ := a.check(request.Txs)
 	now := a.options.Now().UnixMicro()
 	err := a.Read(func(v machine.View, _ int64) error {
-		work, room := v.Params.Limits.BlockWork, request.MaxTxBytes
+		work, room, passed := v.Params.Limits.BlockWork, request.MaxTxBytes, map[string]bool{}
 		for i, tx := range txs {
-			if v.Admit(tx, request.Height, now) != nil {
+			if v.Admit(tx, request.Height, now) != nil || passed[tx.Body.Account] {
 				continue
 			}
-			room -= cmttypes.ComputeProtoSizeForTxs([]cmttypes.Tx{request.Txs[i]})
-			if room < 0 || tx.Work > work {
+			size := cmttypes.ComputeProtoSizeForTxs([]cmttypes.Tx{request.Txs[i]})
+			if size <= room && tx.Work <= work {
+				work, room = work-tx.Work, room-size
+				response.Txs = append(response.Txs, request.Txs[i])
+			} else if tx.Work > v.Params.Limits.BlockWork/heavyShare {
+				// The account's later transactions may depend on this one.
+				passed[tx.Body.Account] = true
+			} else {
 				break
 			}
-			work -= tx.Work
-			response.Txs = append(response.Txs, request.Txs[i])
 		}
 		return nil
 	})

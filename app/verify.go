@@ -108,10 +108,9 @@ func (a *App) checkBatch(raws [][]byte, txs []*machine.Tx, hashes []txHash) {
 		return
 	}
 	for n, valid := range verify(txs, unverified) {
-		if i := unverified[n]; valid {
-			txs[i].Verified = true
-			a.checked.put(hashes[i], txs[i], len(raws[i]))
-		}
+		i := unverified[n]
+		txs[i].Verified = valid
+		a.checked.put(hashes[i], txs[i], len(raws[i]))
 	}
 }
 
@@ -128,7 +127,7 @@ func verify(txs []*machine.Tx, which []int) []bool {
 	return verdicts
 }
 
-// txCache remembers transactions whose signatures are good. It only saves time:
+// txCache remembers transactions whose signatures were checked. It only saves time:
 // a verdict depends on nothing but the bytes.
 type txCache struct {
 	mutex      sync.Mutex

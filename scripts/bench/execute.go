@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
@@ -60,7 +64,7 @@ func (o *offline) inBlocksOf(size int) commit {
 }
 
 // fullBlock is about as many moves as the work of a block allows.
-const fullBlock = 4000
+const fullBlock = 3500
 
 func (b *bench) execution() {
 	b.figures["execute_per_s"], b.figures["page_us"] = b.executeAmong(accounts)
@@ -155,4 +159,23 @@ func longGame(mode *game.BoardMode) []string {
 	return board.Moves()
 }
 
-func (b *bench) costliestBlock() {}
+var worstLine = regexp.MustCompile(`(?m)^BenchmarkWorstBlocks/(\S+)\s+1\s+(\d+)\S* block\s+(\d+)\S* settlement`)
+
+// costliestBlock adds up what one block can hold at once: the worst transactions,
+// the settlement of the worst block before it, and a full share of deadlines.
+func (b *bench) costliestBlock() {
+	command := exec.CommandContext(b.ctx, "go", "test", "./app/internal/simulator", "-run", "^$", "-bench", "WorstBlocks", "-benchtime", "1x")
+	command.Stderr = os.Stderr
+	var block, settlement, deadlines float64
+	for _, kind := range worstLine.FindAllStringSubmatch(string(must(command.Output())), -1) {
+		own, next := must(strconv.ParseFloat(kind[2], 64)), must(strconv.ParseFloat(kind[3], 64))
+		block, settlement = max(block, own), max(settlement, next)
+		if strings.HasPrefix(kind[1], "wake") {
+			deadlines = next
+		}
+	}
+	if block == 0 || deadlines == 0 {
+		panic("BenchmarkWorstBlocks printed no figures")
+	}
+	b.figures["costliest_block_checks"] = block + settlement + deadlines
+}

@@ -33,9 +33,6 @@ import (
 // knows every version from 1.
 const Protocol = 1
 
-// maxSilence is the longest gap between settlements that is not an outage.
-const maxSilence = 15 * chain.Second
-
 // Machine executes blocks under a set of games.
 type Machine struct{ games game.Set }
 
@@ -124,7 +121,7 @@ func overdue(ctx *chain.Context) bool {
 // settle runs first in a block, whose time is the true time of the one before.
 func settle(ctx *chain.Context) []*pb.Event {
 	now := ctx.Time()
-	if gap := ctx.Header.Time - now.SettledAt; gap > maxSilence {
+	if gap := ctx.Header.Time - now.SettledAt; gap > pb.MaxSilence {
 		now.Outages += gap
 	}
 	now.Unsettled, now.SettledAt = false, ctx.Header.Time

@@ -4,18 +4,25 @@ package arcadev1
 // short. Short clocks stand still through an outage.
 const MaxShortClock int64 = 3600 * 1_000_000
 
+// MaxSilence is the longest gap between settlements that is not an outage.
+const MaxSilence int64 = 15 * 1_000_000
+
 // ShortClock reports whether the terms have a short clock.
 func (m *Terms) ShortClock() bool {
 	length := max(m.Total, m.PerMove)
 	return length != 0 && length <= MaxShortClock
 }
 
-// ClockTime converts a time to the scale of Clock.Since under these terms.
+// ClockTime converts a time to the scale of Clock.Since under these terms. It
+// allows for an outage that the chain has yet to notice.
 func (m *Terms) ClockTime(at int64, known *Time) int64 {
-	if m.ShortClock() {
-		return at - known.Outages
+	if !m.ShortClock() {
+		return at
 	}
-	return at
+	if at-known.SettledAt > MaxSilence {
+		at = known.SettledAt
+	}
+	return at - known.Outages
 }
 
 // Ended reports whether this is a challenged match whose result is final.

@@ -170,7 +170,7 @@ func (b *bench) costliestBlock() {
 	for _, kind := range worstLine.FindAllStringSubmatch(string(must(command.Output())), -1) {
 		own, next := must(strconv.ParseFloat(kind[2], 64)), must(strconv.ParseFloat(kind[3], 64))
 		block, settlement = max(block, own), max(settlement, next)
-		if strings.HasPrefix(kind[1], "wake") {
+		if strings.HasPrefix(kind[1], "lapses") {
 			deadlines = next
 		}
 	}

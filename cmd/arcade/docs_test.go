@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+func readDoc(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join("..", "..", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func codeBlocks(text, language string) (blocks []string) {
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(text, -1) {
+		blocks = append(blocks, block[1])
+	}
+	return blocks
+}
+
+// A page's first shell block starts a node, and its second prints its first JSON
+// block. Only the port differs here, and this test's binary stands in for a build.
+func TestTheCommandsOfTheDocsWork(t *testing.T) {
+	t.Parallel()
+	for _, tool := range []string{"bash", "curl"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skip("the docs' commands need", tool)
+		}
+	}
+	for _, name := range []string{"README.md", "docs/eos.md"} {
+		text, h := readDoc(t, name), newHome(t)
+		shell := codeBlocks(text, "sh")
+		start, ok := strings.CutPrefix(strings.TrimPrefix(shell[0], "go run ./cmd/"), "arcade ")
+		if !ok {
+			t.Fatalf("%s starts with %s", name, shell[0])
+		}
+		node := h.serve(append(strings.Fields(start), "--port", "0")...)
+
+		script := strings.NewReplacer("go build ./cmd/arcade", `ln -s "$(command -v arcade)" .`, "http://127.0.0.1:8888", node.URL).Replace(shell[1])
+		command := exec.Command("bash", "-ec", script)
+		command.Dir, command.Env = t.TempDir(), h.command().Env
+		if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), codeBlocks(text, "json")[0]) {
+			t.Errorf("%s: %v\n%s", name, err, output)
+		}
+	}
+}
+
+func TestTheReferenceHasEveryCommandAndCode(t *testing.T) {
+	reference := readDoc(t, "docs/reference.md")
+	for number, name := range pb.Code_name {
+		if number != 0 && !strings.Contains(reference, fmt.Sprintf("| %d | `%s` |", number, name)) {
+			t.Errorf("the code %d, %s, is missing", number, name)
+		}
+	}
+	commands := regexp.MustCompile(`(?m)^([a-z]+)\t`).FindAllStringSubmatch(newHome(t).run("__complete", ""), -1)
+	if len(commands) < 10 {
+		t.Fatalf("the program has only the commands %v", commands)
+	}
+	for _, command := range commands {
+		if name := command[1]; name != "help" && name != "completion" && !strings.Contains(reference, "`"+name+"`") {
+			t.Errorf("the command %s is missing", name)
+		}
+	}
+}
+
+func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md") {
+		text, _ := os.ReadFile(page)
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(string(text), -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			_, err := os.Stat(target)
+			linked, _ := os.ReadFile(target)
+			heading := regexp.MustCompile(`(?mi)^#+ ` + strings.ReplaceAll(regexp.QuoteMeta(link[2]), "-", "[ -]") + `$`)
+			if err != nil || link[2] != "" && !heading.Match(linked) {
+				t.Errorf("%s: %s leads nowhere", filepath.Base(page), link[0])
+			}
+		}
+	}
+}

@@ -55,12 +55,13 @@ func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPreparePro
 			if size <= room && tx.Work <= work {
 				work, room = work-tx.Work, room-size
 				response.Txs = append(response.Txs, request.Txs[i])
-			} else if tx.Work > v.Params.Limits.BlockWork/heavyShare {
-				// The account's later transactions may depend on this one.
-				passed[tx.Body.Account] = true
-			} else {
+				continue
+			}
+			if tx.Work <= v.Params.Limits.BlockWork/heavyShare {
 				break
 			}
+			// The account's later transactions may depend on this one.
+			passed[tx.Body.Account] = true
 		}
 		return nil
 	})

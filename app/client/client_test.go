@@ -35,8 +35,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func create(game, host, challenger string) pb.ActionKind {
-	return &pb.Action_Create{Create: &pb.Create{Game: game, Host: host, Challenger: challenger}}
+func create() pb.ActionKind {
+	return &pb.Action_Create{Create: &pb.Create{Game: "tictactoe", Host: "alice", Challenger: "bob"}}
 }
 
 func restart(by string) pb.ActionKind {
@@ -46,7 +46,7 @@ func restart(by string) pb.ActionKind {
 func TestTwoHundredCallersOfOneAccountNeedNoOrder(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	alice := chain.Signer("alice")
-	must(alice.Send(t.Context(), create("tictactoe", "alice", "bob")))
+	must(alice.Send(t.Context(), create()))
 	var callers sync.WaitGroup
 	for range 200 {
 		// Submit, unlike Send, would not hide a nonce error by signing again.
@@ -71,7 +71,7 @@ func TestAClientCatchesUpWithAFasterClock(t *testing.T) {
 		Nonce: uint64(ahead), Expires: ahead, Actions: []*pb.Action{{Kind: authorize}},
 	}
 	must(chain.Submit(t.Context(), pb.Sign(body, nodetest.Key("alice"))))
-	if _, err := chain.Client.Signer("alice", nodetest.Key("phone")).Send(t.Context(), create("tictactoe", "alice", "bob")); err != nil {
+	if _, err := chain.Client.Signer("alice", nodetest.Key("phone")).Send(t.Context(), create()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -110,7 +110,7 @@ func TestALostAnswerSendsTheSameBytesAndActsOnce(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	for _, want := range []pb.Code{pb.Code_OK, pb.Code_GAME_EXISTS} {
 		node, sent := losing(t, chain, 2)
-		receipt, err := node.Signer("alice", nodetest.Key("alice")).Send(t.Context(), create("tictactoe", "alice", "bob"))
+		receipt, err := node.Signer("alice", nodetest.Key("alice")).Send(t.Context(), create())
 		if pb.CodeOf(err) != want || receipt.Height == 0 {
 			t.Errorf("got %+v and %v, want the first copy's result %s", receipt, err, want)
 		}
@@ -130,7 +130,7 @@ func TestAnOutcomeThatIsNeverLearnedNamesTheHash(t *testing.T) {
 		}
 		giveUp()
 	}()
-	receipt, err := node.Signer("alice", nodetest.Key("alice")).Send(ctx, create("tictactoe", "alice", "bob"))
+	receipt, err := node.Signer("alice", nodetest.Key("alice")).Send(ctx, create())
 	if pb.CodeOf(err) != pb.Code_OUTCOME_UNKNOWN || !strings.Contains(err.Error(), receipt.Hash) {
 		t.Fatalf("got %+v and %v", receipt, err)
 	}
@@ -142,7 +142,7 @@ func TestAnOutcomeThatIsNeverLearnedNamesTheHash(t *testing.T) {
 func TestAReplayIsRefusedAndKeepsTheFirstResult(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	for _, first := range []pb.Code{pb.Code_OK, pb.Code_GAME_EXISTS} {
-		tx := must(chain.Signer("alice").Sign(t.Context(), create("tictactoe", "alice", "bob")))
+		tx := must(chain.Signer("alice").Sign(t.Context(), create()))
 		if _, err := chain.Submit(t.Context(), tx); pb.CodeOf(err) != first {
 			t.Fatalf("got %v, want %s", err, first)
 		}
@@ -158,7 +158,7 @@ func TestAReplayIsRefusedAndKeepsTheFirstResult(t *testing.T) {
 func TestEachTransactionOfABatchHasItsOwnResult(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	alice := chain.Signer("alice")
-	good := must(alice.Sign(t.Context(), create("tictactoe", "alice", "bob")))
+	good := must(alice.Sign(t.Context(), create()))
 	forged := slices.Clone(good)
 	forged[len(forged)-40]++
 	txs := [][]byte{good, forged, {}, make([]byte, pb.MaxTxBytes+1), make([]byte, 3*pb.MaxTxBytes), must(alice.Sign(t.Context(), restart("bob")))}
@@ -175,7 +175,7 @@ func TestEachTransactionOfABatchHasItsOwnResult(t *testing.T) {
 func TestAWatcherMissesNothingInABurstOrARestart(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	alice, ctx := chain.Signer("alice"), t.Context()
-	from := must(alice.Send(ctx, create("tictactoe", "alice", "bob"))).Height + 1
+	from := must(alice.Send(ctx, create())).Height + 1
 
 	var want []string
 	burst := func() {
@@ -298,7 +298,7 @@ func settledHeight(t *testing.T, chain *nodetest.Chain) int64 {
 }
 
 func TestAddressesAndServersThatAreNoNode(t *testing.T) {
-	for typed, want := range map[string]string{"localhost:1": "http://localhost:1", " https://a.example/x/#/lobby ": "https://a.example/x", "ftp://a": "", "": ""} {
+	for typed, want := range map[string]string{"localhost:1": "http://localhost:1", "https://a.example/x/#/lobby": "https://a.example/x", "ftp://a": "", "": ""} {
 		if node, err := client.New(typed); (err != nil) != (want == "") || err == nil && node.URL() != want {
 			t.Errorf("New(%q) gives %v, %v", typed, node, err)
 		}

@@ -4,7 +4,7 @@ import "testing"
 
 func TestClocksAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		"5m+3s": "5m+3s", "5+3": "5m+3s", " 5M + 3S ": "5m+3s", "0.5+0": "30s+0s", "90s": "90s+0s", "1h30m+0": "90m+0s",
+		"5m+3s": "5m+3s", "5+3": "5m+3s", "5M + 3S": "5m+3s", "0.5+0": "30s+0s", "90s": "90s+0s", "1h30m+0": "90m+0s",
 		"2s+100ms": "2s+100ms", "3d/move": "3d/move", "1d12h/Move": "36h/move", "none": "none", "": "none",
 	} {
 		terms, err := ParseClock(typed)

@@ -88,12 +88,13 @@ func (a contractAction) read(data []byte) (map[string]string, error) {
 	values := map[string]string{}
 	for decoder.More() {
 		var name string
-		if opening == json.Delim('{') {
+		switch {
+		case opening == json.Delim('{'):
 			key, _ := decoder.Token()
 			name = word(key.(string))
-		} else if len(values) < len(names) {
+		case len(values) < len(names):
 			name = names[len(values)]
-		} else {
+		default:
 			return nil, fmt.Errorf("it has more values than %s", strings.Join(names, ", "))
 		}
 		if !slices.Contains(names, name) {

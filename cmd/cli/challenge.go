@@ -66,7 +66,7 @@ func (c *call) challengeCommand() *cobra.Command {
 		Example: `  arcade challenge gomoku bob --rated --clock 5m+3s
   arcade challenge tictactoe --clock 1d/move --first random`,
 	}
-	command.RunE = c.online(func(node *client.Client, args []string) error {
+	command.RunE = func(_ *cobra.Command, args []string) error {
 		g, err := c.boardGame(args[0])
 		if err != nil {
 			return err
@@ -82,7 +82,7 @@ func (c *call) challengeCommand() *cobra.Command {
 		me, _ := c.me()
 		return c.print(idReceipt(receipt), "Sent challenge %d to %s, who can take it with:\n  arcade accept %s %s",
 			receipt.IDs[0], cmp.Or(invite.To, "anyone"), g.Name, me)
-	})
+	}
 	terms.addFlags(command)
 	return command
 }

@@ -71,7 +71,8 @@ var rpcClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}
 
 // post returns false if the engine refuses any of the calls.
 func post(url string, body []byte) (answer []byte, ok bool) {
-	response := must(rpcClient.Post(url, "application/json", bytes.NewReader(body)))
+	response, err := rpcClient.Post(url, "application/json", bytes.NewReader(body))
+	check(err)
 	defer response.Body.Close()
 	answer = must(io.ReadAll(response.Body))
 	return answer, !bytes.Contains(answer, []byte(`"error"`))

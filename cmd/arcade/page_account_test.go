@@ -27,7 +27,7 @@ func (v *visitor) askForPlayKey(site, name string) {
 	v.t.Helper()
 	v.open(site)
 	v.click("I have an account")
-	v.fill("Your account's name", name)
+	v.fill("Account name", name)
 	v.click("Add this browser")
 }
 

@@ -271,7 +271,7 @@ func TestPagePlaysAGameThatItHasNeverHeardOf(t *testing.T) {
 	for _, cell := range strings.Fields("a6 a5 a4 a3") {
 		ann.play(cell)
 	}
-	ann.sees("Black won by four in a row: 995 points", "Your best yet")
+	ann.sees("Black won by four in a row", "995 points", "Your best yet")
 	ann.click("Replay")
 	ann.sees("Try to beat it", "Black won by four in a row")
 

@@ -20,10 +20,15 @@ await build({
   logLevel: "warning",
 });
 
+// The protobuf runtime has its notices at the top of its sources, and in no file of their own.
+const headers = (folder) =>
+  ["index.js", "wire/varint.js"]
+    .map((file) => readFileSync(`${folder}/dist/esm/${file}`, "utf8").match(/^(\/\/.*\n)+/)[0])
+    .join("\n");
 const notices = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies).map((name) => {
   const folder = `node_modules/${name}`;
   const { version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version}: ${license}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : ""}`;
+  return `${name} ${version}: ${license}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : headers(folder)}`;
 });
 writeFileSync(`${outdir}/licenses.txt`, notices.join("\n"));

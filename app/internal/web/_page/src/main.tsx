@@ -13,7 +13,7 @@ import { TopPage } from "./ranks/top";
 import { PlayPage } from "./run/play";
 import { ReplayPage } from "./run/replay";
 import { useCell } from "./ui/cell";
-import { applyTheme, ConnectionNotice, Header } from "./ui/frame";
+import { applyTheme, ClockNotice, ConnectionNotice, Header } from "./ui/frame";
 import { useLoad } from "./ui/load";
 import { Loaded, Missing, Problem } from "./ui/parts";
 import { type Route, route } from "./ui/route";
@@ -58,7 +58,10 @@ function App() {
   return (
     <>
       <Header section={current.path[0] ?? ""} />
-      <ConnectionNotice />
+      <div class="toasts">
+        <ClockNotice />
+        <ConnectionNotice />
+      </div>
       <main ref={main} tabIndex={-1}>
         <Loaded from={started}>{() => <View key={place} {...current} />}</Loaded>
       </main>

@@ -91,7 +91,7 @@ function Returning({ back }: { back: () => void }) {
   return (
     <div class="stack">
       <Form inline onSubmit={() => task.run(() => askForPlayKey(name))}>
-        <NameField label="Your account's name" value={name} onInput={setName} />
+        <NameField label="Account name" value={name} onInput={setName} />
         <button type="submit" class="primary" disabled={task.busy}>
           Add this browser
         </button>

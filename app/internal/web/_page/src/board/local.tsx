@@ -39,7 +39,7 @@ export function LocalGame({ game, mode, query }: { game: string; mode: string; q
                 {piece > 0 && <PieceIcon tiles={view.tiles} value={piece} />}
                 {capital(view.status)}
               </p>
-              <History moves={moves} at={shown.length} onSeek={(at) => show(moves, at)} />
+
               <div class="buttons">
                 <button type="button" disabled={!shown.length} onClick={undo}>
                   Undo
@@ -48,6 +48,7 @@ export function LocalGame({ game, mode, query }: { game: string; mode: string; q
                   New game
                 </a>
               </div>
+              <History moves={moves} at={shown.length} onSeek={(at) => show(moves, at)} />
               {modes.length > 1 && (
                 <Tabs
                   label="Mode"

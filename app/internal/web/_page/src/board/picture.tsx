@@ -62,13 +62,15 @@ export function Picture({ view, thumbnail, children }: { view: View; thumbnail?:
   const { grid, last = [], line = [] } = view;
   const kind = surface(view);
   const at = (cell: number) => `translate(${place(grid, cell).x} ${place(grid, cell).y})`;
-  const box = thumbnail && kind === "crossings" ? closeUp(grid) : `0 0 ${grid.columns} ${grid.rows}`;
+  const box = thumbnail ? closeUp(grid) : `0 0 ${grid.columns} ${grid.rows}`;
   return (
     <svg class={`picture ${kind}`} viewBox={box} aria-hidden="true">
       <path class="rules" d={rules(grid, kind === "crossings")} />
-      {last.map((cell) => (
-        <rect key={cell} class="last" width="1" height="1" transform={at(cell)} />
-      ))}
+      {last
+        .filter((cell) => !line.includes(cell))
+        .map((cell) => (
+          <rect key={cell} class="last" width="1" height="1" transform={at(cell)} />
+        ))}
       {line.map((cell) => (
         <rect key={cell} class="line" width="1" height="1" transform={at(cell)} />
       ))}

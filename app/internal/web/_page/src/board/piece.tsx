@@ -52,7 +52,7 @@ export function Piece({
 
 export function PieceIcon({ tiles, value }: { tiles: Tile[]; value: number }) {
   return (
-    <svg class="icon" viewBox="0 0 1 1" role="img" aria-label={tiles[value]?.name}>
+    <svg class={`icon ${tiles[value]?.shape}`} viewBox="0 0 1 1" role="img" aria-label={tiles[value]?.name}>
       <Piece tiles={tiles} value={value} />
     </svg>
   );

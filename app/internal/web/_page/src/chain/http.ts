@@ -1,6 +1,11 @@
 import { Code } from "../gen/arcade/v1/code_pb";
 
+import { Cell } from "../ui/cell";
+
 const answerTimeout = 20_000;
+
+/** Whether the latest request was answered. */
+export const answering = new Cell(true);
 
 /** What the node or the chain's rules said no to. */
 export class Refusal extends Error {
@@ -43,7 +48,7 @@ export function hangUp(socket: WebSocket): void {
   socket.onclose = socket.onmessage = null;
   // Browsers complain of a socket that is closed while it connects.
   if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
-  else socket.close();
+  else if (socket.readyState === WebSocket.OPEN) socket.close();
 }
 
 async function call<T>(url: URL, options: RequestInit): Promise<T> {
@@ -53,8 +58,10 @@ async function call<T>(url: URL, options: RequestInit): Promise<T> {
     response = await fetch(url, { ...options, cache: "no-store", signal: AbortSignal.timeout(answerTimeout) });
     body = await response.json();
   } catch {
+    answering.set(false);
     throw new Unreachable();
   }
+  answering.set(true);
   if (response.ok) return body as T;
   if (typeof body.error === "object") throw new Refusal(body.error.code, body.error.what);
   throw body.code && body.error ? new Refusal(body.code, body.error) : new Unreachable();

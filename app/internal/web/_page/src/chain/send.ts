@@ -60,7 +60,7 @@ export async function send(signer: Signer, action: Action): Promise<Receipt> {
     if (resent || !mistimed.includes(receipt.code) || signings === maxSignings)
       throw new Refusal(receipt.code, receipt.error ?? "");
     await readInfo();
-    lastNonce = action.case === "createAccount" ? 0 : await spentNonce(signer);
+    lastNonce = action.case === "createAccount" && action.value.name === signer.name ? 0 : await spentNonce(signer);
   }
 }
 

@@ -23,7 +23,8 @@ class Stream {
     this.connect();
   }
 
-  private connect() {
+  connect() {
+    this.close();
     let first = true;
     this.socket = openSocket("stream", this.topic);
     this.socket.onclose = () => this.retry();
@@ -57,6 +58,11 @@ class Stream {
     if (this.socket) hangUp(this.socket);
   }
 }
+
+// A phone that has slept holds connections that are dead and do not say so.
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) for (const stream of streams.values()) stream.connect();
+});
 
 /** Calls listener whenever something may have happened on a topic, until the result is called. */
 export function watch(topic: Topic, listener: () => void): () => void {

@@ -47,7 +47,7 @@ export function Lobby() {
       )}
       {mine.length + matches.length > 0 && (
         <Section title="Your games">
-          <ul class="list">
+          <ul class="list tiled">
             {mine.map((challenge) => (
               <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
             ))}

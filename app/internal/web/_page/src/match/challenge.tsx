@@ -59,6 +59,7 @@ export function ChallengeCard({ challenge }: { challenge: Challenge }) {
         facts={[
           ["Game", modeTitle(challenge)],
           ["Terms", termsText(terms)],
+          ...(terms.opening.length ? [["Opening", terms.opening.join(" ")] as [string, string]] : []),
           ["First move", starter],
           ["Expires", when(challenge.expires)],
         ]}

@@ -12,6 +12,10 @@ import { sentence } from "../ui/words";
 
 const [second, minute, day] = [1000, 60_000, 86_400_000];
 
+/** A clock up to this needs both players at the board, so its challenge must not be accepted long after. */
+export const shortClock = 60 * minute;
+const shortLifetime = 15 * minute;
+
 /** A total and an increment, or else a limit for each move. */
 const clocks: Record<string, [number, number, number]> = {
   None: [0, 0, 0],
@@ -35,7 +39,9 @@ export async function invite(asked: { game: string; mode: string; to: string; te
     rated,
     takebacks,
   };
-  const { ids = [] } = await act({ case: "challenge", value: { ...asked, terms } });
+  const clock = Math.max(total_ms, per_move_ms);
+  const lifetime = microseconds(clock > 0 && clock <= shortClock ? shortLifetime : day);
+  const { ids = [] } = await act({ case: "challenge", value: { ...asked, terms, lifetime } });
   go(link(["match", ...ids]));
 }
 
@@ -70,13 +76,16 @@ export function InvitePage({ game, opponent }: { game: string; opponent: string 
     <section class="card narrow stack">
       <h1>Play a friend</h1>
       <Tabs label="Game" tabs={tabs} />
-      <p class="hint">{rules.help}</p>
+      <details class="hint">
+        <summary>How to play</summary>
+        {rules.help}
+      </details>
       {rules.matches.length > 1 && (
         <Choice label="Rules" value={mode} onChange={setMode} options={named(rules.matches.map(({ name }) => name))} />
       )}
       {rules.matches.length > 1 && summary && <p class="hint">{sentence(summary)}</p>}
       <Choice label="Clock" value={clock} onChange={setClock} options={named(Object.keys(clocks))} />
-      <Choice label="Stakes" value={kind} onChange={setKind} options={named(["Casual", "Rated"])} />
+      <Choice label="Kind" value={kind} onChange={setKind} options={named(["Casual", "Rated"])} />
       {rated && (
         <p class="hint">A rated match has no undo{clock === "None" && ", and without a clock allows three days a move"}.</p>
       )}

@@ -1,7 +1,10 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { base64Decode } from "@bufbuild/protobuf/wire";
 import { useRef } from "preact/hooks";
 import { get, Refusal } from "../chain/http";
 import type { Challenge, Match, Page } from "../chain/rows";
 import { Code } from "../gen/arcade/v1/code_pb";
+import { ChallengeSchema } from "../gen/arcade/v1/match_pb";
 import { useLoad } from "../ui/load";
 import { Loaded, Missing } from "../ui/parts";
 import { ChallengeCard } from "./challenge";
@@ -11,13 +14,21 @@ const timed = (match: Match): Reading => ({ match, readAt: performance.now() });
 
 const isGone = (error?: Error) => error instanceof Refusal && error.code === Code.NO_GAME;
 
+/** Asks in ways that do not fail when the challenge has become a match, as it mostly has. */
+async function standingChallenge(id: number): Promise<Challenge | undefined> {
+  const { value } = await get<{ value: string | null }>(["row", "challenge", id]);
+  if (!value) return undefined;
+  const { from, invite } = fromBinary(ChallengeSchema, base64Decode(value));
+  return (await get<Page<Challenge>>(["challenges"], { from, to: invite?.to })).rows.find((row) => row.id === id);
+}
+
 /** A challenge and the match that it becomes have one ID, and so one link. */
 export function MatchPage({ id }: { id: number }) {
   const begun = useRef(false);
   async function read(): Promise<Reading | Challenge> {
     if (!begun.current) {
-      const { value, height } = await get<{ value: string | null; height: number }>(["row", "challenge", id]);
-      if (value) return get<Challenge>(["challenges", id], { height });
+      const challenge = await standingChallenge(id);
+      if (challenge) return challenge;
       begun.current = true;
     }
     return timed(await get<Match>(["matches", id], { view: true }));

@@ -118,7 +118,8 @@ function Profile({ account: { name, bot, creator } }: { account: Account }) {
 
 function Ratings({ name, ratings }: { name: string; ratings: Rating[] }) {
   const keyOf = (of: { game: string; mode: string }) => `${of.game}/${of.mode}`;
-  const [chosen, choose] = useState(ratings.map(keyOf)[0] ?? "");
+  const played = ({ wins, draws, losses }: Rating) => wins + draws + losses;
+  const [chosen, choose] = useState([...ratings].sort((a, b) => played(b) - played(a)).map(keyOf)[0] ?? "");
   const records = useLoad(() => get<Page<Match>>(["records"], { player: name, limit: chartedMatches }));
   const changes = (records.data?.rows ?? [])
     .filter((match) => keyOf(match) === chosen)

@@ -29,7 +29,7 @@ export function useKeyboard(run: LiveRun): void {
     // Outside of play, these two keep their work of pressing the control that has the focus.
     if ((name === " " || name === "enter") && onControl && (phase !== "running" || !realTime)) return false;
     if (event.repeat && !repeats(name)) return name !== "tab";
-    if (realTime && name === " ") phase === "running" || phase === "countdown" ? run.pause() : run.resume();
+    if (realTime && name === " ") run.toggle();
     else if (realTime && name === "escape" && phase !== "ready") run.end();
     else return press(run, event.key) || press(run, name);
     return true;
@@ -75,6 +75,7 @@ export function Keypad({ run, keys }: { run: LiveRun; keys: Key[] }) {
           type="button"
           class={arrow(key)}
           onPointerDown={() => hold(key, repeatDelay)}
+          onMouseDown={(event) => event.preventDefault()}
           onPointerUp={release}
           onPointerLeave={release}
           onPointerCancel={release}

@@ -118,6 +118,11 @@ export class LiveRun {
     else if (this.phase === "paused") this.countDown(countdownFrom);
   }
 
+  toggle(): void {
+    if (this.phase === "running" || this.phase === "countdown") this.pause();
+    else this.resume();
+  }
+
   /** Ends the run here. The node's answer then gives its last tick and its score. */
   end(): void {
     if (this.record.ended || this.state.value.trying !== undefined) return;

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useMe } from "../account/identity";
 import { Board, Stage } from "../board/board";
 import { Panels } from "../board/picture";
+import { PieceIcon } from "../board/piece";
 import { findGame, modeTitle } from "../chain/chain";
 import { isPassing } from "../chain/http";
 import type { Mode, Rules } from "../chain/rows";
@@ -73,7 +74,7 @@ function Play({ record, rules, mode, again }: Props & { record: RunRecord }) {
       data-tick={state.tick}
       {...(view.moves ? {} : swipes)}
     >
-      <Stage view={view} kind={tick_ms ? "arcade" : ""}>
+      <Stage view={view} kind={tick_ms ? `arcade ${view.grid.rows > view.grid.columns ? "tall" : ""}` : ""}>
         <Board
           view={view}
           piece={tick_ms ? undefined : 1}
@@ -91,7 +92,8 @@ function Play({ record, rules, mode, again }: Props & { record: RunRecord }) {
           {result}
           {!ended && !tick_ms && (
             <p class="status" role="status">
-              {capital(view.status)}
+              {view.moves && <PieceIcon tiles={view.tiles} value={1} />}
+              {view.moves ? (trying === undefined ? "Your turn" : "Thinking…") : capital(view.status)}
             </p>
           )}
           {state.refused && (
@@ -103,8 +105,8 @@ function Play({ record, rules, mode, again }: Props & { record: RunRecord }) {
           {!ended && (
             <div class="buttons">
               {tick_ms > 0 && (
-                <button type="button" disabled={phase !== "running"} onClick={run.pause}>
-                  <kbd>Space</kbd> Pause
+                <button type="button" onClick={() => run.toggle()}>
+                  <kbd>Space</kbd> {phase === "paused" ? "Go on" : phase === "ready" ? "Begin" : "Pause"}
                 </button>
               )}
               {tick_ms > 0 && (

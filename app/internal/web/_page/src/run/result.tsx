@@ -6,7 +6,7 @@ import { useLoad } from "../ui/load";
 import { Problem, Waiting } from "../ui/parts";
 import { link } from "../ui/route";
 import { saveFile } from "../ui/share";
-import { capital, count, number } from "../ui/words";
+import { count, number, sentence } from "../ui/words";
 import type { Shot } from "./link";
 import { encodeLog, forgetRun, type RunRecord, submitRun } from "./record";
 
@@ -29,8 +29,9 @@ export function Result({ record, shot, again }: { record: RunRecord; shot: Shot;
   });
   const { run, ranking } = judged.data || {};
   const waiting = judged.data === undefined && !judged.error;
-  const next = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => next.current?.focus({ preventScroll: true }), [waiting]);
+  // The focus stops short of the buttons, as the player may still be pressing Enter.
+  const result = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => result.current?.focus({ preventScroll: true }), []);
   const save = () =>
     saveFile(`${game}-${shot.score}.json`, {
       format: 1,
@@ -43,12 +44,11 @@ export function Result({ record, shot, again }: { record: RunRecord; shot: Shot;
       ticks,
     });
   return (
-    <div class="result stack" role="status">
-      <p class="status">
-        {capital(shot.view.status || "finished")}: {count(shot.score, "point")}
-      </p>
+    <div ref={result} tabIndex={-1} class="result stack" role="status">
+      <p class="status">{count(shot.score, "point")}</p>
+      {shot.over && shot.view.status && <p>{sentence(shot.view.status)}</p>}
       {waiting && <Waiting>Handing it in…</Waiting>}
-      {run && <p>{standingText(run)}</p>}
+      {run && <p class="hint">{standingText(run)}</p>}
       {run?.ranked && ranking?.own && (
         <p>
           <b>
@@ -70,7 +70,7 @@ export function Result({ record, shot, again }: { record: RunRecord; shot: Shot;
             Hand it in again
           </button>
         )}
-        <button ref={next} type="button" class="primary" disabled={waiting} onClick={again}>
+        <button type="button" class="primary" disabled={waiting} onClick={again}>
           Play again
         </button>
         {run && (

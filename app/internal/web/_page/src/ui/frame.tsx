@@ -1,10 +1,13 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { inbox, useMe } from "../account/identity";
 import { readInfo } from "../chain/chain";
+import { answering } from "../chain/http";
 import { connected } from "../chain/watch";
 import { awaits } from "../lobby/lobby";
+import { opponentOf } from "../match/controls";
+import { shortClock } from "../match/invite";
 import { useCell } from "./cell";
-import { link } from "./route";
+import { link, matchLink, route } from "./route";
 
 const sections = { "": "Play", top: "Leaders", chain: "Explorer" };
 
@@ -68,13 +71,32 @@ function ThemeButton() {
   );
 }
 
+/** A challenge may be accepted while its sender looks at something else. */
+export function ClockNotice() {
+  const me = useMe();
+  const { path } = useCell(route);
+  const urgent = useCell(inbox)?.matches.find((match) => {
+    const left = match.host === me ? match.clocks?.host_ms : match.clocks?.challenger_ms;
+    return awaits(match, me) && left !== undefined && left <= shortClock && matchLink(match) !== link(path);
+  });
+  return (
+    <div role="status">
+      {urgent && (
+        <a class="toast" href={matchLink(urgent)}>
+          Your clock runs against {opponentOf(urgent, me)}
+        </a>
+      )}
+    </div>
+  );
+}
+
 export function ConnectionNotice() {
-  const online = useCell(connected);
+  const online = [useCell(connected), useCell(answering)].every(Boolean);
   const [wasLost, setWasLost] = useState(false);
   useLayoutEffect(() => {
     // What answers now may be another chain, and the device's clock may have been set meanwhile.
     if (online && wasLost) readInfo().catch(() => {});
     setWasLost(!online);
   }, [online]);
-  return <div role="status">{!online && <p class="offline">Connection lost. Reconnecting…</p>}</div>;
+  return <div role="status">{!online && <p class="toast offline">Connection lost. Reconnecting…</p>}</div>;
 }

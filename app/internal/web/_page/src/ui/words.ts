@@ -12,7 +12,7 @@ export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1
 export function termsText(terms?: Terms): string {
   if (!terms) return "plain game";
   const parts = [terms.clock === "none" ? "no clock" : terms.clock, terms.rated ? "rated" : "casual"];
-  if (terms.opening.length) parts.push(`from ${terms.opening.join(" ")}`);
+  if (terms.opening.length) parts.push("set opening");
   return parts.join(" · ");
 }
 

@@ -1,0 +1,9 @@
+package api
+
+import (
+	"maps"
+	"slices"
+)
+
+// Patterns lists the server's routes for the test of their description.
+func Patterns() []string { return slices.Sorted(maps.Keys(new(Server).routes())) }

@@ -1,0 +1,164 @@
+package web
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/snake"
+	"github.com/arcade/arcade/x/tetromino"
+	"github.com/arcade/arcade/x/tictactoe"
+)
+
+var games = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// develop turns frames into views, as the page does.
+func develop(view game.View, frames []frame) (views []game.View) {
+	for _, f := range frames {
+		earlier := view.Grid.Cells
+		if f.View != nil {
+			view = *f.View
+		}
+		view.Grid.Cells = make([]int, view.Grid.Rows*view.Grid.Columns)
+		copy(view.Grid.Cells, earlier)
+		for pair := range slices.Chunk(f.Cells, 2) {
+			view.Grid.Cells[pair[0]] = pair[1]
+		}
+		views = append(views, view)
+	}
+	return views
+}
+
+// wantTrue fails unless frames, from a tick on, are what the inputs really lead to.
+func wantTrue(t *rapid.T, mode *game.RunMode, inputs []game.TimedInput, tick uint32, before game.View, frames []frame) {
+	for i, view := range develop(before, frames) {
+		log := game.Log{Ticks: tick + uint32(i)}
+		log.Inputs = slices.DeleteFunc(slices.Clone(inputs), func(in game.TimedInput) bool { return in.Tick >= log.Ticks })
+		run := must(mode.Replay(game.Seed{}, log))
+		if !reflect.DeepEqual(view, run.View()) || frames[i].Score != run.Score() || frames[i].Over != run.Over() {
+			t.Fatalf("tick %d is shown as %+v, but is %+v", log.Ticks, view, run.View())
+		}
+	}
+}
+
+func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := rapid.SampledFrom(games[2:]).Draw(t, "game")
+		mode, open := &g.Runs[0], opening{Game: g.Name, Rules: g.Rules, Seed: "0"}
+		s := must(open.start(games))
+		var inputs []game.TimedInput
+		var asked request
+		for range 4 {
+			asked.Inputs = nil
+			for range rapid.IntRange(0, 3).Draw(t, "inputs") {
+				asked.Tick += rapid.Uint32Range(0, 4).Draw(t, "wait")
+				asked.Inputs = append(asked.Inputs, game.TimedInput{Tick: asked.Tick, Input: game.Input(rapid.IntRange(0, mode.Inputs-1).Draw(t, "input"))})
+			}
+			inputs = append(inputs, asked.Inputs...)
+			answer := must(s.answer(asked))
+			if ended := answer.Frames[len(answer.Frames)-1].Over; !ended && (answer.Tick != asked.Tick || len(answer.Frames) != 1+int(lookahead(mode))) {
+				t.Fatalf("asked for tick %d, and got %d frames from %d", asked.Tick, len(answer.Frames), answer.Tick)
+			}
+			if want := (len(answer.Frames) - 1) * len(mode.Keys); g.Name == "snake" && len(answer.Forks) != want {
+				t.Fatalf("got %d forks, want %d", len(answer.Forks), want)
+			}
+			wantTrue(t, mode, inputs, answer.Tick, game.View{}, answer.Frames)
+			for _, fork := range answer.Forks {
+				more := append(slices.Clone(inputs), game.TimedInput{Tick: fork.Tick, Input: fork.Input})
+				wantTrue(t, mode, more, fork.Tick+1, develop(game.View{}, answer.Frames)[fork.Tick-answer.Tick], fork.Frames)
+			}
+		}
+
+		open.Log = mode.Encode(s.recorder.Log())
+		resumed := must(must(open.start(games)).answer(request{Tick: s.tick()}))
+		wantTrue(t, mode, s.recorder.Log().Inputs, s.tick(), game.View{}, resumed.Frames)
+	})
+}
+
+func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
+	mode := must(snake.Game().Run("fast"))
+	log := game.Log{Ticks: 20, Inputs: []game.TimedInput{{Tick: 5, Input: 2}}}
+	s := must(opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Log: mode.Encode(log), Replay: true}.start(games))
+	truth := must(mode.Playback(game.Seed{}, log))
+	for _, c := range []struct{ asked, tick, frames uint32 }{{15, 15, 6}, {2, 2, 11}, {1 << 31, 20, 1}} {
+		answer := must(s.answer(request{Tick: c.asked}))
+		if answer.Tick != c.tick || len(answer.Frames) != int(c.frames) || !reflect.DeepEqual(develop(game.View{}, answer.Frames)[0], truth.Seek(c.tick).View()) {
+			t.Errorf("asked for tick %d, and got %d frames from %d", c.asked, len(answer.Frames), answer.Tick)
+		}
+	}
+}
+
+func TestARefusedTurnChangesNothing(t *testing.T) {
+	s := must(opening{Game: "tictactoe", Rules: 1, Seed: "0"}.start(games))
+	first := must(s.answer(request{1, []game.TimedInput{{Tick: 0, Input: 4}}}))
+	again := must(s.answer(request{2, []game.TimedInput{{Tick: 1, Input: 4}}}))
+	if again.Tick != 1 || again.Refused != "b2 is taken" || !reflect.DeepEqual(again.Frames, first.Frames) {
+		t.Fatalf("got %+v", again)
+	}
+	if undone := must(s.answer(request{2, []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
+		t.Fatalf("the undo gave %+v", undone)
+	}
+}
+
+func TestARunEndsAtItsLimit(t *testing.T) {
+	short := snake.Game()
+	short.Runs[0].MaxTicks, short.Runs[0].Tick = 6, time.Millisecond
+	s := must(opening{Game: "snake", Rules: 1, Seed: "0"}.start(game.Set{short}))
+	if frames := must(s.answer(request{})).Frames; len(frames) != 7 || !frames[6].Over {
+		t.Fatalf("got %d frames", len(frames))
+	}
+	if answer := must(s.answer(request{Tick: 1 << 31})); answer.Tick != 6 || !answer.Frames[0].Over {
+		t.Fatalf("got %+v", answer)
+	}
+}
+
+func TestBadMessagesAreRefused(t *testing.T) {
+	good := opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{3}}
+	for _, c := range []struct {
+		open  opening
+		asked request
+		words string
+	}{
+		{opening{Game: "chess", Rules: 1}, request{}, "does not know"},
+		{opening{Game: "snake", Mode: "fats", Rules: 1}, request{}, "fast"},
+		{opening{Game: "snake", Rules: 1, Seed: "xyz"}, request{}, "hexadecimal"},
+		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, request{}, "cut short"},
+		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, request{}, "the run is over"},
+		{good, request{Tick: 2}, "has reached tick 3"},
+		{good, request{4, []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
+		{good, request{4, []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
+		{good, request{4, []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
+	} {
+		s, err := c.open.start(games)
+		if err == nil {
+			_, err = s.answer(c.asked)
+		}
+		if err == nil || !strings.Contains(err.Error(), c.words) {
+			t.Errorf("%+v and %+v gave the error %v, want one with %q", c.open, c.asked, err, c.words)
+		}
+	}
+}
+
+func TestThePageNamesNoGame(t *testing.T) {
+	for _, file := range []string{"index.html", "page.js", "page.css"} {
+		text := strings.ToLower(string(must(dist.ReadFile("dist/" + file))))
+		for _, g := range games {
+			if strings.Contains(text, g.Name) {
+				t.Errorf("%s names %s", file, g.Name)
+			}
+		}
+	}
+}

@@ -126,6 +126,13 @@ func TestPageExplorerShowsTextAsText(t *testing.T) {
 	guest.click("plain")
 	guest.sees("alice to move")
 
+	imported := pageMust(alice.Send(t.Context(), &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "a1 a2 b1 b2 c1"}}))
+	guest.open(site + "/#/chain/tx/" + imported.Hash)
+	guest.click(fmt.Sprint("Run ", imported.IDs[0]))
+	guest.sees("Imported by alice", "X won by three in a row")
+	guest.click("Previous move")
+	guest.sees("X to move")
+
 	guest.expectFailedRequests("404")
 	for fragment, words := range map[string]string{
 		"match/999": "There is no such match", "run/999": "There is no run 999", "player/alicia": `did you mean "alice"`,

@@ -68,7 +68,10 @@ func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 	ann.until("document.querySelectorAll('.picture .piece').length === 2")
 
 	ben.click("Rematch")
+	ben.sees("You challenge ann")
+	ben.click("Leaders")
 	ann.click("Accept rematch")
+	ben.click("Your clock runs against ann")
 	ben.play("b2")
 	ann.click("Resign")
 	ann.click("Resign: sure?")
@@ -165,7 +168,7 @@ func TestPageTwoPeopleShareAScreen(t *testing.T) {
 	pair.open(site + "/#/local/gomoku/freestyle")
 	// Cells are narrower than a finger here, so the first tap only aims.
 	pair.tap("j10, empty")
-	pair.until("document.querySelector('.piece.faint') && !location.hash.includes('j10')")
+	pair.sees("Tap it again to play j10", "Black to move")
 	pair.tap("j10, empty")
 	pair.sees("White to move")
 

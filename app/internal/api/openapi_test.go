@@ -144,7 +144,9 @@ func (c *contract) talk(target string, lines ...string) {
 // furnish gives the chain one of everything, so that no list is checked empty. It
 // returns what stands for each $NAME in a request.
 func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
-	send := func(name string, action pb.ActionKind) row.Receipt { return must(chain.Signer(name).Send(t.Context(), action)) }
+	send := func(name string, action pb.ActionKind) row.Receipt {
+		return must(chain.Signer(name).Send(t.Context(), action))
+	}
 	challenge := func(to string) uint64 {
 		terms := &pb.Terms{Rated: true, PerMove: (48 * time.Hour).Microseconds(), Opening: "a1 a2 b1 b2"}
 		return send("alice", &pb.Action_Challenge{Challenge: &pb.Invite{Game: "tictactoe", To: to, Terms: terms}}).IDs[0]

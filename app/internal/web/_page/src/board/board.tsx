@@ -24,6 +24,7 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
   const { grid, tiles, moves } = view;
   const [cursor, setCursor] = useState(Math.floor(grid.rows / 2) * grid.columns + Math.floor(grid.columns / 2));
   const [aim, setAim] = useState<number>();
+  const [tapped, setTapped] = useState<number>();
   const touched = useRef(false);
   const open = (cell?: number) => cell !== undefined && !!onChoose && !!moves?.[cell];
   const ghost = pending ?? (open(aim) ? aim : undefined);
@@ -33,6 +34,7 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
     touched.current = false;
     setCursor(cell);
     setAim(aiming ? cell : undefined);
+    setTapped(aiming ? cell : undefined);
     if (!aiming && open(cell)) onChoose?.(cell);
   }
 
@@ -79,6 +81,9 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
               />
             ))}
           </fieldset>
+        )}
+        {tapped === aim && open(aim) && (
+          <p class={(aim ?? 0) < grid.cells.length / 2 ? "tip low" : "tip"}>Tap it again to play {moves?.[aim ?? 0]}</p>
         )}
         {children}
       </div>

@@ -105,12 +105,12 @@ function Play({ record, rules, mode, again }: Props & { record: RunRecord }) {
           {!ended && (
             <div class="buttons">
               {tick_ms > 0 && (
-                <button type="button" onClick={() => run.toggle()}>
-                  <kbd>Space</kbd> {phase === "paused" ? "Go on" : phase === "ready" ? "Begin" : "Pause"}
+                <button type="button" disabled={!!trouble} onClick={() => run.toggle()}>
+                  <kbd>Space</kbd> {phase === "paused" ? "Resume" : phase === "ready" ? "Start" : "Pause"}
                 </button>
               )}
               {tick_ms > 0 && (
-                <button type="button" disabled={!state.tick} onClick={() => run.end()}>
+                <button type="button" class="finish" disabled={!state.tick} onClick={() => run.end()}>
                   <kbd>Esc</kbd> Finish
                 </button>
               )}

@@ -4,32 +4,38 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 )
 
 // Info returns the chain as the node has it.
 func (c *Client) Info(ctx context.Context) (row.Info, error) {
-	return call[row.Info](ctx, c, route("info"), nil)
+	return remote.Call[row.Info](ctx, c.url, remote.Route("info"), nil)
+}
+
+// Node returns how the node itself stands. It answers while it is syncing too.
+func (c *Client) Node(ctx context.Context) (row.Node, error) {
+	return remote.Call[row.Node](ctx, c.url, remote.Route("node"), nil)
 }
 
 // Games returns the games that the chain has enabled.
 func (c *Client) Games(ctx context.Context) ([]row.Rules, error) {
-	return whole[row.Rules](ctx, c, route("games"))
+	return whole[row.Rules](ctx, c, remote.Route("games"))
 }
 
 // Account returns an account and its keys.
 func (c *Client) Account(ctx context.Context, name string) (row.Account, error) {
-	return call[row.Account](ctx, c, route("accounts", name), nil)
+	return remote.Call[row.Account](ctx, c.url, remote.Route("accounts", name), nil)
 }
 
 // Tx returns a transaction of a block by its hash.
 func (c *Client) Tx(ctx context.Context, hash string) (row.Tx, error) {
-	return call[row.Tx](ctx, c, route("txs", hash), nil)
+	return remote.Call[row.Tx](ctx, c.url, remote.Route("txs", hash), nil)
 }
 
 // Block returns a block with its transactions.
 func (c *Client) Block(ctx context.Context, height int64) (row.Block, error) {
-	return call[row.Block](ctx, c, route("blocks", height), nil)
+	return remote.Call[row.Block](ctx, c.url, remote.Route("blocks", height), nil)
 }
 
 // TableQuery is a request of get_table_rows.
@@ -52,23 +58,23 @@ type TableQuery struct {
 
 // Table reads a table as an EOS client does.
 func (c *Client) Table(ctx context.Context, query TableQuery) (row.Page[json.RawMessage], error) {
-	return call[row.Page[json.RawMessage]](ctx, c, route("chain", "get_table_rows"), query)
+	return remote.Call[row.Page[json.RawMessage]](ctx, c.url, remote.Route("chain", "get_table_rows"), query)
 }
 
 // Match returns a challenged match, running or ended.
 func (c *Client) Match(ctx context.Context, id uint64) (row.Match, error) {
-	return call[row.Match](ctx, c, route("matches", id), nil)
+	return remote.Call[row.Match](ctx, c.url, remote.Route("matches", id), nil)
 }
 
 // Between returns two players' plain games and running matches in one game, and the
 // latest of their matches that has ended.
 func (c *Client) Between(ctx context.Context, game, player, opponent string) ([]row.Match, error) {
-	return whole[row.Match](ctx, c, route("pairs", game, player, opponent))
+	return whole[row.Match](ctx, c, remote.Route("pairs", game, player, opponent))
 }
 
 // Inbox returns a player's games and challenges.
 func (c *Client) Inbox(ctx context.Context, player string) (row.Inbox, error) {
-	return call[row.Inbox](ctx, c, route("accounts", player, "inbox"), nil)
+	return remote.Call[row.Inbox](ctx, c.url, remote.Route("accounts", player, "inbox"), nil)
 }
 
 // Paging selects a page of a list that runs newest first.
@@ -81,7 +87,7 @@ type Paging struct {
 // Running returns the unfinished challenged matches of a player, or of all if the
 // name is empty.
 func (c *Client) Running(ctx context.Context, player string, page Paging) (row.Page[row.Match], error) {
-	return call[row.Page[row.Match]](ctx, c, route("matches")+params("player", player, "before", page.Before, "limit", page.Limit), nil)
+	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("matches")+remote.Params("player", player, "before", page.Before, "limit", page.Limit), nil)
 }
 
 // RecordQuery selects ended matches: everyone's, one player's, or, with all three
@@ -93,13 +99,13 @@ type RecordQuery struct {
 
 // Records returns ended matches, the latest first.
 func (c *Client) Records(ctx context.Context, q RecordQuery) (row.Page[row.Match], error) {
-	query := params("player", q.Player, "opponent", q.Opponent, "game", q.Game, "before", q.Before, "limit", q.Limit)
-	return call[row.Page[row.Match]](ctx, c, route("records")+query, nil)
+	query := remote.Params("player", q.Player, "opponent", q.Opponent, "game", q.Game, "before", q.Before, "limit", q.Limit)
+	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("records")+query, nil)
 }
 
 // Challenge returns a challenge while it stands.
 func (c *Client) Challenge(ctx context.Context, id uint64) (row.Challenge, error) {
-	return call[row.Challenge](ctx, c, route("challenges", id), nil)
+	return remote.Call[row.Challenge](ctx, c.url, remote.Route("challenges", id), nil)
 }
 
 // ChallengeQuery selects standing challenges.
@@ -114,22 +120,22 @@ type ChallengeQuery struct {
 
 // Challenges returns standing challenges.
 func (c *Client) Challenges(ctx context.Context, q ChallengeQuery) (row.Page[row.Challenge], error) {
-	return call[row.Page[row.Challenge]](ctx, c, route("challenges")+params("to", q.To, "from", q.From, "start", q.Start), nil)
+	return remote.Call[row.Page[row.Challenge]](ctx, c.url, remote.Route("challenges")+remote.Params("to", q.To, "from", q.From, "start", q.Start), nil)
 }
 
 // Ticket returns a player's latest ticket for a mode.
 func (c *Client) Ticket(ctx context.Context, player, game, mode string) (row.Ticket, error) {
-	return call[row.Ticket](ctx, c, route("tickets", player, game)+params("mode", mode), nil)
+	return remote.Call[row.Ticket](ctx, c.url, remote.Route("tickets", player, game)+remote.Params("mode", mode), nil)
 }
 
 // Run returns a run with its inputs.
 func (c *Client) Run(ctx context.Context, id uint64) (row.Run, error) {
-	return call[row.Run](ctx, c, route("runs", id), nil)
+	return remote.Call[row.Run](ctx, c.url, remote.Route("runs", id), nil)
 }
 
 // Runs returns a player's kept runs, without their inputs.
 func (c *Client) Runs(ctx context.Context, player string, page Paging) (row.Page[row.Run], error) {
-	return call[row.Page[row.Run]](ctx, c, route("accounts", player, "runs")+params("before", page.Before, "limit", page.Limit), nil)
+	return remote.Call[row.Page[row.Run]](ctx, c.url, remote.Route("accounts", player, "runs")+remote.Params("before", page.Before, "limit", page.Limit), nil)
 }
 
 // RankQuery selects a page of a leaderboard.
@@ -145,8 +151,8 @@ type RankQuery struct {
 
 // Scores returns a leaderboard of best runs.
 func (c *Client) Scores(ctx context.Context, q RankQuery) (row.Ranking[row.Score], error) {
-	query := params("mode", q.Mode, "offset", q.Offset, "limit", q.Limit, "player", q.Player, "bots", q.Bots)
-	return call[row.Ranking[row.Score]](ctx, c, route("scores", q.Game)+query, nil)
+	query := remote.Params("mode", q.Mode, "offset", q.Offset, "limit", q.Limit, "player", q.Player, "bots", q.Bots)
+	return remote.Call[row.Ranking[row.Score]](ctx, c.url, remote.Route("scores", q.Game)+query, nil)
 }
 
 // Ratings returns a leaderboard of ratings.
@@ -157,36 +163,36 @@ func (c *Client) Ratings(ctx context.Context, q RankQuery) (row.Ranking[row.Rati
 	} else if q.People {
 		field = "people"
 	}
-	query := params("mode", q.Mode, "offset", q.Offset, "limit", q.Limit, "player", q.Player, "field", field)
-	return call[row.Ranking[row.Rating]](ctx, c, route("ratings", q.Game)+query, nil)
+	query := remote.Params("mode", q.Mode, "offset", q.Offset, "limit", q.Limit, "player", q.Player, "field", field)
+	return remote.Call[row.Ranking[row.Rating]](ctx, c.url, remote.Route("ratings", q.Game)+query, nil)
 }
 
 // Standings returns a player's places on every leaderboard.
 func (c *Client) Standings(ctx context.Context, player string) (row.Standings, error) {
-	return call[row.Standings](ctx, c, route("accounts", player, "standings"), nil)
+	return remote.Call[row.Standings](ctx, c.url, remote.Route("accounts", player, "standings"), nil)
 }
 
 // Versus returns how a player has done against an opponent in each mode.
 func (c *Client) Versus(ctx context.Context, player, opponent string) ([]row.Rivalry, error) {
-	return whole[row.Rivalry](ctx, c, route("accounts", player, "versus", opponent))
+	return whole[row.Rivalry](ctx, c, remote.Route("accounts", player, "versus", opponent))
 }
 
 // Validators returns the members of the council.
 func (c *Client) Validators(ctx context.Context) ([]row.Validator, error) {
-	return whole[row.Validator](ctx, c, route("validators"))
+	return whole[row.Validator](ctx, c, remote.Route("validators"))
 }
 
 // Proposal returns a proposal of the council.
 func (c *Client) Proposal(ctx context.Context, id uint64) (row.Proposal, error) {
-	return call[row.Proposal](ctx, c, route("proposals", id), nil)
+	return remote.Call[row.Proposal](ctx, c.url, remote.Route("proposals", id), nil)
 }
 
 // Proposals returns the council's proposals.
 func (c *Client) Proposals(ctx context.Context, page Paging) (row.Page[row.Proposal], error) {
-	return call[row.Page[row.Proposal]](ctx, c, route("proposals")+params("before", page.Before, "limit", page.Limit), nil)
+	return remote.Call[row.Page[row.Proposal]](ctx, c.url, remote.Route("proposals")+remote.Params("before", page.Before, "limit", page.Limit), nil)
 }
 
 func whole[T any](ctx context.Context, c *Client, path string) ([]T, error) {
-	page, err := call[row.Page[T]](ctx, c, path, nil)
+	page, err := remote.Call[row.Page[T]](ctx, c.url, path, nil)
 	return page.Rows, err
 }

@@ -11,13 +11,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 const (
-	// DefaultLifetime is how long a signed transaction stays valid.
-	DefaultLifetime = 2 * time.Minute
+	defaultLifetime = 2 * time.Minute
 	// patience is how long Submit keeps trying if its context has no deadline.
 	patience    = 30 * time.Second
 	resendPause = 250 * time.Millisecond
@@ -26,7 +26,8 @@ const (
 
 // Signer signs for one account with one key.
 type Signer struct {
-	// Lifetime may be changed before the signer is used.
+	// Lifetime is how long a signed transaction stays valid: two minutes, unless it
+	// is changed before the signer is used.
 	Lifetime time.Duration
 
 	client  *Client
@@ -37,7 +38,7 @@ type Signer struct {
 
 // Signer returns a signer whose transactions go to this client's node.
 func (c *Client) Signer(account string, key ed25519.PrivateKey) *Signer {
-	return &Signer{Lifetime: DefaultLifetime, client: c, account: account, key: key}
+	return &Signer{Lifetime: defaultLifetime, client: c, account: account, key: key}
 }
 
 // Account returns the name that the signer signs for.
@@ -132,7 +133,7 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 		case code != pb.Code_BUSY && code != pb.Code_BLOCK_FULL && (code != pb.Code_RATE_LIMITED || !inFlight):
 			return receipt, inFlight, err
 		}
-		if pause(ctx, resendPause) {
+		if remote.Pause(ctx, resendPause) {
 			continue
 		}
 		if inFlight {
@@ -171,10 +172,29 @@ func neverConnected(err error) bool {
 // SubmitAll sends up to 1,000 signed transactions in one request, once, and returns
 // a receipt for each in order. A refusal of one is in its receipt, not in the error.
 func (c *Client) SubmitAll(ctx context.Context, txs [][]byte) ([]row.Receipt, error) {
-	answer, err := call[struct{ Results []row.Receipt }](ctx, c, route("txs"), map[string]any{"txs": txs})
+	answer, err := remote.Call[struct{ Results []row.Receipt }](ctx, c.url, remote.Route("txs"), map[string]any{"txs": txs})
 	if err == nil && len(answer.Results) != len(txs) {
 		err = fmt.Errorf("%s answered %d transactions with %d results", c.url, len(txs), len(answer.Results))
 	}
 	c.note(answer.Results...)
 	return answer.Results, err
+}
+
+// Committed returns the chain that this client signs for, and the latest block in
+// which a transaction that it sent has succeeded, or zero.
+func (c *Client) Committed() (chainID string, height int64) {
+	if known := c.chainID.Load(); known != nil {
+		return *known, c.committed.Load()
+	}
+	return "", 0
+}
+
+func (c *Client) note(receipts ...row.Receipt) {
+	for _, receipt := range receipts {
+		for receipt.Code == pb.Code_OK {
+			if last := c.committed.Load(); receipt.Height <= last || c.committed.CompareAndSwap(last, receipt.Height) {
+				break
+			}
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -39,15 +40,15 @@ type Topic struct {
 func (c *Client) Watch(ctx context.Context, topic Topic, from int64) iter.Seq2[row.Update, error] {
 	return func(yield func(row.Update, error) bool) {
 		for {
-			query := params("account", topic.Account, "match", topic.Match, "lobby", topic.Lobby, "from", from)
-			err := c.stream(ctx, route("stream")+query, func(update row.Update) bool {
+			query := remote.Params("account", topic.Account, "match", topic.Match, "lobby", topic.Lobby, "from", from)
+			err := c.stream(ctx, remote.Route("stream")+query, func(update row.Update) bool {
 				from = update.Height + 1
 				return yield(update, nil)
 			})
 			if err == nil || ctx.Err() != nil || !yield(row.Update{}, err) {
 				return
 			}
-			if passing := errors.Is(err, ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY; !passing || !pause(ctx, reconnectPause) {
+			if passing := errors.Is(err, ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY; !passing || !remote.Pause(ctx, reconnectPause) {
 				return
 			}
 		}
@@ -58,7 +59,7 @@ func (c *Client) Watch(ctx context.Context, topic Topic, from int64) iter.Seq2[r
 func (c *Client) stream(ctx context.Context, path string, receive func(row.Update) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	body, err := c.open(ctx, path, nil)
+	body, err := remote.Open(ctx, c.url, path, nil)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func (c *Client) stream(ctx context.Context, path string, receive func(row.Updat
 	watchdog := time.AfterFunc(maxSilence, cancel)
 	defer watchdog.Stop()
 	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, maxAnswerBytes)
+	lines.Buffer(nil, remote.MaxAnswerBytes)
 	for lines.Scan() {
 		data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: "))
 		if !ok {
@@ -74,7 +75,7 @@ func (c *Client) stream(ctx context.Context, path string, receive func(row.Updat
 		}
 		var update row.Update
 		if err := json.Unmarshal(data, &update); err != nil {
-			return c.unreachable(err)
+			return remote.Unreachable(c.url, err)
 		}
 		watchdog.Stop()
 		if !receive(update) {
@@ -82,5 +83,5 @@ func (c *Client) stream(ctx context.Context, path string, receive func(row.Updat
 		}
 		watchdog.Reset(maxSilence)
 	}
-	return c.unreachable(cmp.Or(lines.Err(), io.ErrUnexpectedEOF))
+	return remote.Unreachable(c.url, cmp.Or(lines.Err(), io.ErrUnexpectedEOF))
 }

@@ -25,8 +25,8 @@ const homeFormat = 1
 // minKeepBlocks covers the heights whose state can be read and proved.
 const minKeepBlocks = 10
 
-// DefaultAddress is where a node listens unless it is told otherwise.
-const DefaultAddress = "127.0.0.1:8888"
+// defaultAddress is where a node listens unless it is told otherwise.
+const defaultAddress = "127.0.0.1:8888"
 
 // Kind is what a home was made for.
 type Kind string
@@ -93,7 +93,7 @@ type Config struct {
 // DefaultConfig returns the settings of a new home.
 func DefaultConfig() Config {
 	c := Config{Format: homeFormat, Kind: Lasting, Name: "validator"}
-	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams, c.HTTP.MaxRuns = DefaultAddress, 8192, 4096, 64
+	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams, c.HTTP.MaxRuns = defaultAddress, 8192, 4096, 64
 	c.HTTP.Metrics = true
 	c.P2P.Listen = "127.0.0.1:0"
 	// Longer than the engine waits for a chunk before it tries another snapshot.

@@ -14,8 +14,8 @@ import (
 	"github.com/arcade/arcade/x/machine"
 )
 
-// MaxFounders is the most validators that a council admits.
-const MaxFounders = 100
+// maxFounders is the most validators that a council admits.
+const maxFounders = 100
 
 // ParseCard reads a card as somebody sent it, in a code fence or not.
 func ParseCard(text []byte) (Card, error) {
@@ -46,8 +46,8 @@ func ParseCard(text []byte) (Card, error) {
 // Found returns the genesis.json of a chain whose validators are those of the cards.
 // The file also lists their peer addresses, which are no part of the chain or its hash.
 func Found(chainID string, genesis machine.Genesis, cards []Card) ([]byte, error) {
-	if len(cards) == 0 || len(cards) > MaxFounders {
-		return nil, fmt.Errorf("a chain starts with 1 to %d validators", MaxFounders)
+	if len(cards) == 0 || len(cards) > maxFounders {
+		return nil, fmt.Errorf("a chain starts with 1 to %d validators", maxFounders)
 	}
 	var peers []string
 	for i, card := range cards {
@@ -90,7 +90,7 @@ func readFounding(file []byte) (Founding, *cmttypes.GenesisDoc, error) {
 	if err := json.Unmarshal(file, &listed); err != nil {
 		return Founding{}, nil, errors.New("peers must be a list of ID@HOST:PORT")
 	}
-	hash, err := GenesisHash(doc)
+	hash, err := genesisHash(doc)
 	return Founding{doc.ChainID, hash, validatorNames(doc), listed.Peers}, doc, err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/remote"
 )
 
 const (
@@ -69,10 +70,7 @@ func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources
 			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy "+handoversDir+" from an older node",
 				"first_block", chain.Blocks.Base(), "asked", sources, "error", failures)
 		}
-		select {
-		case <-time.After(handoverRetry):
-		case <-ctx.Done():
-		}
+		remote.Pause(ctx, handoverRetry)
 	}
 	return nil
 }
@@ -82,7 +80,7 @@ func (n *Node) adoptHandovers(ctx context.Context, source string, below int64) e
 	if err != nil {
 		return err
 	}
-	handovers, err := other.Handovers(ctx)
+	handovers, err := remote.Handovers(ctx, other.URL())
 	if err != nil {
 		return err
 	}

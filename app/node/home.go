@@ -109,7 +109,7 @@ func (h Home) URL() (string, error) {
 		return strings.TrimSpace(string(served)), nil
 	}
 	if !h.HasConfig() {
-		return localURL(DefaultAddress), nil
+		return localURL(defaultAddress), nil
 	}
 	config, err := h.Config()
 	return localURL(config.HTTP.Listen), err

@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,12 +13,12 @@ import (
 	"time"
 
 	cmtjson "github.com/cometbft/cometbft/libs/json"
-	lighthttp "github.com/cometbft/cometbft/light/provider/http"
-	rpchttp "github.com/cometbft/cometbft/rpc/client/http"
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -28,7 +27,7 @@ import (
 
 const (
 	// MaxGenesisBytes bounds a genesis that comes from somebody else.
-	MaxGenesisBytes = 64 << 20
+	MaxGenesisBytes = remote.MaxGenesisBytes
 	// shortChain is the most blocks that a node replays by default.
 	shortChain = 20_000
 	// joinTimeout bounds all the questions of one Join.
@@ -48,7 +47,7 @@ const (
 // JoinOptions say how to join a chain, and what is known of it from elsewhere.
 type JoinOptions struct {
 	Sync Sync
-	// GenesisHash, if set, is what GenesisHash must give for the chain.
+	// GenesisHash, if set, is the hash that the chain's genesis must have.
 	GenesisHash string
 	// A block's Height and Hash, if set, vouch for a snapshot in place of the genesis.
 	Height int64
@@ -70,8 +69,8 @@ type Joined struct {
 	TrustedHash   string `json:"trusted_hash,omitempty"`
 }
 
-// GenesisHash names a genesis by what it means, however its file is laid out.
-func GenesisHash(doc *cmttypes.GenesisDoc) (string, error) {
+// genesisHash names a genesis by what it means, however its file is laid out.
+func genesisHash(doc *cmttypes.GenesisDoc) (string, error) {
 	genesis, err := machine.ParseGenesis(doc.AppState)
 	if err != nil {
 		return "", err
@@ -82,7 +81,7 @@ func GenesisHash(doc *cmttypes.GenesisDoc) (string, error) {
 	}
 	text, err := cmtjson.Marshal(&plain)
 	hash := sha256.Sum256(text)
-	return row.Hex(hash[:]), err
+	return wire.Hex(hash[:]), err
 }
 
 // Join makes the home a full node of the chain that source serves. It writes nothing
@@ -98,7 +97,7 @@ func (h Home) Join(ctx context.Context, source *client.Client, config Config, ga
 	if err != nil {
 		return Joined{}, err
 	}
-	file, doc, err := fetchGenesis(ctx, source.URL())
+	file, doc, err := fetchGenesis(ctx, source)
 	if err != nil {
 		return Joined{}, fmt.Errorf("the genesis of %s: %w", source.URL(), err)
 	}
@@ -118,7 +117,7 @@ func (h Home) Join(ctx context.Context, source *client.Client, config Config, ga
 		if err != nil {
 			return Joined{}, err
 		}
-		joined.TrustedHeight, joined.TrustedHash = header.Height, row.Hex(header.Hash())
+		joined.TrustedHeight, joined.TrustedHash = header.Height, wire.Hex(header.Hash())
 		config.Join.Node, config.Join.Height, config.Join.Hash = source.URL(), joined.TrustedHeight, joined.TrustedHash
 	}
 	config.P2P.Peers = slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return peerID(peer) == peerID(joined.Peer) })
@@ -143,21 +142,10 @@ func askSource(ctx context.Context, source *client.Client, games game.Set) (row.
 	return status, machine.New(games).Supports(params)
 }
 
-func fetchGenesis(ctx context.Context, address string) ([]byte, *cmttypes.GenesisDoc, error) {
-	engine, err := rpchttp.New(withDefaultPort(address), "/websocket")
+func fetchGenesis(ctx context.Context, source *client.Client) ([]byte, *cmttypes.GenesisDoc, error) {
+	text, err := source.Genesis(ctx)
 	if err != nil {
 		return nil, nil, err
-	}
-	var text []byte
-	for next, total := 0, 1; next < total; next++ {
-		answer, err := engine.GenesisChunked(ctx, uint(next))
-		if err != nil {
-			return nil, nil, err
-		}
-		chunk, err := base64.StdEncoding.DecodeString(answer.Data)
-		if text, total = append(text, chunk...), answer.TotalChunks; err != nil || len(chunk) == 0 || len(text) > MaxGenesisBytes {
-			return nil, nil, fmt.Errorf("it is garbled, or over the limit of %d bytes", MaxGenesisBytes)
-		}
 	}
 	doc, err := ParseGenesis(text)
 	if err != nil {
@@ -165,16 +153,6 @@ func fetchGenesis(ctx context.Context, address string) ([]byte, *cmttypes.Genesi
 	}
 	text, err = cmtjson.MarshalIndent(doc, "", "  ")
 	return append(text, '\n'), doc, err
-}
-
-// withDefaultPort serves the engine's client, which dials a URL's host as it stands.
-func withDefaultPort(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Port() != "" {
-		return address
-	}
-	parsed.Host = net.JoinHostPort(parsed.Hostname(), map[string]string{"http": "80", "https": "443"}[parsed.Scheme])
-	return parsed.String()
 }
 
 func validatorNames(doc *cmttypes.GenesisDoc) (names []string) {
@@ -187,7 +165,7 @@ func validatorNames(doc *cmttypes.GenesisDoc) (names []string) {
 
 // acceptGenesis returns the hash of a genesis, unless another was pinned or is in the home.
 func (h Home) acceptGenesis(doc *cmttypes.GenesisDoc, pinned string) (string, error) {
-	hash, err := GenesisHash(doc)
+	hash, err := genesisHash(doc)
 	if err != nil {
 		return "", err
 	}
@@ -254,16 +232,15 @@ func trustedHeader(ctx context.Context, source *client.Client, doc *cmttypes.Gen
 	if pin.Height > 0 {
 		height = pin.Height
 	}
-	headers, err := lighthttp.New(doc.ChainID, withDefaultPort(source.URL()))
-	if err != nil {
-		return nil, err
-	}
-	header, err := headers.LightBlock(ctx, height)
+	header, err := handover.Fetch(ctx, source.URL(), height)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not give the header of block %d: %w", source.URL(), height, err)
 	}
+	if header.ChainID != doc.ChainID || header.Height != height {
+		return nil, fmt.Errorf("%s gives another header than that of block %d of its chain: join through another node", source.URL(), height)
+	}
 	if pin.Height > 0 {
-		if hash := row.Hex(header.Hash()); !strings.EqualFold(hash, pin.Hash) {
+		if hash := wire.Hex(header.Hash()); !strings.EqualFold(hash, pin.Hash) {
 			return nil, fmt.Errorf("block %d has the hash %s at %s, not %s: it is of another chain, or was altered", height, hash, source.URL(), strings.ToUpper(pin.Hash))
 		}
 		return header, nil
@@ -275,7 +252,7 @@ func trustedHeader(ctx context.Context, source *client.Client, doc *cmttypes.Gen
 }
 
 func followsFromGenesis(ctx context.Context, source *client.Client, doc *cmttypes.GenesisDoc, header *cmttypes.LightBlock) error {
-	handovers, err := source.Handovers(ctx)
+	handovers, err := remote.Handovers(ctx, source.URL())
 	if err != nil {
 		return err
 	}

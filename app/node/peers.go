@@ -12,6 +12,7 @@ import (
 	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
 	cmttypes "github.com/cometbft/cometbft/types"
 
+	"github.com/arcade/arcade/app/internal/remote"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -48,7 +49,7 @@ func (n *Node) keepPeer(ctx context.Context, peer string) {
 		}
 		// Two nodes that dial each other at the same moment drop both connections.
 		wait := min(max(time.Since(lastSeen)/4, minRedial), maxRedial)
-		if !pause(ctx, wait+rand.N(wait)) {
+		if !remote.Pause(ctx, wait+rand.N(wait)) {
 			return
 		}
 	}
@@ -59,7 +60,7 @@ func (n *Node) keepPeer(ctx context.Context, peer string) {
 // makes no block until most validators hold a transaction.
 func (n *Node) resendWaiting(ctx context.Context) error {
 	var waited map[cmttypes.TxKey]bool
-	for pause(ctx, resendAfter) {
+	for remote.Pause(ctx, resendAfter) {
 		waiting, room := map[cmttypes.TxKey]bool{}, maxResentBytes
 		for _, tx := range n.engine.Mempool().ReapMaxTxs(maxResent) {
 			if room -= len(tx); room < 0 {
@@ -102,14 +103,4 @@ func (n *Node) peersHeight() int64 {
 	}
 	slices.Sort(heights)
 	return heights[(len(heights)-1)/2]
-}
-
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

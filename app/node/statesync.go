@@ -3,6 +3,8 @@ package node
 import (
 	"errors"
 	"fmt"
+	"net"
+	"net/url"
 	"os"
 	"path"
 	"slices"
@@ -97,4 +99,14 @@ func (n *Node) checkRestore(status row.Node) error {
 
 func (n *Node) restoreFailed(cause error) error {
 	return fmt.Errorf(`cannot start from a snapshot: %w. Start again, or run "arcade init --join" anew, with another node or with --sync blocks`, cause)
+}
+
+// withDefaultPort serves the engine's client, which dials a URL's host as it stands.
+func withDefaultPort(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Port() != "" {
+		return address
+	}
+	parsed.Host = net.JoinHostPort(parsed.Hostname(), map[string]string{"http": "80", "https": "443"}[parsed.Scheme])
+	return parsed.String()
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/cometbft/cometbft/state"
+
+	"github.com/arcade/arcade/app/internal/remote"
 )
 
 const (
@@ -36,7 +38,7 @@ func (n *Node) prune(ctx context.Context, states state.Store) error {
 	db, _, _ := n.app.Internals()
 	// A pass over the index reads all of it, so it waits for a tenth to be stale.
 	stride := max(1, n.config.Storage.KeepBlocks/10)
-	for pause(ctx, pruneEvery) {
+	for remote.Pause(ctx, pruneEvery) {
 		below := n.firstNeeded()
 		if base := n.engine.BlockStore().Base(); base == 0 || below < base+stride {
 			continue
@@ -86,7 +88,7 @@ func (n *Node) pruneBlocks(states state.Store, below int64) error {
 
 func (n *Node) collectGarbage(ctx context.Context) error {
 	db, _, _ := n.app.Internals()
-	for pause(ctx, collectEvery) {
+	for remote.Pause(ctx, collectEvery) {
 		if err := db.CollectGarbage(); err != nil {
 			n.logger.Warn("cannot free the room of old rows", "error", err)
 		}

@@ -2,7 +2,6 @@ package row
 
 import (
 	"encoding/hex"
-	"fmt"
 	"strings"
 	"time"
 
@@ -147,17 +146,3 @@ func changeOf(c *pb.Change) Change {
 	}
 	return change
 }
-
-// Proof is one stored row, or the lack of it, with its proof.
-type Proof struct {
-	// Height is the block whose app hash is the root. The header after it signs that.
-	Height int64  `json:"height"`
-	Key    []byte `json:"key"`
-	// Value is the row's protobuf, and nil if there is no row.
-	Value []byte `json:"value"`
-	// Proof is an encoded ics23.CommitmentProof under ics23.SmtSpec.
-	Proof []byte `json:"proof"`
-}
-
-// Hex writes a hash as CometBFT does.
-func Hex(hash []byte) string { return fmt.Sprintf("%X", hash) }

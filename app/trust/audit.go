@@ -12,7 +12,7 @@ import (
 
 	"github.com/arcade/arcade/app"
 	"github.com/arcade/arcade/app/client"
-	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -81,7 +81,7 @@ func (a Audit) Run(ctx context.Context) (Audited, error) {
 		return Audited{}, err
 	}
 
-	done := Audited{Latest: claim.Height, AppHash: row.Hex(r.appHash)}
+	done := Audited{Latest: claim.Height, AppHash: wire.Hex(r.appHash)}
 	for signed, err := range download(ctx, a.Node, a.Genesis.InitialHeight, claim.Height) {
 		if err == nil {
 			err = r.check(signed, a.Known)
@@ -92,7 +92,7 @@ func (a Audit) Run(ctx context.Context) (Audited, error) {
 		if err != nil {
 			return done, err
 		}
-		done.Height, done.Txs, done.AppHash = signed.block.Height, done.Txs+int64(len(signed.block.Txs)), row.Hex(r.appHash)
+		done.Height, done.Txs, done.AppHash = signed.block.Height, done.Txs+int64(len(signed.block.Txs)), wire.Hex(r.appHash)
 		if a.Progress != nil {
 			a.Progress(done)
 		}

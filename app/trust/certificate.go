@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -53,7 +54,7 @@ func (r Root) Certificate(file []byte) (Certified, error) {
 	return certified, nil
 }
 
-func (r Root) certify(c row.Certificate, words map[string]json.RawMessage) (Certified, error) {
+func (r Root) certify(c remote.Certificate, words map[string]json.RawMessage) (Certified, error) {
 	if c.ChainID != r.ChainID {
 		return Certified{}, fmt.Errorf("the certificate is of the chain %.60q, and the trusted chain is %q", c.ChainID, r.ChainID)
 	}
@@ -64,15 +65,15 @@ func (r Root) certify(c row.Certificate, words map[string]json.RawMessage) (Cert
 	if err != nil {
 		return Certified{}, err
 	}
-	key, err := machine.RowKey(c.Record.Path())
+	key, err := machine.RowKey(remote.PathOf(c.Record))
 	if err != nil || len(c.Value) == 0 {
 		return Certified{}, errors.New("the certificate holds no match or run")
 	}
 	stored, err := open(header.AppHash, key, c.Value, c.Proof)
 	if err != nil {
-		return Certified{}, fmt.Errorf("%.120s: %w", c.Record.Path(), err)
+		return Certified{}, fmt.Errorf("%.120s: %w", remote.PathOf(c.Record), err)
 	}
-	record, err := row.CertifiedOf(stored)
+	record, err := remote.CertifiedOf(stored)
 	if err != nil {
 		return Certified{}, errors.New("the proved row is not a final match or run")
 	}
@@ -118,7 +119,7 @@ var certificateFields = []string{"kind", "format", "chain_id", "record", "value"
 
 // readCertificate refuses all that a person and this program could read differently:
 // a field that is unknown, or that is there twice.
-func readCertificate(file []byte) (c row.Certificate, words map[string]json.RawMessage, err error) {
+func readCertificate(file []byte) (c remote.Certificate, words map[string]json.RawMessage, err error) {
 	if len(file) > MaxCertificateBytes {
 		return c, nil, fmt.Errorf("the certificate is over the limit of %d bytes", MaxCertificateBytes)
 	}
@@ -130,8 +131,8 @@ func readCertificate(file []byte) (c row.Certificate, words map[string]json.RawM
 		return c, nil, damaged(err)
 	}
 	// The version comes first: a later one may have other fields.
-	if json.Unmarshal(fields["format"], &c.Format) == nil && c.Format > row.CertificateFormat {
-		return c, nil, fmt.Errorf("the certificate has format %d, and this program reads up to %d: install a newer release", c.Format, row.CertificateFormat)
+	if json.Unmarshal(fields["format"], &c.Format) == nil && c.Format > remote.CertificateFormat {
+		return c, nil, fmt.Errorf("the certificate has format %d, and this program reads up to %d: install a newer release", c.Format, remote.CertificateFormat)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(certificateFields, name) {
@@ -153,8 +154,8 @@ func readCertificate(file []byte) (c row.Certificate, words map[string]json.RawM
 		}
 		return c, nil, damaged(err)
 	}
-	if c.Kind != "certificate" || c.Format != row.CertificateFormat {
-		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format %d`, row.CertificateFormat))
+	if c.Kind != "certificate" || c.Format != remote.CertificateFormat {
+		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format %d`, remote.CertificateFormat))
 	}
 	if words, err = fieldsOf(fields["record"]); err != nil {
 		return c, nil, damaged(fmt.Errorf("in the record, %w", err))

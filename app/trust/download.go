@@ -11,7 +11,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/client"
-	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/internal/remote"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -72,14 +72,12 @@ func download(ctx context.Context, node *client.Client, from, to int64) iter.Seq
 }
 
 func fetch(ctx context.Context, node *client.Client, from, to int64) (fetched batch) {
-	history, err := node.History(ctx, from)
+	history, err := remote.Blocks(ctx, node.URL(), from)
 	for try := 1; try < downloadTries && (errors.Is(err, client.ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY); try++ {
-		select {
-		case <-time.After(downloadPause):
-			history, err = node.History(ctx, from)
-		case <-ctx.Done():
-			err = ctx.Err()
+		if !remote.Pause(ctx, downloadPause) {
+			return batch{err: ctx.Err()}
 		}
+		history, err = remote.Blocks(ctx, node.URL(), from)
 	}
 	switch {
 	case err != nil:
@@ -106,7 +104,7 @@ func fetch(ctx context.Context, node *client.Client, from, to int64) (fetched ba
 }
 
 // decodeBlock also checks that a block's transactions are those of its header.
-func decodeBlock(encoded row.SignedBlock) (signed signedBlock, err error) {
+func decodeBlock(encoded remote.SignedBlock) (signed signedBlock, err error) {
 	defer func() {
 		// The engine's readers panic on some damaged evidence.
 		if cause := recover(); cause != nil {

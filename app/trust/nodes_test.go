@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
@@ -38,7 +39,7 @@ func TestHandoversAreRebuiltAndOutlivePruning(t *testing.T) {
 	c.Config.Storage.Archive, c.Config.Storage.KeepBlocks, c.Config.Storage.SnapshotInterval = false, 10, 0
 	c.Restart()
 	last := c.settled(t).Height
-	eventually(t, "old blocks are pruned", func() bool { return must(c.History(t.Context(), 1)).Oldest >= last-10 })
+	eventually(t, "old blocks are pruned", func() bool { return must(remote.Blocks(t.Context(), c.URL(), 1)).Oldest >= last-10 })
 	c.Restart()
 	c.certifies(t, c.Client, won, 2)
 	_, err := c.audit(c.Client).Run(t.Context())
@@ -94,10 +95,10 @@ func TestANodeThatJoinedLateProvesFromTheGenesis(t *testing.T) {
 	t.Cleanup(func() { _ = running.Stop() })
 	joined := must(client.New(running.URL()))
 	eventually(t, "it has the early handovers", func() bool {
-		handovers, _ := joined.Handovers(t.Context())
+		handovers, _ := remote.Handovers(t.Context(), joined.URL())
 		return len(handovers) == 2
 	})
-	if oldest := must(joined.History(t.Context(), 1)).Oldest; oldest <= 1 {
+	if oldest := must(remote.Blocks(t.Context(), joined.URL(), 1)).Oldest; oldest <= 1 {
 		t.Fatalf("the node has the blocks from %d, so it did not start from a snapshot", oldest)
 	}
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -43,7 +44,7 @@ func (r *Reader) Read(ctx context.Context, paths ...string) ([]any, AsOf, error)
 		}
 	}
 	least := max(r.Root.Height-1, r.Floor)
-	evidence, err := r.Node.Evidence(ctx, r.Root.Height, least, paths...)
+	evidence, err := remote.Prove(ctx, r.Node.URL(), r.Root.Height, least, paths...)
 	if err != nil {
 		// Not wrapped if it is a refusal: a code such as NO_GAME would pass for proved.
 		if errors.Is(err, client.ErrUnreachable) || ctx.Err() != nil {

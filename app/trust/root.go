@@ -14,6 +14,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -56,11 +57,7 @@ func FromGenesis(genesis *cmttypes.GenesisDoc) Root {
 // FromHeader returns the root of the header with a trusted height and hash. The node
 // only supplies what the hash stands for.
 func FromHeader(ctx context.Context, node *client.Client, height int64, hash string) (Root, error) {
-	encoded, err := node.Header(ctx, height)
-	if err != nil {
-		return Root{}, err
-	}
-	header, err := handover.Decode(encoded)
+	header, err := handover.Fetch(ctx, node.URL(), height)
 	if err != nil {
 		return Root{}, err
 	}
@@ -72,7 +69,7 @@ func FromHeader(ctx context.Context, node *client.Client, height int64, hash str
 }
 
 func rootOf(header *cmttypes.LightBlock) Root {
-	root := Root{ChainID: header.ChainID, Height: header.Height, Hash: row.Hex(header.Hash())}
+	root := Root{ChainID: header.ChainID, Height: header.Height, Hash: wire.Hex(header.Hash())}
 	for _, v := range header.ValidatorSet.Validators {
 		root.Validators = append(root.Validators, row.Validator{PublicKey: hex.EncodeToString(v.PubKey.Bytes()), Power: v.VotingPower})
 	}
@@ -83,7 +80,7 @@ func rootOf(header *cmttypes.LightBlock) Root {
 // says what is wrong with the root.
 func (r Root) ValidatorsHash() (string, error) {
 	era, err := r.era()
-	return row.Hex(era.Validators), err
+	return wire.Hex(era.Validators), err
 }
 
 func (r Root) era() (handover.Era, error) {
@@ -152,7 +149,7 @@ func (r Root) agrees(height int64, hash []byte) error {
 }
 
 func asOf(header *cmttypes.LightBlock) AsOf {
-	return AsOf{header.ChainID, header.Height - 1, header.Time.UTC(), row.Hex(header.AppHash), header.Height, row.Hex(header.Hash())}
+	return AsOf{header.ChainID, header.Height - 1, header.Time.UTC(), wire.Hex(header.AppHash), header.Height, wire.Hex(header.Hash())}
 }
 
 func sameHash(hash []byte, text string) bool {

@@ -31,7 +31,10 @@ func (c *call) exportCertificate(node *client.Client, id uint64, out string) err
 	if err != nil {
 		return err
 	}
-	var claimed row.Certificate
+	var claimed struct {
+		ChainID string `json:"chain_id"`
+		Record  row.Certified
+	}
 	if err := json.Unmarshal(file, &claimed); err != nil || claimed.Record.ID != id {
 		return fmt.Errorf("%w: the node answered with something else than the certificate of %d", trust.ErrUnproved, id)
 	}

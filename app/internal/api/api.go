@@ -5,6 +5,7 @@ package api
 import (
 	"cmp"
 	"context"
+	_ "embed" // For openapi.yaml.
 	"log/slog"
 	"maps"
 	"net"
@@ -27,11 +28,13 @@ import (
 	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
-	"github.com/arcade/arcade/docs"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
 )
+
+//go:embed openapi.yaml
+var openAPI []byte
 
 const (
 	headerTimeout  = 5 * time.Second
@@ -123,7 +126,7 @@ func (s *Server) routes() map[string]http.Handler {
 	}
 	routes["GET /v1/play"] = &web.Player{Games: s.Games, Limit: s.MaxRuns}
 	routes["GET /v1/previews/{game}"] = web.Previews(s.Games)
-	routes["GET /v1/openapi.yaml"] = web.File("openapi.yaml", []byte(docs.OpenAPI))
+	routes["GET /v1/openapi.yaml"] = web.File("openapi.yaml", openAPI)
 	for _, pattern := range query.Patterns() {
 		routes[pattern] = s.queries
 	}

@@ -12,6 +12,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -131,8 +132,8 @@ func (s *Server) blocks(r *http.Request) (any, error) {
 
 func blockRow(header *cmttypes.Header, txs int) row.Block {
 	return row.Block{
-		Height: header.Height, Hash: row.Hex(header.Hash()), Time: header.Time, AppHash: row.Hex(header.AppHash),
-		Proposer: row.Hex(header.ProposerAddress), TxCount: txs,
+		Height: header.Height, Hash: wire.Hex(header.Hash()), Time: header.Time, AppHash: wire.Hex(header.AppHash),
+		Proposer: wire.Hex(header.ProposerAddress), TxCount: txs,
 	}
 }
 

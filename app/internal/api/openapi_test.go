@@ -217,7 +217,7 @@ func TestTheServerIsAsOpenAPIDescribesIt(t *testing.T) {
 	served := api.Patterns()
 	for i := range served {
 		if served[i] = strings.Replace(served[i], "...", "", 1); !c.met[served[i]] {
-			t.Errorf("%s is served: describe it in docs/openapi.yaml, and call it in this test", served[i])
+			t.Errorf("%s is served: describe it in app/internal/api/openapi.yaml, and call it in this test", served[i])
 		}
 	}
 	for path, item := range c.spec.Paths.Map() {

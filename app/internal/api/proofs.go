@@ -11,6 +11,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
+	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -52,9 +53,9 @@ func (s *Server) proofs(r *http.Request) (any, error) {
 	return s.evidence(r.Context(), version, from, paths...)
 }
 
-func (s *Server) evidence(ctx context.Context, version *store.Version, from int64, paths ...string) (row.Evidence, error) {
+func (s *Server) evidence(ctx context.Context, version *store.Version, from int64, paths ...string) (remote.Evidence, error) {
 	// The rows come first, because the version may be dropped during the wait.
-	evidence := row.Evidence{Rows: make([]row.Proof, len(paths))}
+	evidence := remote.Evidence{Rows: make([]row.Proof, len(paths))}
 	for i, path := range paths {
 		var err error
 		if evidence.Rows[i], err = query.Prove(version, strings.ToLower(path)); err != nil {
@@ -102,13 +103,13 @@ func (s *Server) certificate(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	certificate := row.Certificate{Kind: "certificate", Format: row.CertificateFormat}
+	certificate := remote.Certificate{Kind: "certificate", Format: remote.CertificateFormat}
 	err = machine.Read(version, func(v machine.View) (err error) {
 		certificate.ChainID = v.Params.ChainId
 		if match := v.Match(uint64(id)); match != nil {
-			certificate.Record, err = row.CertifiedOf(match)
+			certificate.Record, err = remote.CertifiedOf(match)
 		} else if run := v.Run(uint64(id)); run != nil {
-			certificate.Record, err = row.CertifiedOf(run)
+			certificate.Record, err = remote.CertifiedOf(run)
 		} else {
 			err = pb.Code_NOT_FOUND.Errorf("there is no match or run %d", id)
 		}
@@ -117,7 +118,7 @@ func (s *Server) certificate(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	evidence, err := s.evidence(r.Context(), version, 0, certificate.Record.Path())
+	evidence, err := s.evidence(r.Context(), version, 0, remote.PathOf(certificate.Record))
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +155,7 @@ func (s *Server) history(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	history, size := row.History{Blocks: []row.SignedBlock{}}, 0
+	history, size := remote.History{Blocks: []remote.SignedBlock{}}, 0
 	for height := max(from, 1); height <= s.height() && len(history.Blocks) < maxHistoryBlocks && size < maxHistoryBytes; height++ {
 		block, commit := s.encodedBlock(height), s.chain().Commit(height)
 		if block == nil || commit == nil {
@@ -164,7 +165,7 @@ func (s *Server) history(r *http.Request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		history.Blocks, size = append(history.Blocks, row.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
+		history.Blocks, size = append(history.Blocks, remote.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
 	}
 	history.Oldest = s.Engine.BlockStore.Base()
 	return history, nil

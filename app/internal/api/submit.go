@@ -125,5 +125,5 @@ func refused(code pb.Code, why string) *abci.ExecTxResult {
 func receiptOf(hash []byte, verdict feed.Verdict) (receipt row.Receipt, settles bool) {
 	var made pb.Receipt
 	_ = made.Unmarshal(verdict.Result.Data) // The application encoded it.
-	return row.Receipt{Hash: row.Hex(hash), Height: verdict.Height, Code: pb.Code(verdict.Result.Code), Error: verdict.Result.Log, IDs: made.Ids}, made.Settles
+	return row.Receipt{Hash: wire.Hex(hash), Height: verdict.Height, Code: pb.Code(verdict.Result.Code), Error: verdict.Result.Log, IDs: made.Ids}, made.Settles
 }

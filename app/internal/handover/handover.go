@@ -7,6 +7,7 @@ package handover
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +17,8 @@ import (
 	"github.com/cometbft/cometbft/light"
 	cmtproto "github.com/cometbft/cometbft/proto/tendermint/types"
 	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app/internal/remote"
 )
 
 const (
@@ -64,6 +67,15 @@ func Decode(encoded []byte) (block *cmttypes.LightBlock, err error) {
 		return nil, err
 	}
 	return block, block.ValidateBasic(message.SignedHeader.GetHeader().GetChainID())
+}
+
+// Fetch asks a node for a header. Like Decode, it checks no signature.
+func Fetch(ctx context.Context, node string, height int64) (*cmttypes.LightBlock, error) {
+	encoded, err := remote.Header(ctx, node, height)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(encoded)
 }
 
 // Era is a set of validators that is trusted to sign from a height on.

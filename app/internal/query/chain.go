@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/arcade/arcade/app/internal/store"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
@@ -11,7 +12,7 @@ import (
 
 func info(q *request) (any, error) {
 	return row.Info{
-		ChainID: q.Params.ChainId, Height: q.version.Height(), AppHash: row.Hex(q.version.Hash()), Protocol: q.Params.Protocol,
+		ChainID: q.Params.ChainId, Height: q.version.Height(), AppHash: wire.Hex(q.version.Hash()), Protocol: q.Params.Protocol,
 		SignUp: strings.ToLower(q.Params.SignUp.String()), Games: append([]*pb.GameVersion{}, q.Params.Games...),
 		Limits: q.Params.Limits, Time: q.now.UTC(),
 	}, nil

@@ -122,3 +122,6 @@ func Fields(body []byte, known ...string) (map[string]json.RawMessage, error) {
 	}
 	return fields, nil
 }
+
+// Hex writes a hash as CometBFT does.
+func Hex(hash []byte) string { return fmt.Sprintf("%X", hash) }

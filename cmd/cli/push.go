@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -178,7 +179,14 @@ func (c *call) pushTransactionCommand() *cobra.Command {
 		if signed := fromBase64(data); len(signed) > 0 {
 			return c.printReceipt(node.Submit(c.ctx, signed))
 		}
-		return c.push(node, flags, keyring.Play, func(signer string) ([]pb.ActionKind, error) { return c.parseActions(node, data, signer) })
+		transaction, err := parseTransaction(data)
+		if err != nil {
+			return err
+		}
+		if flags.permission, err = transaction.permission(flags.permission); err != nil {
+			return err
+		}
+		return c.push(node, flags, keyring.Play, func(signer string) ([]pb.ActionKind, error) { return c.parseActions(node, transaction, signer) })
 	})
 	return command
 }
@@ -192,21 +200,42 @@ func fromBase64(text []byte) []byte {
 	return data
 }
 
-func (c *call) parseActions(node *client.Client, data []byte, signer string) ([]pb.ActionKind, error) {
-	if err := checkJSON(data); err != nil {
-		return nil, err
+// eosTransaction is a transaction as cleos takes it.
+type eosTransaction struct {
+	Actions []struct {
+		Account, Name string
+		Authorization []struct{ Actor, Permission string }
+		Data          json.RawMessage
 	}
-	var transaction struct {
-		Actions []struct {
-			Account, Name string
-			Data          json.RawMessage
-		}
+}
+
+func parseTransaction(data []byte) (transaction eosTransaction, err error) {
+	if err := checkJSON(data); err != nil {
+		return transaction, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&transaction); err != nil {
-		return nil, fmt.Errorf(`a transaction is {"actions":[{"account","name","data"}]}: %w`, err)
+		return transaction, fmt.Errorf(`a transaction is {"actions":[{"account","name","authorization","data"}]}: %w`, err)
 	}
+	return transaction, nil
+}
+
+// permission returns who signs: the one given on the command line, else the one that
+// the actions name. All of them must be one account.
+func (t eosTransaction) permission(given string) (string, error) {
+	for i, action := range t.Actions {
+		for _, named := range action.Authorization {
+			given = cmp.Or(given, named.Actor+"@"+named.Permission)
+			if signer, _, _ := strings.Cut(word(given), "@"); signer != word(named.Actor) {
+				return "", fmt.Errorf("action %d: missing authority of %s: a transaction has one signer, and here it is %s", i+1, named.Actor, signer)
+			}
+		}
+	}
+	return given, nil
+}
+
+func (c *call) parseActions(node *client.Client, transaction eosTransaction, signer string) ([]pb.ActionKind, error) {
 	var actions []pb.ActionKind
 	for i, listed := range transaction.Actions {
 		gameName, err := c.contract(node, listed.Account)

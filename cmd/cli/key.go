@@ -76,12 +76,16 @@ func (c *call) ensureKey(name string, role keyring.Role) (key keyring.Key, made 
 func (c *call) keyNewCommand() *cobra.Command {
 	var play bool
 	command := &cobra.Command{
-		Use:   "new NAME",
+		Use:   "new [NAME]",
 		Short: "Make a key for an account, and print its public key",
 		Example: `  arcade key new carol           then have a member run: arcade account create carol --key PUBKEY
   arcade key new alice --play    then, where alice's key is: arcade account authorize PUBKEY`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			key, made, err := c.ensureKey(word(args[0]), roleOf(play))
+			name := cmp.Or(optional(args, 0), c.namedSigner())
+			if name == "" {
+				return usage("NAME is missing: say which account the key is for, even if it does not exist yet")
+			}
+			key, made, err := c.ensureKey(name, roleOf(play))
 			if err != nil {
 				return err
 			}

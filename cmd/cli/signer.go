@@ -37,9 +37,12 @@ func (c *call) ownAccounts() ([]string, error) {
 	return slices.Compact(names), err
 }
 
+// namedSigner returns the account that --as or its variable names, or "".
+func (c *call) namedSigner() string { return word(cmp.Or(c.asFlag, os.Getenv("ARCADE_AS"))) }
+
 // me returns the account that the command acts as.
 func (c *call) me() (string, error) {
-	if name := word(cmp.Or(c.asFlag, os.Getenv("ARCADE_AS"))); name != "" {
+	if name := c.namedSigner(); name != "" {
 		return name, nil
 	}
 	names, err := c.ownAccounts()
@@ -89,9 +92,12 @@ func (c *call) signer(name string, need keyring.Role) (*client.Signer, error) {
 			key, err = play, playErr
 		}
 	}
+	if errors.Is(err, keyring.ErrNotFound) {
+		key, err = c.keyUnderOtherName(connection, name)
+	}
 	var private ed25519.PrivateKey
 	if err == nil {
-		private, err = key.Unlock(func() (string, error) { return c.passphrase("Passphrase of " + name) })
+		private, err = c.unlock(key)
 	} else if errors.Is(err, keyring.ErrNotFound) {
 		private, err = c.validatorKey(name)
 	}
@@ -99,6 +105,39 @@ func (c *call) signer(name string, need keyring.Role) (*client.Signer, error) {
 		return nil, err
 	}
 	return connection.Signer(name, private), nil
+}
+
+// keyUnderOtherName finds a key that the chain knows as the account's, though it was
+// made under a name such as "laptop".
+func (c *call) keyUnderOtherName(connection *client.Client, name string) (keyring.Key, error) {
+	// If either fails, what the user needs to hear is that there is no key.
+	if held, _ := c.ring().List(); len(held) > 0 {
+		account, _ := connection.Account(c.ctx, name)
+		for _, known := range account.Keys {
+			i := slices.IndexFunc(held, func(key keyring.Key) bool { return key.PublicHex() == known.PublicKey })
+			if i >= 0 && (known.Expires.IsZero() || known.Expires.After(time.Now())) {
+				return held[i], nil
+			}
+		}
+	}
+	return keyring.Key{}, keyring.ErrNotFound
+}
+
+// unlock opens a key, and says where a wrong passphrase came from.
+func (c *call) unlock(key keyring.Key) (ed25519.PrivateKey, error) {
+	private, err := key.Unlock(func() (string, error) { return c.passphrase("Passphrase of " + key.Name) })
+	if !errors.Is(err, keyring.ErrWrongPassphrase) {
+		return private, err
+	}
+	switch given, _ := c.givenPassphrase(); {
+	case given == "":
+		return nil, fmt.Errorf("%w: try again", err)
+	case c.passphraseFile == "":
+		return nil, fmt.Errorf("%w in ARCADE_PASSPHRASE: correct it, or unset it to be asked", err)
+	case given != strings.TrimSpace(given) || strings.Contains(given, "\n"):
+		return nil, fmt.Errorf("%w in %s, whose outer spaces and further lines count as part of it", err, c.passphraseFile)
+	}
+	return nil, fmt.Errorf("%w in %s: correct it, or leave out --passphrase-file to be asked", err, c.passphraseFile)
 }
 
 // authorized reports false only if the chain is known to refuse a play key.

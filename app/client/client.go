@@ -16,6 +16,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -33,9 +34,12 @@ type Client struct {
 }
 
 // New returns a client of the node at an address such as "http://127.0.0.1:8888".
-// It does not connect yet.
+// A port alone is one of this machine. It does not connect yet.
 func New(address string) (*Client, error) {
 	full := strings.TrimSpace(address)
+	if _, err := strconv.ParseUint(strings.TrimPrefix(full, ":"), 10, 16); err == nil {
+		full = "127.0.0.1:" + strings.TrimPrefix(full, ":")
+	}
 	if !strings.Contains(full, "://") {
 		full = "http://" + full
 	}

@@ -298,7 +298,7 @@ func settledHeight(t *testing.T, chain *nodetest.Chain) int64 {
 }
 
 func TestAddressesAndServersThatAreNoNode(t *testing.T) {
-	for typed, want := range map[string]string{"localhost:1": "http://localhost:1", "https://a.example/x/#/lobby": "https://a.example/x", "ftp://a": "", "": ""} {
+	for typed, want := range map[string]string{"9000": "http://127.0.0.1:9000", ":9000": "http://127.0.0.1:9000", "localhost:1": "http://localhost:1", "https://a.example/x/#/lobby": "https://a.example/x", "ftp://a": "", "": ""} {
 		if node, err := client.New(typed); (err != nil) != (want == "") || err == nil && node.URL() != want {
 			t.Errorf("New(%q) gives %v, %v", typed, node, err)
 		}

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +31,9 @@ func (c *call) prepare(command *cobra.Command) {
 		}
 		command.RunE = func(command *cobra.Command, args []string) error {
 			c.began = true
+			if err := cmp.Or(c.checkOrder(names, args), c.checkHome()); err != nil {
+				return err
+			}
 			return run(command, args)
 		}
 	}
@@ -36,23 +42,62 @@ func (c *call) prepare(command *cobra.Command) {
 	}
 }
 
-func unknownCommand(parent *cobra.Command, args []string) error {
-	if len(args) == 0 && !parent.HasParent() {
-		return parent.Help()
-	}
-	var names []string
+func subcommands(parent *cobra.Command) (names []string) {
 	for _, child := range parent.Commands() {
 		if child.IsAvailableCommand() {
 			names = append(names, child.Name())
 		}
 	}
+	return names
+}
+
+func unknownCommand(parent *cobra.Command, args []string) error {
+	if len(args) == 0 && !parent.HasParent() {
+		return parent.Help()
+	}
+	names := subcommands(parent)
 	if len(args) == 0 {
 		return usage("%s needs one of: %s", parent.Name(), strings.Join(names, ", "))
 	}
 	return usage("unknown command %q%s", args[0], suggest.Hint(args[0], names))
 }
 
+// helpCommand differs from cobra's own in refusing a command that does not exist.
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND...]",
+		Short: "Show a command's flags and examples",
+		RunE: func(help *cobra.Command, args []string) error {
+			command, rest, err := help.Root().Find(args)
+			if err != nil {
+				return usageError{err}
+			}
+			if len(rest) > 0 && command.HasSubCommands() {
+				return unknownCommand(command, rest)
+			}
+			command.InitDefaultHelpFlag()
+			return command.Help()
+		},
+	}
+}
+
+// flagValues say what a flag takes, by its type.
+var flagValues = map[string]string{
+	"bool":     "true, false or no value",
+	"duration": "a length of time such as 500ms or 2m",
+	"int":      "a whole number",
+	"int64":    "a whole number",
+	"uint16":   fmt.Sprintf("a number from 0 to %d", math.MaxUint16),
+	"uint32":   fmt.Sprintf("a number from 0 to %d", uint32(math.MaxUint32)),
+	"uint64":   "a whole number that is not negative",
+}
+
 func explainFlag(command *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		if takes, known := flagValues[invalid.GetFlag().Value.Type()]; known {
+			return fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, takes, invalid.GetValue())
+		}
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err
@@ -79,8 +124,23 @@ func checkCount(names, args []string) error {
 	return nil
 }
 
+// checkOrder notices a game that was typed in another argument's place.
+func (c *call) checkOrder(names, args []string) error {
+	isGame := func(typed string) bool {
+		_, err := c.games.Find(typed)
+		return err == nil
+	}
+	if len(names) == 0 || strings.Trim(names[0], "[]") != "GAME" {
+		return nil
+	}
+	if i := slices.IndexFunc(args, isGame); i > 0 {
+		return usage("the game comes first: put %q before %q", args[i], args[0])
+	}
+	return nil
+}
+
 func (c *call) completion(names []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return func(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		name := ""
 		if len(names) > 0 && (len(args) < len(names) || strings.Contains(names[len(names)-1], "...")) {
 			name = strings.Trim(names[min(len(args), len(names)-1)], "[].")
@@ -93,6 +153,10 @@ func (c *call) completion(names []string) cobra.CompletionFunc {
 			}
 		case "OPPONENT", "PLAYER", "NAME", "ACCOUNT", "SCOPE":
 			words, _ = c.ownAccounts()
+		case "COMMAND":
+			if parent, _, err := command.Root().Find(args); err == nil {
+				words = subcommands(parent)
+			}
 		case "ACTION":
 			words = actionNames()
 		case "TABLE":

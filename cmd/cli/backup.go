@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/node"
@@ -47,13 +45,11 @@ func (c *call) restoreCommand() *cobra.Command {
 			if options.SignAbove < 0 || options.SignAbove > 0 && !options.Validator {
 				return usage("--sign-above takes a height, and goes with --validator")
 			}
-			from := c.stdin
-			if args[0] != "-" {
-				if from, err = os.Open(args[0]); err != nil {
-					return err
-				}
-				defer from.Close()
+			from, err := c.openInput(args[0])
+			if err != nil {
+				return err
 			}
+			defer from.Close()
 			backup, err := c.home().Restore(c.ctx, from, options)
 			if err != nil {
 				return err

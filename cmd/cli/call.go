@@ -13,8 +13,6 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
@@ -42,6 +40,8 @@ func (c *call) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.homeFlag, "home", "", "the `DIR` of config, keys and data ($ARCADE_HOME, else ~/.arcade)")
 	flags.StringVar(&c.nodeFlag, "node", "", "the node's `URL` ($ARCADE_NODE, else the home's own node)")
+	flags.StringVarP(&c.nodeFlag, "url", "u", "", "--node, as cleos spells it")
+	_ = flags.MarkHidden("url")
 	flags.StringVar(&c.asFlag, "as", "", "the `NAME` that signs ($ARCADE_AS, else the home's only account)")
 	flags.StringVar(&c.passphraseFile, "passphrase-file", "", "a `FILE` with the keys' passphrase (else $ARCADE_PASSPHRASE, else a prompt)")
 	flags.BoolVar(&c.json, "json", false, "print JSON alone, one object a line")
@@ -61,6 +61,14 @@ func (c *call) home() node.Home {
 	return node.Home(dir)
 }
 
+// checkHome refuses a home that could never hold anything. One that does not exist yet will do.
+func (c *call) checkHome() error {
+	if info, err := os.Stat(string(c.home())); err == nil && !info.IsDir() {
+		return fmt.Errorf("the home %s is not a folder: choose another with --home or ARCADE_HOME", c.home())
+	}
+	return nil
+}
+
 // client returns the connection to the node, which it does not try yet.
 func (c *call) client() (*client.Client, error) {
 	if c.connection != nil {
@@ -74,7 +82,11 @@ func (c *call) client() (*client.Client, error) {
 		c.connection = connection
 		return connection, nil
 	}
-	address, err := c.home().URL()
+	home := c.home()
+	if first := node.TestnetHome(string(home), 0); !home.HasConfig() && first.HasChain() {
+		home = first // Whoever names a testnet's folder means that chain, and not one on the default port.
+	}
+	address, err := home.URL()
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +94,7 @@ func (c *call) client() (*client.Client, error) {
 		return nil, err
 	}
 	// Another chain may have taken the port since this home's node stopped.
-	if genesis, err := c.home().Genesis(); err == nil {
+	if genesis, err := home.Genesis(); err == nil {
 		c.connection.PinChain(genesis.ChainID)
 	}
 	return c.connection, nil
@@ -138,21 +150,4 @@ func table(rows ...string) string {
 		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}
 	return trimmed.String()
-}
-
-// readInput returns a file that a user named, or standard input for "-", as UTF-8.
-func (c *call) readInput(name string, limit int64) ([]byte, error) {
-	from := c.stdin
-	if name != "-" {
-		var err error
-		if from, err = os.Open(name); err != nil {
-			return nil, err
-		}
-		defer from.Close()
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, encoding.BOMOverride(transform.Nop)), limit+1))
-	if err == nil && int64(len(text)) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %d bytes", name, limit)
-	}
-	return text, err
 }

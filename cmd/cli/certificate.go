@@ -64,13 +64,9 @@ func (c *call) exportCertificate(node *client.Client, id uint64, out string) err
 
 // readVerifiable returns a file as it is and, if it is a certificate, also as UTF-8.
 func (c *call) readVerifiable(name string) (raw, certificate []byte, err error) {
-	from := c.stdin
-	if name != "-" {
-		if from, err = os.Open(name); err == nil {
-			defer from.Close()
-		}
-	}
+	from, err := c.openInput(name)
 	if err == nil {
+		defer from.Close()
 		raw, err = io.ReadAll(io.LimitReader(from, trust.MaxCertificateBytes+1))
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -96,6 +97,8 @@ func (c *call) run(args []string) int {
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.InitDefaultCompletionCmd()
+	root.SetHelpCommand(helpCommand())
+	root.InitDefaultHelpCmd()
 	c.prepare(root)
 
 	command, err := root.ExecuteContextC(c.ctx)
@@ -114,15 +117,26 @@ func (c *call) run(args []string) int {
 	return exitFailed
 }
 
+// waysOut follow the refusals whose remedy lies in the home, of which the chain knows nothing.
+var waysOut = map[pb.Code]string{
+	pb.Code_WRONG_CHAIN: "If another chain has taken the port of this home's node, start that node on a free one; else check --home and --node.",
+	pb.Code_UNKNOWN_KEY: `The key was replaced or revoked, or is of another chain: compare "arcade key list" with "arcade get account NAME".`,
+	pb.Code_KEY_EXPIRED: `Renew it with "arcade account authorize", where the active key is.`,
+}
+
 // explain adds a refusal's code, or the way out of a common trouble.
 func explain(err error) string {
 	switch code := pb.CodeOf(err); {
+	case waysOut[code] != "":
+		return fmt.Sprintf("%s (code %d, %s). %s", err, code, code, waysOut[code])
 	case code != pb.Code_OK:
 		return fmt.Sprintf("%s (code %d, %s)", err, code, code)
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
 	case errors.Is(err, client.ErrUnreachable):
 		return err.Error() + `. Start one with "arcade dev" or "arcade start", or name another with --node.`
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return err.Error() + ". Check who owns it and may write to it, or choose another place; for the home, that is --home."
 	}
 	return err.Error()
 }

@@ -55,6 +55,11 @@ func (c *call) actOn(command *cobra.Command, p picker, action func(act *pb.Act, 
 			return err
 		}
 		m, err := c.pick(node, p, named(args))
+		if pb.CodeOf(err) == pb.Code_UNKNOWN_ACCOUNT && len(args) == 3 {
+			if _, unknown := node.Account(c.ctx, word(args[2])); unknown == nil {
+				return usage("the opponent comes before the cell: put %q before %q", args[2], args[1])
+			}
+		}
 		if err != nil {
 			return err
 		}

@@ -55,6 +55,9 @@ func (c *call) pick(node *client.Client, p picker, args []string) (row.Match, er
 		return row.Match{}, err
 	}
 	opponent := word(args[1])
+	if opponent == me {
+		return row.Match{}, pb.Code_NO_GAME.Errorf("game doesn't exist: you act as %s, so name the other player after the game, or change --as", me)
+	}
 	found, err := node.Between(c.ctx, g.Name, me, opponent)
 	if err != nil {
 		return row.Match{}, err

@@ -139,6 +139,9 @@ func (c *call) startTestnet(dir string) (nodes []*node.Node, err error) {
 		}
 		nodes = append(nodes, running)
 	}
+	if len(nodes) == 0 && node.Home(dir).HasChain() {
+		return nil, fmt.Errorf(`%s is the home of one node: name the folder that holds node0, or run "arcade start --home %[1]s"`, dir)
+	}
 	if len(nodes) == 0 {
 		return nil, fmt.Errorf(`%s holds no testnet: make one with "arcade testnet init --out %[1]s"`, dir)
 	}

@@ -47,7 +47,11 @@ func (c *call) topCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.print(ratings, "%s", rankingTable(ratings, query.Offset, "RANK\tPLAYER\tRATING\tWINS\tDRAWS\tLOSSES\t", ratingLine))
+				text := rankingTable(ratings, query.Offset, "RANK\tPLAYER\tRATING\tWINS\tDRAWS\tLOSSES\t", ratingLine)
+				if ratings.Total == 0 && len(g.Runs) > 0 {
+					text += " Ratings come from rated matches; for runs against the computer, add --by score."
+				}
+				return c.print(ratings, "%s", text)
 			}
 			return usage("--by is rating or score, not %q", by)
 		}),

@@ -1,0 +1,34 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestOneInterruptEndsAWaitForInput(t *testing.T) {
+	command := newHome(t).command("verify", "-")
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	input, err := command.StdinPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer time.AfterFunc(patience, func() { _ = command.Process.Kill() }).Stop()
+	// This is more than a pipe holds, so once it is written the command is reading.
+	if _, err := input.Write(make([]byte, 2<<20)); err != nil {
+		t.Fatal(err)
+	}
+	_ = command.Process.Signal(os.Interrupt)
+	_ = command.Wait()
+	if status := command.ProcessState.ExitCode(); status != 1 || !strings.Contains(stderr.String(), "interrupted") {
+		t.Fatalf("status %d: %s", status, &stderr)
+	}
+}

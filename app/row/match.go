@@ -174,6 +174,10 @@ func (m Match) Replay(games game.Set) (*game.Board, error) {
 	return mode.Replay(m.Moves)
 }
 
+// ChallengesPerSender is how many of one sender's challenges a node lists among
+// those of others, so that nobody can hide the rest.
+const ChallengesPerSender = 8
+
 // Challenge is an offer of a match.
 type Challenge struct {
 	ID   uint64 `json:"id"`

@@ -12,12 +12,9 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/play"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
-
-// shortLifetime is how long a challenge with a short clock stands by default. Its
-// clock starts the moment that it is accepted, so its sender must still be there.
-const shortLifetime = 15 * time.Minute
 
 // termsFlags are the flags that state a challenge's terms.
 type termsFlags struct {
@@ -53,7 +50,7 @@ func (f *termsFlags) invite(command *cobra.Command, game, opponent string) (*pb.
 			return nil, usage("--expires takes a length of time such as 10m or 3d, not %q", f.expires)
 		}
 	} else if terms.ShortClock() {
-		lifetime = shortLifetime
+		lifetime = play.ShortLifetime
 	}
 	return &pb.Invite{Game: game, Mode: word(f.mode), To: opponent, Terms: terms, Starter: pb.Starter(starter), Lifetime: lifetime.Microseconds()}, nil
 }

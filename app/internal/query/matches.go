@@ -11,9 +11,8 @@ import (
 
 // What strangers can put in a player's lists is cut short, so that it hides nothing.
 const (
-	maxInvitedGames     = 100
-	maxSenders          = 100
-	challengesPerSender = 8
+	maxInvitedGames = 100
+	maxSenders      = 100
 )
 
 // matchRow returns a match with its clock as it stands now.
@@ -108,7 +107,7 @@ func challenges(q *request) (any, error) {
 }
 
 func (q *request) received(to, start string) row.Page[row.Challenge] {
-	stored, next := q.Received(to, start, maxSenders, challengesPerSender)
+	stored, next := q.Received(to, start, maxSenders, row.ChallengesPerSender)
 	return row.Page[row.Challenge]{Rows: convert(stored, row.ChallengeOf), More: next != "", NextKey: next}
 }
 

@@ -40,7 +40,7 @@ func TestSlotsAreSharedFairly(t *testing.T) {
 	c := newClub(t)
 	clocked := pb.Terms{Total: tenMins}
 	var otherGame uint64
-	for range listedPerSender {
+	for range row.ChallengesPerSender {
 		otherGame = c.send("alice", &pb.Action_Challenge{Challenge: &pb.Invite{Game: "tictactoe", To: "bob"}}).IDs[0]
 	}
 	first, second := c.challenge("alice", "bob", "", clocked), c.challenge("alice", "bob", "", clocked)

@@ -24,8 +24,6 @@ const (
 	maxAside = 4
 	// maxPages bounds a reading of the challenges, at a hundred senders a page.
 	maxPages = 10
-	// listedPerSender is how many of one sender's challenges a node lists.
-	listedPerSender = 8
 	// A challenge holds its slot against others' for holdSlot or up to twice that. By
 	// chance, so that a ring of bots that wait for each other does not give way at once.
 	holdSlot = 5 * time.Second
@@ -178,7 +176,7 @@ func (r *running) offered(ctx context.Context, to string, page row.Page[row.Chal
 		if !foreign(c) {
 			continue
 		}
-		if left[c.From]++; left[c.From] == listedPerSender {
+		if left[c.From]++; left[c.From] == row.ChallengesPerSender {
 			if page, err = read(client.ChallengeQuery{To: to, From: c.From}); err != nil {
 				return nil, err
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
@@ -13,6 +14,10 @@ import (
 
 // maxMeetTries bounds how often Meet looks again because the opponent acted first.
 const maxMeetTries = 3
+
+// ShortLifetime is how long a challenge stands whose sender must be there when it is
+// accepted: one with a short clock, which starts at that moment, or one from a screen.
+const ShortLifetime = 15 * time.Minute
 
 // Wish is the game that a player wants with an opponent.
 type Wish struct {
@@ -26,12 +31,12 @@ type Wish struct {
 }
 
 // Rematch wishes for an ended match again, with the sides changed.
-func Rematch(m row.Match, me string, lifetime int64) Wish {
+func Rematch(m row.Match, me string) Wish {
 	t := m.Terms
 	invite := &pb.Invite{Game: m.GameName, Mode: m.Mode, To: m.Opponent(me), Terms: &pb.Terms{
 		Opening: strings.Join(t.Opening, " "), Rated: t.Rated, Takebacks: t.Takebacks,
 		Total: t.TotalMS * 1000, Increment: t.IncrementMS * 1000, PerMove: t.PerMoveMS * 1000,
-	}, Lifetime: lifetime}
+	}, Lifetime: ShortLifetime.Microseconds()}
 	if me == m.Host {
 		invite.Starter = pb.Starter_RECEIVER
 	}

@@ -43,11 +43,6 @@ type Run struct {
 	Bot    bool
 }
 
-// FromRun returns the record of a run that has been played.
-func FromRun(g game.Game, mode *game.RunMode, seed game.Seed, played *game.Recorder) Record {
-	return Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: &Run{Seed: seed}}.With(mode, played)
-}
-
 // With returns the record of a run as far as it has been played.
 func (r Record) With(mode *game.RunMode, played *game.Recorder) Record {
 	run, log := *r.Run, played.Log()

@@ -170,7 +170,8 @@ func TestWriteReadsBack(t *testing.T) {
 	mode := must(g.Run("renju"))
 	played := must(mode.PlayBot(game.Seed{1}))
 	b := game.BoardOf(played.Run())
-	run, board := record.FromRun(g, mode, game.Seed{1}, played), record.FromBoard(g, b)
+	begun := record.Record{Game: g.Name, Mode: mode.Name, Rules: g.Rules, Run: &record.Run{Seed: game.Seed{1}}}
+	run, board := begun.With(mode, played), record.FromBoard(g, b)
 	run.ID, run.ChainID, run.Run.Player, run.Run.Ticket, run.Run.Bot = 7, "dev", "alice", 3, true
 	board.Host, board.Challenger = "alice", "bob"
 	for _, r := range []record.Record{run, board} {

@@ -9,15 +9,12 @@ import (
 	"strings"
 	"unicode"
 
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
 
-const (
-	// MaxOpeningsBytes bounds a file of openings.
-	MaxOpeningsBytes = 16 << 20
-	// maxOpeningMoves is the most that a challenge takes.
-	maxOpeningMoves = 32
-)
+// MaxOpeningsBytes bounds a file of openings.
+const MaxOpeningsBytes = 16 << 20
 
 var (
 	// Editors and word processors put these in.
@@ -73,8 +70,8 @@ func readOpening(mode *game.BoardMode, line string) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case board.Plies > maxOpeningMoves:
-		return "", fmt.Errorf("it has %d moves, and an opening has at most %d", board.Plies, maxOpeningMoves)
+	case board.Plies > pb.MaxOpeningMoves:
+		return "", fmt.Errorf("it has %d moves, and an opening has at most %d", board.Plies, pb.MaxOpeningMoves)
 	case board.Outcome != game.Open:
 		return "", errors.New("the opening ends the game")
 	}

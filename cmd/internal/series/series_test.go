@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -36,7 +37,7 @@ func TestOpeningsAsPeopleSaveThem(t *testing.T) {
 
 func TestBadOpenings(t *testing.T) {
 	var long []string
-	for i := range maxOpeningMoves + 1 {
+	for i := range pb.MaxOpeningMoves + 1 {
 		long = append(long, game.Point{Row: i / 15 * 2, Column: i % 15}.String())
 	}
 	for text, want := range map[string]string{

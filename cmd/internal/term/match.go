@@ -15,11 +15,7 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-const (
-	clockRedraw = 100 * time.Millisecond
-	// challengeLifetime is how long a challenge from a screen stands if its sender is killed.
-	challengeLifetime = 15 * time.Minute
-)
+const clockRedraw = 100 * time.Millisecond
 
 // reading is a table as it stood at a height, with the challenges to the player.
 type reading struct {

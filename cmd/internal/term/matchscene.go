@@ -158,7 +158,7 @@ func (m *matchScreen) endScene(s *scene, match row.Match) {
 		}
 		return
 	}
-	wish := play.Rematch(match, m.me, challengeLifetime.Microseconds())
+	wish := play.Rematch(match, m.me)
 	s.actions = []action{
 		{"r", "rematch", "rematch", func() {
 			m.switchTo(func(ctx context.Context) (play.Table, error) { return m.Player.Meet(ctx, wish) })

@@ -144,7 +144,7 @@ func (a *app) pickTerms(wish play.Wish) {
 		terms.Rated, terms.Takebacks = preset.rated, !preset.rated
 		challenge := wish
 		challenge.Invite = &pb.Invite{
-			Game: wish.Game, Mode: wish.Mode, To: wish.Opponent, Terms: terms, Starter: pb.Starter_RANDOM, Lifetime: challengeLifetime.Microseconds(),
+			Game: wish.Game, Mode: wish.Mode, To: wish.Opponent, Terms: terms, Starter: pb.Starter_RANDOM, Lifetime: play.ShortLifetime.Microseconds(),
 		}
 		choices = append(choices, choice{preset.label, func() { a.meet(challenge) }})
 	}

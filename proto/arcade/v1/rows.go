@@ -1,5 +1,8 @@
 package arcadev1
 
+// MaxOpeningMoves is the most moves in the opening of a challenge's terms.
+const MaxOpeningMoves = 32
+
 // MaxShortClock is the longest total, or limit for a move, that makes a clock
 // short. Short clocks stand still through an outage.
 const MaxShortClock int64 = 3600 * 1_000_000

@@ -10,10 +10,9 @@ import (
 
 // The bounds of a challenge's terms.
 const (
-	MaxOpeningMoves = 32
-	MinClock        = chain.Second
-	MaxClock        = 30 * chain.Day
-	MaxIncrement    = chain.Day
+	MinClock     = chain.Second
+	MaxClock     = 30 * chain.Day
+	MaxIncrement = chain.Day
 	// MaxRemaining is the most that a clock holds. Only takebacks can bring it there.
 	MaxRemaining = 400 * chain.Day
 	// DefaultRatedClock is the limit for each move of a rated match that names no
@@ -130,8 +129,8 @@ func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
 		return nil, pb.Code_BAD_TERMS.Errorf("an increment is at most a day")
 	case terms.Total != 0 && terms.PerMove != 0 || terms.Total == 0 && terms.Increment != 0:
 		return nil, pb.Code_BAD_TERMS.Errorf("a clock is either a total with an increment, or a limit for each move")
-	case len(opening) > MaxOpeningMoves:
-		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", MaxOpeningMoves)
+	case len(opening) > pb.MaxOpeningMoves:
+		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", pb.MaxOpeningMoves)
 	}
 	board, err := mode.Replay(opening)
 	if err != nil {

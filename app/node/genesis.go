@@ -1,7 +1,6 @@
 package node
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -15,6 +14,7 @@ import (
 	cmtjson "github.com/cometbft/cometbft/libs/json"
 	cmttypes "github.com/cometbft/cometbft/types"
 
+	"github.com/arcade/arcade/app/internal/wire"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -101,8 +101,8 @@ func (h Home) Genesis() (*cmttypes.GenesisDoc, error) {
 
 // ParseGenesis reads and checks the text of a genesis.json.
 func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("line %d: the JSON is broken: %w", 1+bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), syntax)
+	if line, err := wire.SyntaxError(text); err != nil {
+		return nil, fmt.Errorf("line %d: the JSON is broken: %w", line, err)
 	}
 	defer func() {
 		// The engine's reader panics on a key that is missing or short.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -164,8 +165,8 @@ func readCertificate(file []byte) (c remote.Certificate, words map[string]json.R
 }
 
 func fieldsOf(object []byte) (map[string]json.RawMessage, error) {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(object, new(struct{}))); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(object[:syntax.Offset], []byte("\n")), syntax)
+	if line, err := wire.SyntaxError(object); err != nil {
+		return nil, fmt.Errorf("line %d: %w", line, err)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	if start, _ := decoder.Token(); start != json.Delim('{') {

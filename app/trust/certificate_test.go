@@ -109,6 +109,7 @@ func TestEditedCertificates(t *testing.T) {
 		{`"format": 1,`, `"format": 1`, "line 4"},
 		{`"handovers": [`, `"handovers": [` + strings.Repeat(`"",`, 5000), "limit of 4096"},
 		{`"header": "`, `"header": "` + strings.Repeat("AAAA", 50_000), "limit of 131072"},
+		{`"certificate",`, `"certificate,`, "line 2: invalid character"},
 		{`{`, `{` + strings.Repeat(" ", trust.MaxCertificateBytes), "limit of 33554432"},
 	} {
 		edited := bytes.Replace(file, []byte(edit.old), []byte(edit.new), 1)

@@ -105,6 +105,16 @@ func ReadBody(r *http.Request, limit int64) ([]byte, error) {
 	return bytes.TrimPrefix(body, []byte("\ufeff")), nil
 }
 
+// SyntaxError returns why a text is not JSON and on which line, or a nil error.
+func SyntaxError(text []byte) (line int, err error) {
+	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
+	if !broken {
+		return 0, nil
+	}
+	// The offset is just past the byte at fault, which may itself be a line end.
+	return 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), syntax
+}
+
 // Fields splits a JSON object into its fields, and refuses one that is not known.
 func Fields(body []byte, known ...string) (map[string]json.RawMessage, error) {
 	var fields map[string]json.RawMessage

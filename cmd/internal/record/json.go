@@ -130,7 +130,8 @@ func (f file) missing() string {
 
 func unmarshal(text string, into any) error {
 	err := json.Unmarshal([]byte(text), into)
-	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
+	// An offset is just past the byte at fault, which may itself be a line end.
+	line := func(offset int64) int { return 1 + strings.Count(text[:max(0, min(int(offset), len(text))-1)], "\n") }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: the JSON is cut short or damaged: %w", line(syntax.Offset), err)
 	}

@@ -121,6 +121,7 @@ func TestRefusesWithCauseAndPlace(t *testing.T) {
 		{"", edit(run, `"rules":1`, `"rules":9`), "", "version 9 of the rules of snake"},
 		{"", edit(run, "snake", "snale"), "", `did you mean "snake"`},
 		{"", run[:40], "", "line 1: the JSON is cut short"},
+		{"", "{\n\"game\": \"snake,\n\"format\": 1}", "", "line 2: the JSON is cut short or damaged"},
 		{"", run, "classic", `its mode is "fast"`},
 		{"", edit(board, `"winner":"alice"`, `"winner":"bob"`), "", `after move 5 the board says "first"`},
 		{"a.json", "[1]", "", `starts with "{"`},

@@ -1,5 +1,11 @@
 // Package state is the contract between the state machine, which knows what rows
 // mean, and the store, which keeps and hashes them.
+//
+// A state is entries in the order of their keys. The machine asks through a [Reader],
+// changes one block's worth through a [Writer], and tells the store with each entry
+// what [Kind] it is. At a start the store hands every row to a [Loader], which makes
+// the indexes again. Only a program that gives package machine a store of its own
+// needs this package: a game never sees it.
 package state
 
 // Kind says how an entry is kept. It never affects what a read returns.

@@ -1,5 +1,9 @@
 // Package suggest finishes an "unknown name" message with the name that was
-// probably meant.
+// probably meant, so that the chain, the routes and the commands all say it one way:
+//
+//	fmt.Errorf("unknown mode %q%s", typed, suggest.Hint(typed, modes))
+//
+// Its words are for people. A program goes by an error's code.
 package suggest
 
 import (

@@ -162,8 +162,8 @@ func (c *call) playRuns(s term.Session, f playFlags, typed string) (none term.Su
 	if s.Lines = s.Lines || f.bot; s.Lines && !f.bot && mode.Tick != 0 {
 		return none, term.ErrNoTerminal
 	}
-	// A run on a chosen seed that stays here has no use for a key.
-	f.offline = f.offline || s.Player.Seed != nil && f.noSubmit
+	// A run that stays here needs a key only for its ticket.
+	f.offline = f.offline || f.noSubmit && (s.Player.Seed != nil || c.keyless())
 	summary := none
 	if err = c.seat(&s, f, !s.Lines); err == nil && f.bot {
 		summary, err = c.playBot(s.Player, g, mode)

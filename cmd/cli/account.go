@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -74,6 +75,16 @@ func (c *call) newAccountKeys(name, keyText, creator string) (key ed25519.Public
 		key = own.PublicKey
 	} else if key, err = pb.ParsePublicKey(keyText); err != nil {
 		return nil, nil, err
+	}
+	if creator == "" && cmp.Or(c.namedSigner(), name) == name {
+		// Whoever holds the key signs up with it, whatever it is called here.
+		if own, held := c.heldKey(fmt.Sprintf("%x", key)); held && own.Name != name {
+			private, err := c.unlock(own)
+			if err != nil {
+				return nil, nil, err
+			}
+			return key, c.connection.Signer(name, private), nil
+		}
 	}
 	if creator == "" {
 		creator = name

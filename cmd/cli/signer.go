@@ -93,7 +93,7 @@ func (c *call) signer(name string, need keyring.Role) (*client.Signer, error) {
 		}
 	}
 	if errors.Is(err, keyring.ErrNotFound) {
-		key, err = c.keyUnderOtherName(connection, name)
+		key, err = c.keyUnderOtherName(connection, name, need)
 	}
 	var private ed25519.PrivateKey
 	if err == nil {
@@ -109,18 +109,26 @@ func (c *call) signer(name string, need keyring.Role) (*client.Signer, error) {
 
 // keyUnderOtherName finds a key that the chain knows as the account's, though it was
 // made under a name such as "laptop".
-func (c *call) keyUnderOtherName(connection *client.Client, name string) (keyring.Key, error) {
-	// If either fails, what the user needs to hear is that there is no key.
-	if held, _ := c.ring().List(); len(held) > 0 {
-		account, _ := connection.Account(c.ctx, name)
-		for _, known := range account.Keys {
-			i := slices.IndexFunc(held, func(key keyring.Key) bool { return key.PublicHex() == known.PublicKey })
-			if i >= 0 && (known.Expires.IsZero() || known.Expires.After(time.Now())) {
-				return held[i], nil
-			}
+func (c *call) keyUnderOtherName(connection *client.Client, name string, need keyring.Role) (keyring.Key, error) {
+	account, _ := connection.Account(c.ctx, name) // If this fails, there is still no key.
+	found, err := keyring.Key{}, keyring.ErrNotFound
+	for _, known := range account.Keys {
+		key, held := c.heldKey(known.PublicKey)
+		usable := held && (known.Expires.IsZero() || known.Expires.After(time.Now()))
+		if usable && (err != nil || known.Role == string(need)) {
+			found, err = key, nil
 		}
 	}
-	return keyring.Key{}, keyring.ErrNotFound
+	return found, err
+}
+
+// heldKey finds a key of the home by its public half.
+func (c *call) heldKey(publicHex string) (keyring.Key, bool) {
+	keys, _ := c.ring().List() // A damaged file does not hide the others.
+	if i := slices.IndexFunc(keys, func(key keyring.Key) bool { return key.PublicHex() == publicHex }); i >= 0 {
+		return keys[i], true
+	}
+	return keyring.Key{}, false
 }
 
 // unlock opens a key, and says where a wrong passphrase came from.

@@ -135,6 +135,8 @@ func (v *visitor) open(url string) {
 	v.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
 }
 
+func (v *visitor) reload() { v.do(chromedp.Reload()) }
+
 // await decodes into result the first value of an expression that is not falsy.
 func (v *visitor) await(result any, expression string, args ...any) {
 	v.t.Helper()
@@ -168,6 +170,11 @@ func (v *visitor) sees(texts ...string) {
 	for _, text := range texts {
 		v.until("document.body.innerText.includes(%s)", text)
 	}
+}
+
+func (v *visitor) seesPiece(cell string) {
+	v.t.Helper()
+	v.until("document.querySelector(%s)", fmt.Sprintf("[aria-label=%q]", cell))
 }
 
 func (v *visitor) valueOf(label string) (value string) {

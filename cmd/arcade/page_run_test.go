@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/arcade/arcade/app/client"
@@ -38,7 +37,7 @@ const holdFrames = `{
 		return id;
 	};
 	window.cancelAnimationFrame = (id) => cancel(waiting.get(id));
-	addEventListener("pointermove", () => { holdAt = window.holdNext ?? holdAt });
+	addEventListener("pointermove", ({pointerType}) => { if (pointerType === "touch") holdAt = holdNext });
 	new MutationObserver(() => {
 		const places = [...document.querySelectorAll(".picture .piece")].map((piece) => piece.getAttribute("transform"));
 		if (stage()) shown.push({tick: Number(stage().dataset.tick), places});
@@ -50,10 +49,9 @@ func (v *visitor) runTo(tick uint32, start func()) {
 	v.t.Helper()
 	v.until("holdAt = %s", tick)
 	start()
-	v.until("document.querySelector('[data-phase=running]')?.dataset.tick >= %s", tick)
+	v.until("document.querySelector('[data-phase=running]')")
+	v.reaches(tick)
 }
-
-func (v *visitor) reload() { v.do(chromedp.Reload()) }
 
 func (v *visitor) swipe(direction string) {
 	way := map[string][2]float64{"left": {-1, 0}, "right": {1, 0}, "up": {0, -1}, "down": {0, 1}}[direction]
@@ -265,9 +263,9 @@ func TestPagePlaysAGameThatItHasNeverHeardOf(t *testing.T) {
 	ann.sees("There is no move to undo")
 	ann.play("b6")
 	ann.reload()
-	ann.until(`document.querySelector("[aria-label='b6, black']")`)
+	ann.seesPiece("b6, black")
 	ann.press("u")
-	ann.until(`document.querySelector("[aria-label='b6, empty']")`)
+	ann.seesPiece("b6, empty")
 	for _, cell := range strings.Fields("a6 a5 a4 a3") {
 		ann.play(cell)
 	}
@@ -282,7 +280,7 @@ func TestPagePlaysAGameThatItHasNeverHeardOf(t *testing.T) {
 	id := pageMust(chain.Inbox(t.Context(), "alice")).Received.Rows[0].ID
 	pageMust(chain.Signer("alice").Send(t.Context(), &pb.Action_Accept{Accept: &pb.Answer{Id: id}}))
 	ann.click("d1, empty")
-	ann.until(`document.querySelector("[aria-label='d6, black']")`)
+	ann.seesPiece("d6, black")
 	if moves := pageMust(chain.Match(t.Context(), id)).Moves; !slices.Equal(moves, []string{"d"}) {
 		t.Fatalf("the moves are %v", moves)
 	}

@@ -98,7 +98,7 @@ export function startIdentity(): void {
       stop = keepReading(
         () => review(held),
         held.accepted ? { account: held.name } : {},
-        ({ data }) => inbox.set(data),
+        ({ data, error }) => error || inbox.set(data),
       );
   });
   const read = () => identity.set(recall<Identity>("identity"));

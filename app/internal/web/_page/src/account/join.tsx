@@ -19,7 +19,7 @@ export function NameField(props: {
   hint?: string;
 }) {
   return (
-    <label class="field">
+    <label class="labelled">
       {props.label}
       <input
         name="name"
@@ -97,12 +97,12 @@ function Returning({ back }: { back: () => void }) {
         </button>
       </Form>
       <p class="hint">You will approve it from the browser or terminal that has your key.</p>
-      <label class="field">
+      <label class="labelled">
         Or restore a backup
         <input type="file" onChange={(event) => open(event.currentTarget)} />
       </label>
       <Form inline onSubmit={() => task.run(() => restore(pasted, name))}>
-        <label class="field">
+        <label class="labelled">
           Or paste one
           <textarea
             rows={1}

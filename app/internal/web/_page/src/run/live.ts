@@ -169,8 +169,12 @@ export class LiveRun {
    */
   private nextShot(): Shot | undefined {
     const shot = this.future?.at(this.record.ticks + 1);
-    const certain = this.future?.known === this.record.inputs.length;
-    return certain || !(this.record.description?.forks || shot?.over) ? shot : undefined;
+    return this.isCertain(this.record.ticks + 1) || !(this.record.description?.forks || shot?.over) ? shot : undefined;
+  }
+
+  /** Reports whether no input that is still on its way can change the picture of a tick. */
+  private isCertain(tick: number): boolean {
+    return tick <= (this.record.inputs[this.future?.known ?? 0]?.tick ?? tick);
   }
 
   private useFork() {
@@ -192,8 +196,9 @@ export class LiveRun {
     const future = new Future(reply, known);
     this.future = future;
     this.useFork();
-    const shot = future.at(Math.min(this.record.ticks, future.last));
-    if (shot?.over && future.known === this.record.inputs.length) this.end();
+    const tick = Math.min(this.record.ticks, future.last);
+    const shot = future.at(tick);
+    if (shot?.over && this.isCertain(tick)) this.end();
     else if (shot && !shot.over) this.show({ shot, trouble: undefined });
   }
 

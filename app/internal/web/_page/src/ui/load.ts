@@ -19,19 +19,18 @@ export function keepReading<T>(
   show: (loading: Loading<T>) => void,
 ): () => void {
   let [wanted, busy, stopped] = [false, false, false];
-  let data: T | undefined;
+
   async function refresh() {
     wanted = true;
     if (busy) return;
     for (busy = true; wanted && !stopped; ) {
       wanted = false;
       try {
-        data = await read();
+        const data = await read();
         if (!stopped) show({ data });
         if (!topic?.account && !topic?.match) await pause(crowdPause);
       } catch (error) {
-        // What was read before stays on screen through an outage.
-        if (!stopped && (data === undefined || !isPassing(error))) show({ error: error as Error });
+        if (!stopped) show({ error: error as Error });
         wanted ||= isPassing(error);
         await pause(retryPause);
       }
@@ -48,7 +47,9 @@ export function keepReading<T>(
 
 /** Reads whenever the key changes or the topic has news. The old data stays until the new has come. */
 export function useLoad<T>(read: () => Promise<T>, key: unknown = "", topic?: Topic): Loading<T> {
-  const [loading, show] = useState<Loading<T>>({});
+  const [loading, setLoading] = useState<Loading<T>>({});
+  // What was read before stays on screen through an outage.
+  const show = (next: Loading<T>) => setLoading(({ data }) => (isPassing(next.error) ? { data, ...next } : next));
   const latest = useRef(read);
   latest.current = read;
   useLayoutEffect(() => keepReading(() => latest.current(), topic, show), [JSON.stringify([key, topic])]);

@@ -39,8 +39,8 @@ export function SharedLink({ label, url }: { label: string; url: string }) {
       <QRCode text={url} />
       {local && (
         <p class="hint">
-          This address works on this computer only. For other devices, start the node with <code>--listen 0.0.0.0</code> and open
-          the address that it prints.
+          This address works on this computer only. For other devices, start the node with{" "}
+          <code class="whole">--listen 0.0.0.0</code> and open the address that it prints.
         </p>
       )}
     </>

@@ -39,7 +39,7 @@ func (v *visitor) signOut() {
 }
 
 func TestPageKeysAreBackedUpAndApproved(t *testing.T) {
-	h, site := servePage(t, "alice")
+	h, site := servePage(t)
 	ann, phone := newVisitor(t), newVisitor(t).onPhone()
 	ann.signUp(site, "ann")
 	ann.click("Back it up")
@@ -82,7 +82,7 @@ func TestPageKeysAreBackedUpAndApproved(t *testing.T) {
 }
 
 func TestPageJoinsByInvitation(t *testing.T) {
-	h, site := servePage(t, "alice")
+	h, site := servePage(t)
 	h.run("council", "propose", "sign-up", "invited", "--as", "validator")
 	ann, ben := newVisitor(t), newVisitor(t)
 	for name, newcomer := range map[string]*visitor{"ann": ann, "ben": ben} {

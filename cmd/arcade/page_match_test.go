@@ -8,18 +8,22 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/tictactoe"
 )
 
-// servePage starts a dev chain, and returns its home and the address of its page.
-func servePage(t *testing.T, accounts string) (home, string) {
+// servePage starts a dev chain with the account alice, and returns its home and the address of its page.
+func servePage(t *testing.T) (home, string) {
 	findChromium(t)
 	h := newHome(t)
-	return h, onLAN(h.serve("dev", "--port", "0", "--accounts", accounts).URL)
+	return h, onLAN(h.serve("dev", "--port", "0", "--accounts", "alice").URL)
 }
 
 func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
-	h, site := servePage(t, "alice")
+	h, site := servePage(t)
 	ann, ben := newVisitor(t), newVisitor(t).onPhone()
 	// Ben's device is a day behind, which would make all that he signs expired.
 	ben.prepare("{ const now = Date.now; Date.now = () => now() - 86400000 }")
@@ -85,7 +89,7 @@ func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 }
 
 func TestPagePlaysTheCLIAndAnyoneWatches(t *testing.T) {
-	h, site := servePage(t, "alice")
+	h, site := servePage(t)
 	ben, spectator := newVisitor(t), newVisitor(t)
 	ben.signUp(site, "ben")
 	spectator.open(site)
@@ -165,7 +169,9 @@ func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
 }
 
 func TestPageTwoPeopleShareAScreen(t *testing.T) {
-	_, site := servePage(t, "alice")
+	findChromium(t)
+	chain := nodetest.Start(t, game.Set{tictactoe.Game(), gomoku.Game()})
+	site := onLAN(chain.URL())
 	pair := newVisitor(t).onPhone()
 	pair.open(site + "/#/local/gomoku/freestyle")
 	// Cells are narrower than a finger here, so the first tap only aims.
@@ -182,6 +188,11 @@ func TestPageTwoPeopleShareAScreen(t *testing.T) {
 	pair.reload()
 	pair.click("Undo")
 	pair.play("c3")
-	pair.play("c2")
+	pair.expectFailedRequests("net::ERR_")
+	chain.Stop()
+	pair.click("c2, empty")
+	pair.sees("Connection lost")
+	pair.seesPiece("c3, X")
+	chain.Restart()
 	pair.sees("O won by three in a row")
 }

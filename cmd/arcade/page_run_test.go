@@ -20,6 +20,7 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/snake"
+	"github.com/arcade/arcade/x/tetromino"
 )
 
 // holdFrames gives a test perfect reflexes however loaded the machine is: the page
@@ -201,7 +202,7 @@ func placesOf(view game.View) (places []string) {
 }
 
 func TestPageKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
-	h, site := servePage(t, "alice")
+	h, site := servePage(t)
 	guest := newVisitor(t)
 	guest.prepare(holdFrames)
 	guest.open(site + "/#/play/tetromino/narrow")
@@ -227,6 +228,19 @@ func TestPageKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
 	if fmt.Sprint(verified.Score) != score || verified.Score == 0 || verified.Ticks < 40 {
 		t.Fatalf("the page showed %s points, and the file replays as %+v", score, verified)
 	}
+}
+
+// With inputs always on their way, the page plays on past the true end of the run.
+func TestPageSubmitsAQuickGameThatEndsWhileKeysArePressed(t *testing.T) {
+	findChromium(t)
+	chain := nodetest.Start(t, game.Set{tetromino.Game()})
+	ann := newVisitor(t)
+	ann.signUp(onLAN(behindDelay(t, chain.URL(), 100*time.Millisecond)), "ann")
+	ann.click("Play narrow")
+	ann.until(`setInterval(() => ["x", "v"].forEach((key) => dispatchEvent(new KeyboardEvent("keydown", {key}))), 40)`)
+	ann.carriesOnUntil("document.body.innerText.includes('Your best yet')")
+	best := pageMust(chain.Scores(t.Context(), client.RankQuery{Game: "tetromino", Mode: "narrow"})).Rows[0]
+	ann.sees("The stack reached the top", fmt.Sprint(best.Score, " points"))
 }
 
 // fourInARow is a game that the page has never heard of, and whose moves are not cells.

@@ -48,9 +48,6 @@ export function Lobby() {
       {mine.length + matches.length > 0 && (
         <Section title="Your games">
           <ul class="list tiled">
-            {mine.map((challenge) => (
-              <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
-            ))}
             {matches.map((match) => (
               <li key={matchLink(match)}>
                 <a href={matchLink(match)}>
@@ -61,6 +58,9 @@ export function Lobby() {
                 </a>
                 <span class={awaits(match, me) ? "badge urgent" : "hint"}>{statusOf(match, me)}</span>
               </li>
+            ))}
+            {mine.map((challenge) => (
+              <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
             ))}
           </ul>
         </Section>

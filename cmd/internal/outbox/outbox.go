@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cometbft/cometbft/libs/tempfile"
 	"github.com/gofrs/flock"
 
 	"github.com/arcade/arcade/cmd/internal/record"
@@ -89,16 +90,7 @@ func (b Box) write(path string, r record.Record) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(b.Dir, ".saving-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return tempfile.WriteFileAtomic(path, data, 0o600)
 }
 
 // Entry is a saved run. The record of a damaged file is empty.

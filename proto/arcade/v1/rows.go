@@ -3,9 +3,9 @@ package arcadev1
 // MaxOpeningMoves is the most moves in the opening of a challenge's terms.
 const MaxOpeningMoves = 32
 
-// MaxShortClock is the longest total, or limit for a move, that makes a clock
+// maxShortClock is the longest total, or limit for a move, that makes a clock
 // short. Short clocks stand still through an outage.
-const MaxShortClock int64 = 3600 * 1_000_000
+const maxShortClock int64 = 3600 * 1_000_000
 
 // MaxSilence is the longest gap between settlements that is not an outage.
 const MaxSilence int64 = 15 * 1_000_000
@@ -13,7 +13,7 @@ const MaxSilence int64 = 15 * 1_000_000
 // ShortClock reports whether the terms have a short clock.
 func (m *Terms) ShortClock() bool {
 	length := max(m.Total, m.PerMove)
-	return length != 0 && length <= MaxShortClock
+	return length != 0 && length <= maxShortClock
 }
 
 // ClockTime converts a time to the scale of Clock.Since under these terms. It
@@ -55,11 +55,11 @@ func (m *Key) HighestNonce() uint64 {
 
 // A rating is provisional until it rests on this many matches and opponents.
 const (
-	EstablishedMatches   = 10
-	EstablishedOpponents = 3
+	establishedMatches   = 10
+	establishedOpponents = 3
 )
 
 // Provisional reports whether the rating rests on too little to mean much.
 func (m *Rating) Provisional() bool {
-	return m.Wins+m.Draws+m.Losses < EstablishedMatches || m.Opponents < EstablishedOpponents
+	return m.Wins+m.Draws+m.Losses < establishedMatches || m.Opponents < establishedOpponents
 }

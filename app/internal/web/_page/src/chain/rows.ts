@@ -1,4 +1,4 @@
-// The JSON of the node's routes, as far as the page reads it. docs/openapi.yaml has all of it.
+// The JSON of the node's routes, as far as the page reads it. /v1/openapi.yaml has all of it.
 
 export interface Page<T> {
   rows: T[];

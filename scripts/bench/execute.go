@@ -72,13 +72,15 @@ func (b *bench) execution() {
 }
 
 func (b *bench) executeAmong(players int) (movesPerSecond, pageMicroseconds float64) {
-	c := newCrowd(players)
+	// Enough moves that Badger's flushes and the garbage collector take their share,
+	// each in another game for as long as there are players.
+	count := b.scaled(400_000)
+	c := newCrowd(players, min(players/2, count))
 	o := b.openOffline(c)
 	defer o.close()
 	o.inBlocksOf(2500)(c.open("tictactoe", ""))
 
-	// Enough moves that Badger's flushes and the garbage collector take their share.
-	moves := c.moves("tictactoe", drawnGame, b.scaled(400_000))
+	moves := c.moves("tictactoe", drawnGame, count)
 	c.keys = nil
 	b.profiled(func() {
 		movesPerSecond = float64(len(moves)) / timed(func() { o.inBlocksOf(fullBlock)(moves) }).Seconds()
@@ -125,7 +127,7 @@ func (b *bench) gameCosts() {
 func (b *bench) firstAndLateMove(mode string) (first, late float64) {
 	const pairs, samples = 100, 9
 	script := longGame(must(must(games.Find("gomoku")).Board(mode)))
-	c := newCrowd(2 * pairs)
+	c := newCrowd(2*pairs, pairs)
 	o := b.openOffline(c)
 	defer o.close()
 	commit := o.inBlocksOf(fullBlock)

@@ -22,9 +22,11 @@ const chainID = "bench"
 // drawnGame is nine legal moves of tic-tac-toe.
 var drawnGame = []string{"b2", "a1", "c1", "a3", "a2", "c2", "b1", "b3", "c3"}
 
-// crowd is a chain's players, each with a key of their own, in pairs that have one
-// game each. Player 0 is in the genesis.
+// crowd is a chain's players, each with a key of their own. The first are in pairs
+// that have one game each, and player 0 is in the genesis.
 type crowd struct {
+	players int
+	// keys are those of the players in pairs.
 	keys  []ed25519.PrivateKey
 	nonce atomic.Uint64
 	// order is the games in the order of their turns, and played counts those turns.
@@ -35,14 +37,24 @@ type crowd struct {
 // commit gets transactions committed, and panics unless all succeed.
 type commit func(txs [][]byte)
 
-func newCrowd(size int) *crowd {
-	c := &crowd{order: rand.New(rand.NewPCG(1, 2)).Perm(size / 2)}
-	c.keys = parallel(size, func(i int) ed25519.PrivateKey {
-		seed := sha256.Sum256([]byte(name(i)))
-		return ed25519.NewKeyFromSeed(seed[:])
-	})
+func newCrowd(players, pairs int) *crowd {
+	c := &crowd{players: players, order: rand.New(rand.NewPCG(1, 2)).Perm(pairs)}
+	c.keys = parallel(2*pairs, func(i int) ed25519.PrivateKey { return ed25519.NewKeyFromSeed(seed(i)) })
 	c.nonce.Store(uint64(time.Now().UnixMicro()))
 	return c
+}
+
+func seed(player int) []byte {
+	sum := sha256.Sum256([]byte(name(player)))
+	return sum[:]
+}
+
+// publicKey spares the cost of a true key for a player who never signs.
+func (c *crowd) publicKey(player int) []byte {
+	if player >= len(c.keys) {
+		return seed(player)
+	}
+	return c.keys[player][ed25519.SeedSize:]
 }
 
 // name scatters the players over the order of keys.
@@ -64,14 +76,14 @@ func parallel[T any](count int, build func(i int) T) []T {
 
 func (c *crowd) genesis() machine.Genesis {
 	genesis := machine.NewGenesis(games)
-	genesis.Accounts = []machine.GenesisAccount{{Name: name(0), Key: fmt.Sprintf("%x", []byte(c.keys[0][32:]))}}
+	genesis.Accounts = []machine.GenesisAccount{{Name: name(0), Key: fmt.Sprintf("%x", c.publicKey(0))}}
 	return genesis
 }
 
 // sign is arcadev1.Sign with a faster library, since a run signs a million times.
 func (c *crowd) sign(player int, actions ...pb.ActionKind) []byte {
 	body := &pb.TxBody{
-		Format: pb.TxFormat, ChainId: chainID, Account: name(player), PublicKey: c.keys[player][32:],
+		Format: pb.TxFormat, ChainId: chainID, Account: name(player), PublicKey: c.publicKey(player),
 		Nonce: c.nonce.Add(1), Expires: time.Now().Add(time.Hour).UnixMicro(),
 	}
 	for _, action := range actions {
@@ -85,8 +97,8 @@ func (c *crowd) sign(player int, actions ...pb.ActionKind) []byte {
 // join gives every player an account.
 func (c *crowd) join(commit commit) {
 	var invitations []pb.ActionKind
-	for player := 1; player < len(c.keys); player++ {
-		invitations = append(invitations, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: name(player), PublicKey: c.keys[player][32:]}})
+	for player := 1; player < c.players; player++ {
+		invitations = append(invitations, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: name(player), PublicKey: c.publicKey(player)}})
 	}
 	// One key signs them all, so no more go at once than its window of nonces holds.
 	for wave := range slices.Chunk(invitations, 200*pb.MaxActions) {
@@ -119,7 +131,7 @@ func (c *crowd) moves(game string, script []string, count int) [][]byte {
 // stdlibVerifyRate is how many signatures of moves one core checks in a second.
 func stdlibVerifyRate() float64 {
 	const batch = 500
-	txs := newCrowd(2*batch).moves("tictactoe", drawnGame, batch)
+	txs := newCrowd(2*batch, batch).moves("tictactoe", drawnGame, batch)
 	var keys, messages, signatures [][]byte
 	for _, raw := range txs {
 		tx, body, err := pb.DecodeTx(raw)

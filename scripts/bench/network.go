@@ -86,7 +86,7 @@ func (cl *cluster) moveRate(c *crowd, count int) float64 {
 }
 
 func (b *bench) measureCeiling(prefix string, validators, count int) {
-	cl := b.newCluster("ceiling", validators, newCrowd(2))
+	cl := b.newCluster("ceiling", validators, newCrowd(2, 1))
 	defer cl.remove()
 	cl.start()
 	b.figures[prefix+"ceiling_latency_ms"] = milliseconds(b.ceilingLatency(cl.urls[0]))
@@ -97,7 +97,7 @@ func (b *bench) oneValidator() {
 	count := b.scaled(300_000)
 	b.measureCeiling("", 1, count)
 
-	c := newCrowd(accounts)
+	c := newCrowd(accounts, accounts/2)
 	cl := b.newCluster("arcade", 1, c)
 	defer cl.remove()
 	b.figures["start_ms"] = milliseconds(cl.start())
@@ -160,7 +160,7 @@ func (b *bench) fourValidators() {
 	count := b.scaled(100_000)
 	b.measureCeiling("four_", 4, count)
 
-	c := newCrowd(accounts)
+	c := newCrowd(accounts, accounts/2)
 	cl := b.newCluster("arcade", 4, c)
 	defer cl.remove()
 	cl.start()
@@ -171,7 +171,7 @@ func (b *bench) fourValidators() {
 
 func (b *bench) memoryUnderLoad() {
 	// An account and its key are two rows, and a pair's game is one.
-	c := newCrowd(400_000)
+	c := newCrowd(400_000, 200_000)
 	cl := b.newCluster("arcade", 1, c)
 	defer cl.remove()
 	cl.start()

@@ -22,6 +22,8 @@ const (
 // zip215 gives the same verdict on a signature alone and in a batch.
 var zip215 = &ed25519.Options{Verify: ed25519.VerifyOptionsZIP_215}
 
+var verifiers = sync.Pool{New: func() any { return ed25519.NewBatchVerifierWithCapacity(batchSize) }}
+
 // Precheck verifies transactions in batches, so that CheckTx, which the engine
 // calls for one at a time and under a lock, finds that done. It returns their hashes.
 func (a *App) Precheck(raws [][]byte) [][sha256.Size]byte {
@@ -119,7 +121,9 @@ func verify(txs []*machine.Tx, which []int) []bool {
 		tx := txs[which[0]]
 		return []bool{ed25519.VerifyWithOptions(tx.Body.PublicKey, tx.Envelope.SignBytes(), tx.Envelope.Signature, zip215)}
 	}
-	batch := ed25519.NewBatchVerifierWithCapacity(len(which)).ForceNoPublicKeyExpansion()
+	batch := verifiers.Get().(*ed25519.BatchVerifier)
+	defer verifiers.Put(batch)
+	batch.Reset().ForceNoPublicKeyExpansion()
 	for _, i := range which {
 		batch.AddWithOptions(txs[i].Body.PublicKey, txs[i].Envelope.SignBytes(), txs[i].Envelope.Signature, zip215)
 	}

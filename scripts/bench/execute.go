@@ -66,35 +66,6 @@ func (o *offline) inBlocksOf(size int) commit {
 // fullBlock is about as many moves as the work of a block allows.
 const fullBlock = 3500
 
-func (b *bench) execution() {
-	b.figures["execute_per_s"], b.figures["page_us"] = b.executeAmong(accounts)
-	b.figures["execute_10x_per_s"], b.figures["page_10x_us"] = b.executeAmong(10 * accounts)
-}
-
-func (b *bench) executeAmong(players int) (movesPerSecond, pageMicroseconds float64) {
-	// Enough moves that Badger's flushes and the garbage collector take their share,
-	// each in another game for as long as there are players.
-	count := b.scaled(400_000)
-	c := newCrowd(players, min(players/2, count))
-	o := b.openOffline(c)
-	defer o.close()
-	o.inBlocksOf(2500)(c.open("tictactoe", ""))
-
-	moves := c.moves("tictactoe", drawnGame, count)
-	c.keys = nil
-	b.profiled(func() {
-		movesPerSecond = float64(len(moves)) / timed(func() { o.inBlocksOf(fullBlock)(moves) }).Seconds()
-	})
-	return movesPerSecond, microseconds(median(201, func(int) time.Duration {
-		page := &abci.RequestQuery{Path: "/v1/accounts?limit=100&from=" + name(rand.IntN(players))}
-		return timed(func() {
-			if answer := must(o.app.Query(b.ctx, page)); answer.Code != abci.CodeTypeOK {
-				panic(answer.Log)
-			}
-		})
-	}))
-}
-
 func (b *bench) gameCosts() {
 	for _, mode := range []string{"freestyle", "renju"} {
 		b.figures[mode+"_first_us"], b.figures[mode+"_late_us"] = b.firstAndLateMove(mode)
@@ -113,7 +84,7 @@ func (b *bench) gameCosts() {
 	replay := median(21, func(int) time.Duration {
 		return timed(func() { must(mode.Replay(game.Seed{}, must(mode.Decode(inputs)))) })
 	})
-	b.figures["tetromino_hour_checks"] = replay.Seconds() * b.figures["stdlib_verify_per_s"]
+	b.figures["tetromino_hour_checks"] = replay.Seconds() * stdlibVerifyRate(21)
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

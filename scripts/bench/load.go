@@ -129,7 +129,7 @@ func (c *crowd) moves(game string, script []string, count int) [][]byte {
 }
 
 // stdlibVerifyRate is how many signatures of moves one core checks in a second.
-func stdlibVerifyRate() float64 {
+func stdlibVerifyRate(samples int) float64 {
 	const batch = 500
 	txs := newCrowd(2*batch, batch).moves("tictactoe", drawnGame, batch)
 	var keys, messages, signatures [][]byte
@@ -138,7 +138,7 @@ func stdlibVerifyRate() float64 {
 		check(err)
 		keys, messages, signatures = append(keys, body.PublicKey), append(messages, tx.SignBytes()), append(signatures, tx.Signature)
 	}
-	return batch / median(21, func(int) time.Duration {
+	return batch / median(samples, func(int) time.Duration {
 		return timed(func() {
 			for i := range keys {
 				if !stded25519.Verify(keys[i], messages[i], signatures[i]) {

@@ -28,7 +28,7 @@ import (
 const (
 	// accounts is the size of the chain that most figures are taken on.
 	accounts = 100_000
-	// roleVariable makes this program one of the nodes that it measures.
+	// roleVariable makes this program one of the processes that it measures.
 	roleVariable = "ARCADE_BENCH_ROLE"
 )
 
@@ -64,10 +64,13 @@ func main() {
 	case "ceiling":
 		serveCeiling()
 		return
+	case "executor":
+		(&bench{ctx: context.Background()}).serveTurns(os.Args[1:])
+		return
 	}
 	b := &bench{figures: figures{}}
 	flag.BoolVar(&b.quick, "quick", false, "the main figures alone, from shorter runs")
-	flag.StringVar(&b.profile, "cpuprofile", "", "write a profile of executing moves to this `file`")
+	flag.StringVar(&b.profile, "cpuprofile", "", "write profiles of executing moves to `file`.100000 and file.1000000")
 	asJSON := flag.Bool("json", false, "print one line of JSON, and the table on standard error")
 	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, memory")
 	flag.Parse()
@@ -96,7 +99,7 @@ func (b *bench) run(only string) (err error) {
 	}()
 	b.dir = must(os.MkdirTemp("", "arcade-bench"))
 	defer os.RemoveAll(b.dir)
-	b.figures["stdlib_verify_per_s"] = stdlibVerifyRate()
+	b.figures["stdlib_verify_per_s"] = stdlibVerifyRate(21)
 	for _, step := range steps {
 		if only == "" && (step.quick || !b.quick) || slices.Contains(strings.Split(only, ","), step.name) {
 			began := time.Now()

@@ -22,6 +22,8 @@ const (
 	forkSize = 256
 	// forkDepth bounds the goroutines of one update.
 	forkDepth = 4
+	// fetchSize is the most paths that are fetched from memory together.
+	fetchSize = 32
 
 	leafTag, innerTag = 0, 1
 	prefixBits        = 32
@@ -118,6 +120,11 @@ func (t *Tree) apply(depth int, changes []Leaf) {
 func (t *Tree) applyToHalves(depth int, changes []Leaf) {
 	halves := t.split(depth)
 	left, right := partition(depth, changes)
+	for side, part := range [...][]Leaf{left, right} {
+		if len(changes) > fetchSize && len(part) <= fetchSize {
+			halves[side].fetch(depth+1, part)
+		}
+	}
 	if depth < forkDepth && len(changes) >= forkSize {
 		var other sync.WaitGroup
 		other.Go(func() { halves[0].apply(depth+1, left) })
@@ -132,6 +139,33 @@ func (t *Tree) applyToHalves(depth int, changes []Leaf) {
 		return
 	}
 	*t = join(halves)
+}
+
+// fetch touches the nodes and buckets on the paths of some changes. It takes them
+// level by level, so that the loads overlap, where one path's wait for one another.
+//
+//go:noinline
+func (t *Tree) fetch(depth int, changes []Leaf) (sum int) {
+	const cacheLine = 64
+	var at [fetchSize]*Tree
+	for i := range changes {
+		at[i] = t
+	}
+	for deeper := true; deeper; depth++ {
+		deeper = false
+		for i := range changes {
+			if halves := at[i].halves; halves != nil {
+				at[i], deeper = &halves[changes[i].side(depth)], true
+				sum += halves[0].size + halves[1].size
+			}
+		}
+	}
+	for _, last := range at[:len(changes)] {
+		for i := 0; i < len(last.bucket); i += cacheLine {
+			sum += int(last.bucket[i])
+		}
+	}
+	return sum
 }
 
 // split returns a copy of the halves of t, which it makes if t is a bucket.

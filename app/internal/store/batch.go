@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/pb"
 
 	"github.com/arcade/arcade/app/internal/store/merkle"
 )
@@ -19,6 +20,9 @@ const (
 	headSize  = 8 + len(merkle.Hash{})
 	// maxWriteSize bounds the memory of one write. Badger does not count large values.
 	maxWriteSize = 64 << 20
+	// minSortedKeys is the fewest keys for which a second sync costs less than
+	// putting them into Badger's memtable out of order.
+	minSortedKeys = 1024
 )
 
 func appendRowKey(to []byte, key string) []byte { return append(append(to, rowPrefix), key...) }
@@ -37,6 +41,7 @@ type batch struct {
 	db         *badger.DB
 	stamp      uint64
 	txn        *badger.Txn
+	sorted     *badger.KVLoader // takes the values in place of txn, if set
 	keys, size int // in txn
 	left       interruption
 	rowKeys    []byte // many keys to an allocation
@@ -54,6 +59,14 @@ func (d *disk) newBatch(stamp uint64, interrupt *interruption) *batch {
 	return b
 }
 
+// expectSorted says that keys will come in order. A transaction would shuffle them,
+// so many go through a loader, and become durable before the head's transaction.
+func (b *batch) expectSorted(keys int) {
+	if keys >= minSortedKeys && b.left.keysPerWrite == 0 {
+		b.sorted = b.db.NewKVLoader(1)
+	}
+}
+
 func (b *batch) setRow(key string, value []byte) {
 	if len(b.rowKeys)+1+len(key) > cap(b.rowKeys) {
 		b.rowKeys = make([]byte, 0, 4*MaxKeySize)
@@ -65,6 +78,10 @@ func (b *batch) setRow(key string, value []byte) {
 
 // set deletes the key if value is nil.
 func (b *batch) set(key, value []byte) {
+	if b.sorted != nil && value != nil && b.err == nil {
+		b.err = b.sorted.Set(&pb.KV{Key: key, Value: value, Version: b.stamp})
+		return
+	}
 	if b.keys > 0 && (b.keys == b.left.keysPerWrite || b.size > maxWriteSize) {
 		b.flush()
 	}
@@ -93,6 +110,10 @@ func (b *batch) flush() {
 	}
 	b.err = b.txn.CommitAt(b.stamp, nil)
 	b.txn, b.keys, b.size = b.db.NewTransactionAt(b.stamp, true), 0, 0
+	b.wrote()
+}
+
+func (b *batch) wrote() {
 	if b.left.writes--; b.left.writes == 0 && b.err == nil {
 		b.err = ErrInterrupted
 	}
@@ -100,6 +121,10 @@ func (b *batch) flush() {
 
 // finish writes the head, with or after everything else.
 func (b *batch) finish(h head) error {
+	if b.sorted != nil && b.err == nil {
+		b.err, b.sorted = b.sorted.Finish(), nil
+		b.wrote()
+	}
 	b.set([]byte{headPrefix}, append(binary.BigEndian.AppendUint64(nil, uint64(h.height)), h.root[:]...))
 	b.flush()
 	return b.err

@@ -174,12 +174,12 @@ func (b *Block) Commit() error {
 		next := &Version{store: s, height: b.height, stamp: b.base.stamp + stampStep, rows: b.rows, writes: len(b.changes)}
 		// Badger writes on one core and then waits for the disk, so the ordered tree comes free.
 		var tree sync.WaitGroup
-		tree.Go(func() {
-			changes := slices.Clone(b.changes)
-			ordered.Sort(changes)
-			next.entries = b.base.entries.Apply(changes)
-		})
-		s.failure = b.save(s.disk.newBatch(next.stamp, interrupt))
+		tree.Go(func() { slices.SortFunc(b.txs, compareTxs) })
+		changes := slices.Clone(b.changes)
+		ordered.Sort(changes)
+		tree.Wait()
+		tree.Go(func() { next.entries = b.base.entries.Apply(changes) })
+		s.failure = b.save(s.disk.newBatch(next.stamp, interrupt), changes)
 		tree.Wait()
 		if s.failure == nil {
 			s.publish(next)
@@ -202,8 +202,9 @@ func (b *Block) check() error {
 	return b.err
 }
 
-func (b *Block) save(batch *batch) error {
-	for _, change := range b.changes {
+func (b *Block) save(batch *batch, sorted []ordered.Entry) error {
+	batch.expectSorted(len(sorted) + len(b.txs))
+	for _, change := range sorted {
 		if change.Kind != state.Derived {
 			batch.setRow(change.Key, change.Value)
 		}

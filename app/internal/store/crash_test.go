@@ -62,12 +62,38 @@ func TestCrashAtEveryStep(t *testing.T) {
 
 func TestSmallBlockIsOneWrite(t *testing.T) {
 	s := open(t, t.TempDir())
-	b := model{}.fill(s, 0, 6000)
-	for i := range 3000 {
+	b := model{}.fill(s, 0, minSortedKeys/4)
+	for i := range minSortedKeys / 4 {
 		b.IndexTx(txHash(int64(i)), uint32(i))
 	}
 	s.Interrupt(2, 0)
 	must(t, b.Commit())
+}
+
+func TestFullBlockIsTwoWritesAndCountsOnlyWithBoth(t *testing.T) {
+	for writes := 1; writes <= 3; writes++ {
+		s, before := open(t, t.TempDir()), model{}
+		must(t, before.fill(s, 0, 100).Commit())
+		after := maps.Clone(before)
+		b := after.fill(s, 1, 6000)
+		after.put(b, "row000001", "")
+		for i := range 3000 {
+			b.IndexTx(txHash(int64(i)), uint32(i))
+		}
+		s.Interrupt(writes, 0)
+		if err := b.Commit(); errors.Is(err, ErrInterrupted) != (writes <= 2) {
+			t.Fatalf("with %d writes: %v", writes, err)
+		}
+		s = reopen(t, s)
+		must(t, s.Begin(2).Commit())
+		s = reopen(t, s)
+		want := map[bool]model{false: before, true: after}[writes >= 2]
+		want.check(t, s.Latest())
+		if _, _, found, err := s.FindTx(txHash(7)); err != nil || found != (writes >= 2) {
+			t.Fatalf("after %d writes: found is %v, %v", writes, found, err)
+		}
+		must(t, s.Close())
+	}
 }
 
 func TestBlockFarOverBadgersLimit(t *testing.T) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -17,6 +18,13 @@ const (
 type txEntry struct {
 	key   [1 + txHashSize]byte
 	place [txPlaceSize]byte
+}
+
+func compareTxs(a, b txEntry) int {
+	if order := bytes.Compare(a.key[:], b.key[:]); order != 0 {
+		return order
+	}
+	return bytes.Compare(a.place[:], b.place[:])
 }
 
 func txKey(hash [32]byte) (key [1 + txHashSize]byte) {

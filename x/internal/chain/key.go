@@ -6,8 +6,14 @@ import "encoding/binary"
 // their parts do.
 type Key string
 
-// Name adds a name, and a zero byte that sorts before any longer name.
-func (k Key) Name(name string) Key { return k + Key(name) + "\x00" }
+// Name adds names, each with a zero byte that sorts before any longer name.
+func (k Key) Name(names ...string) Key {
+	key := append(make([]byte, 0, 128), k...)
+	for _, name := range names {
+		key = append(append(key, name...), 0)
+	}
+	return Key(key)
+}
 
 // Number adds eight big-endian bytes.
 func (k Key) Number(n uint64) Key {

@@ -36,18 +36,18 @@ var ratings = chain.Table[pb.Rating, *pb.Rating]{
 
 var rivalries = chain.Table[pb.Rivalry, *pb.Rivalry]{
 	Prefix: rivalryPrefix,
-	Key:    func(r *pb.Rivalry) chain.Key { return rivalsKey(r.Player, r.Opponent).Name(r.Game).Name(r.Mode) },
+	Key:    func(r *pb.Rivalry) chain.Key { return rivalsKey(r.Player, r.Opponent).Name(r.Game, r.Mode) },
 }
 
 // RatingRowKey returns the key of the row of a player's rating.
 func RatingRowKey(player, game, mode string) chain.Key {
-	return ratingPrefix.Name(player).Name(game).Name(mode)
+	return ratingPrefix.Name(player, game, mode)
 }
 
-func rivalsKey(a, b string) chain.Key { return rivalryPrefix.Name(min(a, b)).Name(max(a, b)) }
+func rivalsKey(a, b string) chain.Key { return rivalryPrefix.Name(min(a, b), max(a, b)) }
 
 func ratingBoard(game, mode string, field Field) chain.Key {
-	return byRating.Name(game).Name(mode).Name(string(field))
+	return byRating.Name(game, mode, string(field))
 }
 
 // ratingPlace orders ties by name. Flipping the sign bit orders negative ratings too.

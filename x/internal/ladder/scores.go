@@ -23,11 +23,11 @@ var Tables = []chain.Schema{&bests, &ratings, &rivalries}
 
 // BestRowKey returns the key of the row of a player's best run.
 func BestRowKey(player, game, mode string, bot bool) chain.Key {
-	return bestPrefix.Name(player).Name(game).Name(mode).Flag(bot)
+	return bestPrefix.Name(player, game, mode).Flag(bot)
 }
 
 func scoreBoard(game, mode string, bots bool) chain.Key {
-	return byScore.Name(game).Name(mode).Flag(bots)
+	return byScore.Name(game, mode).Flag(bots)
 }
 
 // scorePlace gives a tie to the run that was submitted first.

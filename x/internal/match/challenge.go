@@ -38,7 +38,7 @@ var challenges = chain.Table[pb.Challenge, *pb.Challenge]{
 		if c.Expires != 0 {
 			timed = expiries.Number(uint64(c.Expires)).Number(c.Id)
 		}
-		return []chain.Key{bySender.Name(c.From).Number(c.Id), byReceiver.Name(c.Invite.To).Name(c.From).Number(c.Id), timed}
+		return []chain.Key{bySender.Name(c.From).Number(c.Id), byReceiver.Name(c.Invite.To, c.From).Number(c.Id), timed}
 	},
 }
 

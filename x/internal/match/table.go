@@ -36,16 +36,16 @@ var Tables = []chain.Schema{&matches, &challenges}
 
 // RowKey returns the key of a match's row. The ID of a plain game is zero.
 func RowKey(game, host, challenger string, id uint64) chain.Key {
-	return matchPrefix.Name(game).Name(host).Name(challenger).Number(id)
+	return matchPrefix.Name(game, host, challenger).Number(id)
 }
 
 func matchIndexes(m *pb.Match) []chain.Key {
-	mirrored := byChallenger.Name(m.Game).Name(m.Challenger).Name(m.Host).Number(m.Id)
+	mirrored := byChallenger.Name(m.Game, m.Challenger, m.Host).Number(m.Id)
 	if m.Contest == nil {
 		return []chain.Key{
 			mirrored,
-			plainByHost.Name(m.Host).Name(m.Game).Name(m.Challenger),
-			plainByChallenger.Name(m.Challenger).Name(m.Game).Name(m.Host),
+			plainByHost.Name(m.Host, m.Game, m.Challenger),
+			plainByChallenger.Name(m.Challenger, m.Game, m.Host),
 		}
 	}
 	keys := []chain.Key{mirrored, byID.Number(m.Id)}
@@ -73,7 +73,7 @@ func matchIndexes(m *pb.Match) []chain.Key {
 }
 
 func pairKey(game, a, b string) chain.Key {
-	return endedByPair.Name(min(a, b)).Name(max(a, b)).Name(game)
+	return endedByPair.Name(min(a, b), max(a, b), game)
 }
 
 // Reader answers questions about matches and challenges.
@@ -110,13 +110,13 @@ func (r Reader) Matches(page Page) []*pb.Match {
 	var prefix chain.Key
 	switch {
 	case page.PlainOnly && page.ByChallenger:
-		prefix = plainByChallenger.Name(page.Scope).Name(page.Game)
+		prefix = plainByChallenger.Name(page.Scope, page.Game)
 	case page.PlainOnly:
-		prefix = plainByHost.Name(page.Scope).Name(page.Game)
+		prefix = plainByHost.Name(page.Scope, page.Game)
 	case page.ByChallenger:
-		prefix = byChallenger.Name(page.Game).Name(page.Scope)
+		prefix = byChallenger.Name(page.Game, page.Scope)
 	default:
-		prefix = matchPrefix.Name(page.Game).Name(page.Scope)
+		prefix = matchPrefix.Name(page.Game, page.Scope)
 	}
 	key := func(b Bound) chain.Key {
 		if b.HasID && !page.PlainOnly {

@@ -149,7 +149,7 @@ func Import(ctx *chain.Context, action *pb.Import) error {
 // keep stores a run of the signer, or reports the ID that it has already.
 func keep(ctx *chain.Context, run *pb.Run, action string) {
 	run.Player = ctx.Signer
-	run.Digest = digest(chain.Key(action).Name(run.Game).Name(run.Mode).Number(uint64(run.Rules)) +
+	run.Digest = digest(chain.Key(action).Name(run.Game, run.Mode).Number(uint64(run.Rules)) +
 		chain.Key(run.Seed) + chain.Key(run.Inputs) + chain.Key(run.Moves))
 	if first := runs.Get(ctx.State, digestKey(run)); first != nil {
 		run = first

@@ -29,7 +29,7 @@ var tickets = chain.Table[pb.Ticket, *pb.Ticket]{
 
 // TicketRowKey returns the key of the row of a player's ticket.
 func TicketRowKey(player, game, mode string) chain.Key {
-	return ticketPrefix.Name(player).Name(game).Name(mode)
+	return ticketPrefix.Name(player, game, mode)
 }
 
 // Ticket returns a player's latest ticket for a mode, or nil.
@@ -72,7 +72,7 @@ func markSeed(chance []byte, chainID, player string) game.Seed {
 	var seed game.Seed
 	copy(seed[:], chance)
 	copy(seed[chanceEnd:], digest("arcade/ticket"+chain.Key(chance)))
-	copy(seed[ticketMarkEnd:], digest(chain.Key("arcade/owner").Name(chainID).Name(player)+chain.Key(chance)))
+	copy(seed[ticketMarkEnd:], digest(chain.Key("arcade/owner").Name(chainID, player)+chain.Key(chance)))
 	return seed
 }
 

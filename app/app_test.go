@@ -13,6 +13,8 @@ import (
 	ics23 "github.com/cosmos/ics23/go"
 
 	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/query"
+	"github.com/arcade/arcade/app/internal/store"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
@@ -141,6 +143,21 @@ func TestBlocksAdvanceWhileAQueryIsStuck(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestASlowQueryStillReadsRecordsFromDisk(t *testing.T) {
+	e := newEngine(t)
+	e.block(e.sign("alice", &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "b2"}}))
+	db, _, _ := e.Internals()
+	version, release, err := query.Version(db, 0)
+	must(0, err)
+	defer release()
+	for range 3 * store.KeptVersions {
+		e.block()
+	}
+	if run, err := version.Get(must(machine.RowKey("run/1"))); run == nil || err != nil {
+		t.Fatalf("the record reads as %q, %v", run, err)
 	}
 }
 

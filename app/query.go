@@ -35,10 +35,11 @@ func (a *App) Query(ctx context.Context, request *abci.RequestQuery) (*abci.Resp
 }
 
 func (a *App) queryRow(_ context.Context, request *abci.RequestQuery) (*abci.ResponseQuery, error) {
-	version, err := query.Version(a.store, request.Height)
+	version, release, err := query.Version(a.store, request.Height)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	proved, err := query.Prove(version, strings.TrimPrefix(request.Path, "/row/"))
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -50,7 +51,9 @@ func serveCeiling() {
 	home := node.Home(os.Getenv("ARCADE_HOME"))
 	config := must(home.Config())
 	settings := must(config.EngineConfig(home))
+	// These two jobs an Arcade node does itself.
 	settings.RPC.ListenAddress = "tcp://" + config.HTTP.Listen
+	settings.P2P.PersistentPeers = strings.Join(config.P2P.Peers, ",")
 	engine := must(cmtnode.NewNode(settings,
 		privval.LoadFilePV(settings.PrivValidatorKeyFile(), settings.PrivValidatorStateFile()), must(p2p.LoadNodeKey(settings.NodeKeyFile())),
 		proxy.NewConnSyncLocalClientCreator(new(idleApp)), cmtnode.DefaultGenesisDocProviderFunc(settings), cmtconfig.DefaultDBProvider,

@@ -46,15 +46,15 @@ func (s *Server) proofs(r *http.Request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), lagTimeout)
 	defer cancel()
 	_ = s.feed.Until(ctx, func() bool { return s.height() > seen }) // The caller can tell an answer that is too old.
-	version, err := query.Version(s.store, 0)
+	version, release, err := query.Version(s.store, 0)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	return s.evidence(r.Context(), version, from, paths...)
 }
 
 func (s *Server) evidence(ctx context.Context, version *store.Version, from int64, paths ...string) (remote.Evidence, error) {
-	// The rows come first, because the version may be dropped during the wait.
 	evidence := remote.Evidence{Rows: make([]row.Proof, len(paths))}
 	for i, path := range paths {
 		var err error
@@ -99,10 +99,11 @@ func (s *Server) certificate(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	version, err := query.Version(s.store, 0)
+	version, release, err := query.Version(s.store, 0)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	certificate := remote.Certificate{Kind: "certificate", Format: remote.CertificateFormat}
 	err = machine.Read(version, func(v machine.View) (err error) {
 		certificate.ChainID = v.Params.ChainId

@@ -12,7 +12,7 @@ import (
 )
 
 // recentBlocks is how many blocks are held for watchers who are nearly up to date.
-const recentBlocks = 16
+const recentBlocks = 8
 
 // Verdict is what became of a transaction. Its height is zero if it never reached a block.
 type Verdict struct {

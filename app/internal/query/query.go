@@ -81,20 +81,19 @@ func Handler(db *store.Store, known game.Set, now func() time.Time) http.Handler
 	return mux
 }
 
-// Version returns the state at a height, or the latest for zero.
-func Version(db *store.Store, height int64) (*store.Version, error) {
+// Version returns the state at a height, or the latest for zero. Its rows on disk
+// stay readable until release, however many blocks pass.
+func Version(db *store.Store, height int64) (version *store.Version, release func(), err error) {
 	latest := db.Latest()
 	if latest == nil {
-		return nil, ErrNoState
+		return nil, nil, ErrNoState
 	}
-	if height == 0 {
-		return latest, nil
+	if version = latest; height != 0 {
+		if version, err = db.At(height); err != nil {
+			return nil, nil, pb.Code_NOT_FOUND.Errorf("this node is at height %d and does not hold the state at %d", latest.Height(), height)
+		}
 	}
-	version, err := db.At(height)
-	if err != nil {
-		return nil, pb.Code_NOT_FOUND.Errorf("this node is at height %d and does not hold the state at %d", latest.Height(), height)
-	}
-	return version, nil
+	return version, version.Pin(), nil
 }
 
 // request reads its parameters without a check at each: the first that is wrong
@@ -110,9 +109,11 @@ type request struct {
 }
 
 func (q *request) answer(db *store.Store, route func(*request) (any, error)) (answer any, err error) {
-	if q.version, err = Version(db, int64(q.number("height"))); err != nil {
+	var release func()
+	if q.version, release, err = Version(db, int64(q.number("height"))); err != nil {
 		return nil, err
 	}
+	defer release()
 	err = machine.Read(q.version, func(v machine.View) (err error) {
 		q.View = v
 		answer, err = route(q)

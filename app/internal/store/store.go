@@ -12,8 +12,9 @@ import (
 
 // Limits.
 const (
-	// KeptVersions is how many of the latest versions At returns.
-	KeptVersions = 8
+	// KeptVersions is how many of the latest versions At returns. Each holds
+	// what its block replaced: tens of megabytes, if that was full.
+	KeptVersions = 4
 	// MaxKeySize and MaxValueSize bound an entry. A block that breaks them cannot commit.
 	MaxKeySize   = ordered.MaxKeySize
 	MaxValueSize = 16 << 20

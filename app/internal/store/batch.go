@@ -42,7 +42,7 @@ type batch struct {
 	stamp      uint64
 	txn        *badger.Txn
 	sorted     *badger.KVLoader // takes the values in place of txn, if set
-	keys, size int // in txn
+	keys, size int              // in txn
 	left       interruption
 	rowKeys    []byte // many keys to an allocation
 	err        error

@@ -309,9 +309,12 @@ func TestAddressesAndServersThatAreNoNode(t *testing.T) {
 		t.Errorf("a web page gives %v", err)
 	}
 	page.Close()
-	node = must(client.New(page.URL))
+
+	down := httptest.NewServer(nil)
+	down.Close()
+	node = must(client.New(down.URL))
 	node.PinChain("any")
-	if _, err := node.Signer("alice", nodetest.Key("alice")).Send(t.Context(), restart("alice")); !errors.Is(err, client.ErrUnreachable) {
+	if _, err := node.Signer("alice", nodetest.Key("alice")).Send(t.Context(), restart("alice")); !errors.Is(err, client.ErrUnreachable) || pb.CodeOf(err) != pb.Code_OK {
 		t.Errorf("a node that is down gives %v", err)
 	}
 }

@@ -53,6 +53,7 @@ type Node struct {
 	address string
 	card    Card
 	metrics *metrics
+	gossip  *gossip
 
 	// lastProgress is the latest block or chunk, and lastIdle the latest empty mempool.
 	lastProgress, lastIdle moment
@@ -81,6 +82,7 @@ func Start(home Home, config Config, games game.Set, logs io.Writer) (*Node, err
 	if config.Kind == Testnet {
 		n.logger = n.logger.With("node", config.Name)
 	}
+	n.gossip = newGossip(n)
 	n.running, n.halt = context.WithCancelCause(context.Background())
 	if err := n.start(); err != nil {
 		// A fault says more than the engine's report of it.
@@ -161,6 +163,7 @@ func (n *Node) startJobs(environment *rpccore.Environment, settings *cmtconfig.C
 		// Not waited for, since a dial can take seconds, and touches no file.
 		go n.keepPeer(n.running, peer)
 	}
+	n.background(n.gossip.forward)
 	n.background(n.wakeWhenDue)
 	n.background(n.resendWaiting)
 	n.background(n.watch)
@@ -231,7 +234,7 @@ func (n *Node) newEngine(settings *cmtconfig.Config) (err error) {
 	n.onStop(func() { dbs.close() })
 	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(hooks{n.app, n}),
 		func() (*cmttypes.GenesisDoc, error) { return n.genesis, nil }, dbs.open,
-		n.metrics.ofEngine, enginelog.New(n.running, n.logger, n.halt))
+		n.metrics.ofEngine, enginelog.New(n.running, n.logger, n.halt), n.gossip.install)
 	if err != nil {
 		return fmt.Errorf("the engine cannot start: %w", err)
 	}

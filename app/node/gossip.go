@@ -1,0 +1,88 @@
+package node
+
+import (
+	"context"
+	"hash/maphash"
+
+	"github.com/cometbft/cometbft/mempool"
+	cmtnode "github.com/cometbft/cometbft/node"
+	"github.com/cometbft/cometbft/p2p"
+	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
+)
+
+const (
+	// gossipQueue is the most messages that wait, and so the largest batch.
+	gossipQueue = 256
+	// gossipMemory is how many transactions a generation of the seen ones holds.
+	gossipMemory = 20_000
+)
+
+// gossip stands in front of the mempool's reactor, which hands over a peer's
+// transactions one at a time. It has whatever has piled up verified in one batch
+// first, at less than half the cost. It never waits for a batch to fill.
+type gossip struct {
+	// The concrete type, since block sync calls more of it than p2p.Reactor has.
+	*mempool.Reactor
+	node  *Node
+	queue chan p2p.Envelope
+	// Every peer sends every transaction, some after it was committed. A collision
+	// here only leaves one to be verified alone.
+	seed       maphash.Seed
+	young, old map[uint64]bool
+}
+
+func newGossip(n *Node) *gossip {
+	return &gossip{node: n, queue: make(chan p2p.Envelope, gossipQueue), seed: maphash.MakeSeed(), young: map[uint64]bool{}}
+}
+
+// install is an option of the engine.
+func (g *gossip) install(engine *cmtnode.Node) {
+	if reactor, ok := engine.MempoolReactor().(*mempool.Reactor); ok {
+		g.Reactor = reactor
+		cmtnode.CustomReactors(map[string]p2p.Reactor{"MEMPOOL": g})(engine)
+	}
+}
+
+// Receive holds up the peer's connection while the queue is full, as a check would.
+func (g *gossip) Receive(envelope p2p.Envelope) {
+	select {
+	case g.queue <- envelope:
+	case <-g.node.running.Done():
+	}
+}
+
+func (g *gossip) forward(ctx context.Context) error {
+	for {
+		var batch []p2p.Envelope
+		select {
+		case first := <-g.queue:
+			batch = append(batch, first)
+		case <-ctx.Done():
+			return nil
+		}
+		for range len(g.queue) {
+			batch = append(batch, <-g.queue)
+		}
+		if !g.WaitSync() {
+			g.node.app.Precheck(g.unseen(batch))
+		}
+		for _, envelope := range batch {
+			g.Reactor.Receive(envelope)
+		}
+	}
+}
+
+func (g *gossip) unseen(batch []p2p.Envelope) (txs [][]byte) {
+	if len(g.young) > gossipMemory {
+		g.old, g.young = g.young, map[uint64]bool{}
+	}
+	for _, envelope := range batch {
+		message, _ := envelope.Message.(*mempoolproto.Txs)
+		for _, tx := range message.GetTxs() {
+			if sum := maphash.Bytes(g.seed, tx); len(txs) < gossipQueue && !g.young[sum] && !g.old[sum] {
+				g.young[sum], txs = true, append(txs, tx)
+			}
+		}
+	}
+	return txs
+}

@@ -117,6 +117,14 @@ func (c *crowd) open(game, mode string) [][]byte {
 	})
 }
 
+// restart empties every board.
+func (c *crowd) restart(game string) [][]byte {
+	c.played = 0
+	return parallel(len(c.order), func(pair int) []byte {
+		return c.sign(2*pair, &pb.Action_Restart{Restart: &pb.Act{Game: game, Host: name(2 * pair), Challenger: name(2*pair + 1), By: name(2 * pair)}})
+	})
+}
+
 // moves returns the next moves, one a transaction, going round all the games.
 func (c *crowd) moves(game string, script []string, count int) [][]byte {
 	first := c.played

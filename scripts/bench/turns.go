@@ -30,8 +30,12 @@ type executor struct {
 }
 
 func (b *bench) execution() {
-	// Enough moves that Badger's flushes and the garbage collector take their share.
-	turns := b.scaled(16)
+	// Enough moves that the garbage collector and, in a full run, Badger's compactions
+	// take their share of both chains.
+	turns := 40
+	if b.quick {
+		turns = 8
+	}
 	var executors []*executor
 	for _, players := range []int{accounts, 10 * accounts} {
 		process := exec.CommandContext(b.ctx, must(os.Executable()), b.dir, fmt.Sprint(players), fmt.Sprint(turns), b.profile)
@@ -86,16 +90,23 @@ func (b *bench) serveTurns(args []string) {
 	c := newCrowd(players, min(players/2, turns*movesInATurn))
 	o := b.openOffline(c)
 	o.inBlocksOf(2500)(c.open("tictactoe", ""))
-	moves := c.moves("tictactoe", drawnGame, turns*movesInATurn)
+	restarts, moves := make([][][]byte, turns), make([][][]byte, turns)
+	for i := range turns {
+		if c.played+movesInATurn > len(c.order)*len(drawnGame) {
+			restarts[i] = c.restart("tictactoe")
+		}
+		moves[i] = c.moves("tictactoe", drawnGame, movesInATurn)
+	}
 	c.keys = nil
 
 	orders, reports, report := bufio.NewScanner(os.Stdin), json.NewEncoder(os.Stdout), turn{}
 	b.profiled(func() {
-		for share := range slices.Chunk(moves, movesInATurn) {
+		for i := range turns {
 			if check(reports.Encode(report)); !orders.Scan() {
 				return
 			}
-			report = turn{timed(func() { o.inBlocksOf(fullBlock)(share) }), o.pageTime(players)}
+			o.inBlocksOf(500)(restarts[i])
+			report = turn{timed(func() { o.inBlocksOf(fullBlock)(moves[i]) }), o.pageTime(players)}
 		}
 	})
 	check(reports.Encode(report))

@@ -23,6 +23,8 @@ type memory map[string][]byte
 func (m memory) Get(key string) ([]byte, error) { return m[key], nil }
 func (m memory) Count(from, to string) int      { return len(m.keys(from, to)) }
 
+func (memory) Prefetch([]string) {}
+
 func (m memory) Set(key string, value []byte, _ state.Kind) {
 	if m[key] = value; value == nil {
 		delete(m, key)

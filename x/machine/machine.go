@@ -77,7 +77,7 @@ func (m *Machine) Supports(params *pb.Params) error {
 	return nil
 }
 
-// Execute runs a block of count transactions. It asks for each in turn, so that the
+// Execute runs a block of count transactions. It asks for a few at a time, so that
 // later ones can be checked meanwhile. After an error the writes must be thrown away.
 func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i int) *Tx) (outcome Outcome, err error) {
 	defer catch(&err)
@@ -91,6 +91,9 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 	budget := ctx.Params().Limits.BlockWork
 	outcome.Results = make([]Result, count)
 	for i := range count {
+		if i%lookahead == 0 {
+			w.Prefetch(likelyReads(i, min(i+lookahead, count), txAt))
+		}
 		tx := txAt(i)
 		if tx.Work > budget {
 			budget = 0
@@ -109,6 +112,24 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 		outcome.Validators = changedValidators(validators, council.Read(ctx.State).Validators())
 	}
 	return outcome, m.Supports(outcome.Params)
+}
+
+// lookahead is how many transactions have their rows fetched from memory together.
+const lookahead = 16
+
+// likelyReads returns the rows that most transactions need: the signer's key, and a
+// move's match.
+func likelyReads(from, to int, txAt func(i int) *Tx) []string {
+	keys := make([]string, 0, 2*(to-from))
+	for i := from; i < to; i++ {
+		if tx := txAt(i); tx.Signed() {
+			keys = append(keys, string(account.KeyRowKey(tx.Body.Account, tx.Body.PublicKey)))
+			if move := tx.Body.Actions[0].GetMove(); move != nil {
+				keys = append(keys, string(match.RowKey(move.Game, move.Host, move.Challenger, move.Id)))
+			}
+		}
+	}
+	return keys
 }
 
 // overdue lets a busy chain keep time without wakes. A wake is good for one height,

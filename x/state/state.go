@@ -45,6 +45,8 @@ type Writer interface {
 	// Set stores an entry, or deletes it if value is nil. A key is Derived always
 	// or never.
 	Set(key string, value []byte, kind Kind)
+	// Prefetch says that some keys will soon be read. It may do nothing.
+	Prefetch(keys []string)
 }
 
 // Loader is given each stored row at start-up or on a restore, and calls set for

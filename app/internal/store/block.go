@@ -63,6 +63,9 @@ func (b *Block) Get(key string) ([]byte, error) {
 	return b.base.Get(key)
 }
 
+// Prefetch implements state.Writer.
+func (b *Block) Prefetch(keys []string) { b.base.entries.Prefetch(keys) }
+
 // Set implements state.Writer. An entry that breaks a limit makes Commit fail.
 func (b *Block) Set(key string, value []byte, kind state.Kind) {
 	if err := checkEntry(key, value); err != nil {

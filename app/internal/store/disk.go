@@ -46,7 +46,7 @@ func badgerOptions(dir string) badger.Options {
 	o.NumLevelZeroTables = 12
 	o.NumLevelZeroTablesStall = 36
 	o.BaseLevelSize = 512 << 20
-	o.BaseTableSize = 16 << 20
+	o.BaseTableSize = 8 << 20
 	o.ValueThreshold = 16 << 10
 	o.ValueLogFileSize = 64 << 20
 	return o

@@ -57,7 +57,7 @@ func (c cursor) outermost(side int) string {
 			c = other
 		}
 	}
-	return c.unpack(nil)[0].key
+	return c.bucket.unpack(nil)[0].key
 }
 
 // neighbours returns the nearest subtrees with rows on each side of an absent key.

@@ -10,14 +10,10 @@ package merkle
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"strings"
 	"sync"
 )
 
 const (
-	// bucketSize is the most leaves that are kept without the nodes between them.
-	// Hashing those again costs about as much as fetching them from memory.
-	bucketSize = 8
 	// forkSize is the fewest changes that are worth another goroutine.
 	forkSize = 256
 	// forkDepth bounds the goroutines of one update.
@@ -27,7 +23,6 @@ const (
 
 	leafTag, innerTag = 0, 1
 	prefixBits        = 32
-	packedSize        = 4 + sha256.Size + 2 // a leaf in a bucket, without its key
 )
 
 // Hash is the hash of a leaf or a subtree.
@@ -53,7 +48,10 @@ func NewLeaf(key string, value []byte) Leaf {
 // Group returns the first byte of the leaf's path.
 func (l *Leaf) Group() byte { return byte(l.prefix >> (prefixBits - 8)) }
 
-func pathOf(key string) Hash { return sha256.Sum256([]byte(key)) }
+func pathOf(key string) Hash {
+	const usualKey = 128 // fits on the stack
+	return sha256.Sum256(append(make([]byte, 0, usualKey), key...))
+}
 
 // side returns the bit of the path at a depth.
 func (l *Leaf) side(depth int) int {
@@ -74,7 +72,7 @@ func hashPair(tag byte, left, right Hash) Hash {
 // Tree is a tree or any subtree. The zero value is empty.
 type Tree struct {
 	halves *[2]Tree // when there are over bucketSize leaves
-	bucket string   // otherwise the leaves, packed in any order
+	bucket bucket   // otherwise
 	size   int
 	hash   Hash
 }
@@ -87,7 +85,7 @@ func (t *Tree) Has(leaf Leaf) bool {
 	for depth := 0; t.halves != nil; depth++ {
 		t = &t.halves[leaf.side(depth)]
 	}
-	for _, held := range t.unpack(make([]Leaf, 0, bucketSize)) {
+	for _, held := range t.bucket.unpack(make([]Leaf, 0, bucketSize)) {
 		if held == leaf {
 			return true
 		}
@@ -109,11 +107,7 @@ func (t *Tree) apply(depth int, changes []Leaf) {
 	case t.halves != nil || len(changes) > bucketSize:
 		t.applyToHalves(depth, changes)
 	default:
-		leaves := t.unpack(make([]Leaf, 0, 2*bucketSize))
-		for _, change := range changes {
-			leaves = put(leaves, change)
-		}
-		*t = build(depth, leaves)
+		*t = t.bucket.apply(depth, changes)
 	}
 }
 
@@ -135,7 +129,7 @@ func (t *Tree) applyToHalves(depth int, changes []Leaf) {
 		halves[1].apply(depth+1, right)
 	}
 	if halves[0].size+halves[1].size <= bucketSize {
-		*t = build(depth, halves[1].unpack(halves[0].unpack(nil)))
+		*t = build(depth, halves[1].bucket.unpack(halves[0].bucket.unpack(nil)))
 		return
 	}
 	*t = join(halves)
@@ -173,7 +167,7 @@ func (t *Tree) split(depth int) *[2]Tree {
 	if t.halves != nil {
 		return new(*t.halves)
 	}
-	left, right := partition(depth, t.unpack(nil))
+	left, right := partition(depth, t.bucket.unpack(nil))
 	return &[2]Tree{build(depth+1, left), build(depth+1, right)}
 }
 
@@ -185,37 +179,12 @@ func join(halves *[2]Tree) Tree {
 	}
 }
 
-func put(leaves []Leaf, change Leaf) []Leaf {
-	for i := range leaves {
-		if leaves[i].prefix == change.prefix && leaves[i].key == change.key {
-			leaves[i] = leaves[len(leaves)-1]
-			leaves = leaves[:len(leaves)-1]
-			break
-		}
-	}
-	if change.hash == (Hash{}) {
-		return leaves
-	}
-	return append(leaves, change)
-}
-
 func build(depth int, leaves []Leaf) Tree {
 	if len(leaves) <= bucketSize {
-		return Tree{hash: hashLeaves(depth, leaves), bucket: pack(leaves), size: len(leaves)}
+		return newBucket(depth, leaves, new(quarters))
 	}
 	left, right := partition(depth, leaves)
 	return join(&[2]Tree{build(depth+1, left), build(depth+1, right)})
-}
-
-func hashLeaves(depth int, leaves []Leaf) Hash {
-	switch len(leaves) {
-	case 0:
-		return Hash{}
-	case 1:
-		return leaves[0].hash
-	}
-	left, right := partition(depth, leaves)
-	return hashPair(innerTag, hashLeaves(depth+1, left), hashLeaves(depth+1, right))
 }
 
 // partition divides leaves, in place, by the bit of their paths at a depth.
@@ -233,34 +202,4 @@ func partition(depth int, leaves []Leaf) (left, right []Leaf) {
 		}
 	}
 	return leaves[:i], leaves[i:]
-}
-
-func pack(leaves []Leaf) string {
-	size := 0
-	for i := range leaves {
-		size += packedSize + len(leaves[i].key)
-	}
-	var bucket strings.Builder
-	bucket.Grow(size)
-	for i := range leaves {
-		var head [packedSize]byte
-		binary.BigEndian.PutUint32(head[:], leaves[i].prefix)
-		copy(head[4:], leaves[i].hash[:])
-		binary.BigEndian.PutUint16(head[packedSize-2:], uint16(len(leaves[i].key)))
-		bucket.Write(head[:])
-		bucket.WriteString(leaves[i].key)
-	}
-	return bucket.String()
-}
-
-// unpack appends the leaves of a bucket.
-func (t *Tree) unpack(leaves []Leaf) []Leaf {
-	for rest := t.bucket; rest != ""; {
-		var head [packedSize]byte
-		copy(head[:], rest)
-		end := packedSize + int(binary.BigEndian.Uint16(head[packedSize-2:]))
-		leaves = append(leaves, Leaf{rest[packedSize:end], Hash(head[4:]), binary.BigEndian.Uint32(head[:])})
-		rest = rest[end:]
-	}
-	return leaves
 }

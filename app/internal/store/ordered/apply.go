@@ -23,7 +23,7 @@ func (t *Tree) Apply(changes []Entry) Tree {
 	if len(changes) == 0 {
 		return *t
 	}
-	var b builder
+	b := builder{root: t, unfetched: changes}
 	b.apply(t, "", changes)
 	for len(b.stack) > 1 {
 		b.group(0)
@@ -43,16 +43,35 @@ type piece struct {
 type builder struct {
 	stack   []piece
 	scratch []Entry
+
+	root      *Tree
+	unfetched []Entry // the changes whose paths are still to be prefetched
+	left      int     // those that were, and have not been reached
+}
+
+// prefetch stays ahead of the changes, n more of which have reached their leaf.
+func (b *builder) prefetch(n int) {
+	if b.left -= n; b.left > 0 {
+		return
+	}
+	ahead := b.unfetched[-b.left:]
+	keys := make([]string, 0, fetchSize)
+	for _, change := range ahead[:min(len(ahead), fetchSize)] {
+		keys = append(keys, change.Key)
+	}
+	b.root.Prefetch(keys)
+	b.unfetched, b.left = ahead[len(keys):], len(keys)
 }
 
 // apply pushes the nodes that take t's place: none, one or many.
 func (b *builder) apply(t *Tree, from string, changes []Entry) {
 	if t.children == nil {
 		b.pushLeaves(b.merge(t.page, changes), from)
+		b.prefetch(len(changes))
 		return
 	}
 	// Most changes leave one node in a child's place, and the dividing keys as they are.
-	base, children, size := len(b.stack), slices.Clone(t.children), t.size
+	base, children, width, size := len(b.stack), new(*t.children), int(t.width), t.size
 	pushed := 0
 	pushUpTo := func(end int) {
 		for ; pushed < end; pushed++ {
@@ -61,7 +80,7 @@ func (b *builder) apply(t *Tree, from string, changes []Entry) {
 	}
 	for len(changes) > 0 {
 		i, n := t.childFor(changes[0].Key), len(changes)
-		if i+1 < len(children) {
+		if i+1 < width {
 			n, _ = slices.BinarySearchFunc(changes, t.page.key(i), func(e Entry, key string) int {
 				return strings.Compare(e.Key, key)
 			})
@@ -81,10 +100,10 @@ func (b *builder) apply(t *Tree, from string, changes []Entry) {
 		pushed++
 	}
 	if pushed == 0 {
-		b.stack = append(b.stack, piece{Tree{t.page, children, size}, from})
+		b.stack = append(b.stack, piece{Tree{t.page, children, t.width, size}, from})
 		return
 	}
-	pushUpTo(len(children))
+	pushUpTo(width)
 	if len(b.stack) > base {
 		b.stack[base].from = from
 		b.group(base)
@@ -134,7 +153,7 @@ func (b *builder) pushLeaves(entries []Entry, from string) {
 		for ; n < len(entries) && size < target && size+entries[n].size() <= room; n++ {
 			size += entries[n].size()
 		}
-		b.stack = append(b.stack, piece{Tree{page: newPage(entries[:n]), size: n}, from})
+		b.stack = append(b.stack, piece{Tree{page: newPage(entries[:n]), size: int32(n)}, from})
 		if n < len(entries) {
 			from = shortestAbove(entries[n-1].Key, entries[n].Key)
 		}
@@ -166,7 +185,7 @@ func (b *builder) branch(pieces []piece) piece {
 	if len(pieces) == 1 {
 		return pieces[0]
 	}
-	t := Tree{children: make([]Tree, len(pieces))}
+	t := Tree{children: new([maxChildren]Tree), width: int32(len(pieces))}
 	b.scratch = b.scratch[:0]
 	for i, p := range pieces {
 		t.children[i] = p.Tree

@@ -18,6 +18,7 @@ type page string
 const (
 	countSize = 2
 	slotSize  = 5
+	cacheLine = 64
 )
 
 func newPage(entries []Entry) page {
@@ -88,7 +89,7 @@ func (p page) search(key string) (int, bool) {
 //
 //go:noinline
 func (p page) fetchKeys() (sum byte) {
-	const cacheLine, most = 64, 384
+	const most = 384
 	for i := 0; i < min(len(p), most); i += cacheLine {
 		sum += p[i]
 	}

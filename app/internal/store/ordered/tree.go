@@ -4,7 +4,11 @@
 // for many entries. Changes come in sorted batches, which copy each node once.
 package ordered
 
-import "github.com/arcade/arcade/x/state"
+import (
+	"slices"
+
+	"github.com/arcade/arcade/x/state"
+)
 
 // MaxKeySize keeps every offset in a page within 16 bits.
 const MaxKeySize = 1024
@@ -27,9 +31,10 @@ func (e *Entry) size() int { return slotSize + len(e.Key) + len(e.kept()) }
 
 // Tree is a tree or any of its nodes. The zero value is empty.
 type Tree struct {
-	page     page   // a leaf's entries, or the keys that divide a branch's children
-	children []Tree // nil in a leaf
-	size     int
+	page     page               // a leaf's entries, or the keys that divide a branch's children
+	children *[maxChildren]Tree // nil in a leaf
+	// Each change copies its neighbours, so a node is kept to half a cache line.
+	width, size int32
 }
 
 // childFor returns the index of the child whose range holds key.
@@ -52,13 +57,51 @@ func (t *Tree) Get(key string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// fetchSize is the most paths that are fetched from memory together.
+const fetchSize = 32
+
+// Prefetch brings the paths of some keys into the processor's cache. It takes them
+// level by level, so that the loads overlap, where one path's wait for one another.
+func (t *Tree) Prefetch(keys []string) {
+	for keys := range slices.Chunk(keys, fetchSize) {
+		var at [fetchSize]*Tree
+		for i := range keys {
+			at[i] = t
+		}
+		for deeper := true; deeper; {
+			deeper = false
+			for i, key := range keys {
+				if node := at[i]; node.children != nil {
+					at[i], deeper = &node.children[node.childFor(key)], true
+				}
+			}
+			if deeper {
+				touch(at[:len(keys)])
+			}
+		}
+	}
+}
+
+//go:noinline
+func touch(nodes []*Tree) (sum int32) {
+	for _, node := range nodes {
+		for i := 0; i < min(len(node.page), maxLeafSize); i += cacheLine {
+			sum += int32(node.page[i])
+		}
+		for i := int32(0); i < node.width; i += 2 {
+			sum += node.children[i].size
+		}
+	}
+	return sum
+}
+
 // rank returns the number of keys below key.
 func (t *Tree) rank(key string) int {
 	below := 0
 	for t.children != nil {
 		i := t.childFor(key)
 		for j := range i {
-			below += t.children[j].size
+			below += int(t.children[j].size)
 		}
 		t = &t.children[i]
 	}
@@ -72,14 +115,14 @@ func (t *Tree) Count(from, to string) int { return max(0, t.rank(to)-t.rank(from
 // Nth returns the key that has n keys between from and itself.
 func (t *Tree) Nth(from string, n int) (string, bool) {
 	below := t.rank(from)
-	if n < 0 || n >= t.size-below {
+	if n < 0 || n >= int(t.size)-below {
 		return "", false
 	}
 	n += below
 	for t.children != nil {
 		i := 0
-		for ; n >= t.children[i].size; i++ {
-			n -= t.children[i].size
+		for ; n >= int(t.children[i].size); i++ {
+			n -= int(t.children[i].size)
 		}
 		t = &t.children[i]
 	}
@@ -117,12 +160,12 @@ func (t *Tree) scan(from, to string, reverse bool, visit func(key string) bool) 
 
 // All visits every entry in order until visit returns false.
 func (t *Tree) All(visit func(Entry) bool) bool {
-	for i := range t.children {
+	for i := range t.width {
 		if !t.children[i].All(visit) {
 			return false
 		}
 	}
-	for i := 0; t.children == nil && i < t.size; i++ {
+	for i := 0; t.children == nil && i < int(t.size); i++ {
 		if !visit(t.page.entry(i)) {
 			return false
 		}

@@ -43,8 +43,8 @@ func badgerOptions(dir string) badger.Options {
 	o.ChecksumVerificationMode = options.OnBlockRead
 	// Few, large levels rewrite each row less often, at the price of those rare reads.
 	o.NumCompactors = 2
-	o.NumLevelZeroTables = 12
-	o.NumLevelZeroTablesStall = 36
+	o.NumLevelZeroTables = 20
+	o.NumLevelZeroTablesStall = 48
 	o.BaseLevelSize = 512 << 20
 	o.BaseTableSize = 8 << 20
 	o.ValueThreshold = 16 << 10

@@ -4,12 +4,14 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/x/machine"
 )
 
 func (s *subject) backup() []byte {
@@ -108,4 +110,30 @@ func TestABadBackupRestoresNothing(t *testing.T) {
 			t.Fatalf("after %q, the home holds %v", err, left)
 		}
 	}
+}
+
+// FuzzBackup edits the archive inside the compression, whose checksum would stop any edit.
+func FuzzBackup(f *testing.F) {
+	source, file := node.Home(f.TempDir()), filepath.Join(f.TempDir(), "backup")
+	must(0, source.Prepare(node.DefaultConfig()))
+	genesis := machine.NewGenesis(oldGames)
+	must(0, source.AddValidator(&genesis))
+	must(0, source.SetGenesis(must(node.GenesisFile("chain", genesis))))
+	must(source.Backup(f.Context(), file))
+	f.Add(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))))))))
+	f.Fuzz(func(t *testing.T, archive []byte) {
+		var backup bytes.Buffer
+		zipped := gzip.NewWriter(&backup)
+		must(zipped.Write(archive))
+		must(0, zipped.Close())
+		parent := t.TempDir()
+		home := node.Home(filepath.Join(parent, "home"))
+		_, err := home.Restore(t.Context(), &backup, node.RestoreOptions{Validator: true})
+		if beside := must(os.ReadDir(parent)); len(beside) > 1 {
+			t.Fatalf("it wrote outside the home: %v", beside)
+		}
+		if left, _ := os.ReadDir(string(home)); err != nil && len(left) > 0 || err == nil && !home.HasChain() {
+			t.Fatalf("after the error %v, the home holds %v", err, left)
+		}
+	})
 }

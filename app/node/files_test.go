@@ -2,6 +2,9 @@ package node
 
 import (
 	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
@@ -41,6 +44,26 @@ func FuzzGenesis(f *testing.F) {
 		// Every node must start the same chain from it, whenever it reads the file.
 		if second, err := ParseGenesis(text); err != nil || !sameGenesis(first, second) {
 			t.Fatalf("a second reading differs: %v", err)
+		}
+	})
+}
+
+func FuzzCard(f *testing.F) {
+	card, _ := json.Marshal(Card{cardFormat, "Ann", strings.Repeat("1F", 32), strings.Repeat("ab", 20) + "@127.0.0.1:26656"})
+	f.Add(card)
+	f.Add([]byte("```json\r\n" + string(card) + "\r\n```"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		card, err := ParseCard(text)
+		if err != nil {
+			return
+		}
+		file, err := Found("chain", machine.NewGenesis(nil), []Card{card})
+		if err != nil {
+			t.Fatalf("%+v founds no chain: %v", card, err)
+		}
+		founding, err := ReadFounding(file)
+		if err != nil || !slices.Equal(founding.Validators, []string{card.Name}) || !slices.Equal(founding.Peers, []string{card.Peer}) {
+			t.Fatalf("%+v founds %+v, %v", card, founding, err)
 		}
 	})
 }

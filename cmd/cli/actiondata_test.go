@@ -23,3 +23,20 @@ func FuzzActionData(f *testing.F) {
 		}
 	})
 }
+
+func FuzzTransactionJSON(f *testing.F) {
+	f.Add(`{"actions":[{"account":"tictactoe","name":"create","authorization":[{"actor":"Alice","permission":"active"}],"data":["bob","alice"]}]}`, "alice@play")
+	f.Add(`{"actions":[{"authorization":[{"actor":"alice"}]},{"authorization":[{"actor":"bob"}]}]}`, "")
+	f.Fuzz(func(t *testing.T, data, given string) {
+		transaction, err := parseTransaction([]byte(data))
+		if err != nil {
+			return
+		}
+		if !json.Valid([]byte(data)) {
+			t.Fatalf("%q is read as %v", data, transaction)
+		}
+		if permission, err := transaction.permission(given); err == nil && given != "" && permission != given {
+			t.Fatalf("%q signs in place of %q", permission, given)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/snake"
@@ -161,4 +163,39 @@ func TestThePageNamesNoGame(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzMessages sends an opening and then requests, one a line.
+func FuzzMessages(f *testing.F) {
+	requests := `{"tick":2,"inputs":[{"tick":1,"input":1}]}` + "\n" + `{"tick":9,"inputs":[{"tick":2,"input":0},{"tick":9,"input":2}]}`
+	for _, g := range games {
+		f.Add(`{"game":"`+g.Name+`","rules":1,"seed":"7"}`, requests)
+	}
+	f.Add(`{"game":"snake","rules":1,"seed":"7","replay":true}`, requests)
+	f.Fuzz(func(t *testing.T, first, rest string) {
+		var open opening
+		if json.Unmarshal([]byte(first), &open) != nil {
+			return
+		}
+		s, err := open.start(games)
+		for line := range strings.Lines(rest) {
+			var asked request
+			if err != nil || json.Unmarshal([]byte(line), &asked) != nil {
+				break
+			}
+			var answer reply
+			if answer, err = s.answer(asked); err == nil && (len(answer.Frames) == 0 || answer.Tick > asked.Tick) {
+				t.Fatalf("%s is answered with %d frames from tick %d", line, len(answer.Frames), answer.Tick)
+			}
+		}
+		if err != nil && pb.CodeOf(err) == pb.Code_OK {
+			t.Fatalf("the refusal %q has no code", err)
+		}
+		// Whatever a browser was allowed to play, a validator must accept.
+		if s != nil && s.recorder != nil {
+			if _, err := s.mode.Replay(must(game.ParseSeed(open.Seed)), s.recorder.Log()); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
 }

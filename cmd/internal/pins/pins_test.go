@@ -1,14 +1,17 @@
 package pins
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/x/machine"
 )
 
 func rootAt(height int64, key int) trust.Root {
@@ -60,4 +63,28 @@ func TestAFileThatCannotBeReadIsNeverTakenForNone(t *testing.T) {
 			t.Errorf("%s: got %v and %v", c.text, seenErr, pinErr)
 		}
 	}
+}
+
+func FuzzPin(f *testing.F) {
+	list, _ := json.Marshal(pinFile{Format: Format, Root: new(rootAt(5, 1))})
+	f.Add(list)
+	card := node.Card{Name: "ann", ValidatorKey: strings.Repeat("1f", 32)}
+	genesis, err := node.Found("chain", machine.NewGenesis(nil), []node.Card{card})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(genesis)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		pin, err := Parse(text)
+		if err != nil {
+			return
+		}
+		folder := Folder(t.TempDir())
+		if err := folder.Pin(pin); err != nil {
+			t.Fatal(err)
+		}
+		if kept, err := folder.Pinned(); err != nil || kept.ChainID != pin.ChainID || nameOf(kept.Root) != nameOf(pin.Root) {
+			t.Fatalf("%+v was pinned, and reads back as %+v, %v", pin.Root, kept.Root, err)
+		}
+	})
 }

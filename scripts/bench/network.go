@@ -167,6 +167,12 @@ func (b *bench) fourValidators() {
 	cl.populate(c)
 	b.figures["four_latency_ms"] = milliseconds(cl.moveLatency(c))
 	b.figures["four_moves_per_s"] = cl.moveRate(c, count)
+	cl.stop()
+
+	// The machine's speed drifts over the minute between, so the ceiling is taken on both sides.
+	before := b.figures["four_ceiling_per_s"]
+	b.measureCeiling("four_", 4, count)
+	b.figures["four_ceiling_per_s"] = (before + b.figures["four_ceiling_per_s"]) / 2
 }
 
 func (b *bench) memoryUnderLoad() {

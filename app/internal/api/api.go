@@ -137,7 +137,7 @@ func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	routes := s.routes()
 	for pattern, route := range routes {
-		mux.Handle(pattern, route)
+		mux.Handle(pattern, checkSpelling(route))
 	}
 	patterns := slices.Sorted(maps.Keys(routes))
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) { unknownRoute(w, r, patterns) })
@@ -150,6 +150,24 @@ func (s *Server) handler() http.Handler {
 		return guarded
 	}
 	return sharing.Handler(guarded)
+}
+
+// parameters are those of all routes.
+var parameters = strings.Fields("account before bots field from game height limit lobby match mode moves offset opponent path player rules seen start to view")
+
+// checkSpelling refuses a mistyped parameter, without which a filter would select
+// everything. One that resembles none is ignored, since proxies and links add their own.
+func checkSpelling(route http.Handler) http.Handler {
+	const shortest = 4
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name := range r.URL.Query() {
+			if len(name) >= shortest && !slices.Contains(parameters, name) && suggest.Nearest(name, parameters) != "" {
+				wire.Refuse(w, pb.Code_BAD_REQUEST.Errorf("unknown parameter %q%s", name, suggest.Hint(name, parameters)))
+				return
+			}
+		}
+		route.ServeHTTP(w, r)
+	})
 }
 
 func unknownRoute(w http.ResponseWriter, r *http.Request, patterns []string) {

@@ -198,6 +198,11 @@ func TestTheServerIsAsOpenAPIDescribesIt(t *testing.T) {
 	for _, target := range strings.Fields(names.Replace(answeredReads)) {
 		c.call(http.StatusOK, "/v1/"+target, "")
 	}
+	for target, want := range map[string]int{"records?utm_source=chat&t=1": http.StatusOK, "records?palyer=bob": http.StatusBadRequest, "stream?acount=bob": http.StatusBadRequest} {
+		if status, answer := c.send("GET", "/v1/"+target, ""); status != want {
+			t.Errorf("%s: status %d: %s", target, status, answer)
+		}
+	}
 	c.call(http.StatusOK, "/v1/txs", names.Replace(`{"txs":["$TX","AAAA"]}`))
 	for _, fields := range []string{`"games"`, `"matches","limit":1,"reverse":true`, `"games","json":false`, `"games","show_payer":true`} {
 		c.call(http.StatusOK, "/v1/chain/get_table_rows", `{"code":"tictactoe","scope":"alice","table":`+fields+`}`)
@@ -221,7 +226,12 @@ func TestTheServerIsAsOpenAPIDescribesIt(t *testing.T) {
 		}
 	}
 	for path, item := range c.spec.Paths.Map() {
-		for method := range item.Operations() {
+		for method, operation := range item.Operations() {
+			for _, parameter := range operation.Parameters {
+				if parameter.Value.In == "query" && !slices.Contains(api.Parameters, parameter.Value.Name) {
+					t.Errorf("add %q of %s to the parameters in api.go", parameter.Value.Name, path)
+				}
+			}
 			if !slices.Contains(served, method+" "+path) {
 				t.Errorf("%s %s is described, but not served", method, path)
 			}

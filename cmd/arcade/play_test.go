@@ -105,6 +105,15 @@ func TestAKilledRunIsSentFromItsCheckpoint(t *testing.T) {
 	}
 }
 
+func TestASecondWindowDoesNotUnrankARun(t *testing.T) {
+	h, _ := playingHome(t, "alice")
+	x := h.terminal("play", "tetromino", "--mode", "narrow")
+	dropPiece(x)
+	h.refuses("in another window", "play", "tetromino", "--mode", "narrow", "--bot")
+	x.send(keyEsc)
+	x.see(`a new best: rank 1 of 1`)
+}
+
 func TestARunOutlivesItsNode(t *testing.T) {
 	h, node := playingHome(t, "alice")
 	x := h.terminal("play", "tetromino", "--mode", "narrow")
@@ -242,7 +251,8 @@ func TestALiveMatch(t *testing.T) {
 	if err := node.stop(); err != nil {
 		t.Fatal(err)
 	}
-	bob.see("The node cannot be reached")
+	bob.on(`The node cannot be reached\. Trying again`, "k11\r")
+	bob.see(`(?m)The node cannot be reached\.\s*$`)
 	h.serve("dev", "--accounts", "alice", "--port", node.URL[strings.LastIndex(node.URL, ":")+1:])
 	bob.on("Your move", "k11\r")
 	h.run("challenge", "tictactoe", "alice", "--as", "carol")

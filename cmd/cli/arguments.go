@@ -29,6 +29,7 @@ func (c *call) prepare(command *cobra.Command) {
 		if command.ValidArgsFunction == nil {
 			command.ValidArgsFunction = c.completion(names)
 		}
+		_ = command.RegisterFlagCompletionFunc("mode", c.completeMode) // Not every command has it.
 		command.RunE = func(command *cobra.Command, args []string) error {
 			c.began = true
 			if err := cmp.Or(c.checkOrder(names, args), c.checkHome()); err != nil {
@@ -166,6 +167,18 @@ func (c *call) completion(names []string) cobra.CompletionFunc {
 		}
 		return words, cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+func (c *call) completeMode(_ *cobra.Command, args []string, _ string) (modes []string, _ cobra.ShellCompDirective) {
+	g, _ := c.games.Find(optional(args, 0)) // An unknown game has none.
+	for _, mode := range g.Boards {
+		modes = append(modes, mode.Name)
+	}
+	for _, mode := range g.Runs {
+		modes = append(modes, mode.Name)
+	}
+	slices.Sort(modes)
+	return slices.Compact(modes), cobra.ShellCompDirectiveNoFileComp
 }
 
 // word returns a name as the chain has it: people type them in any letter case.

@@ -84,7 +84,7 @@ func (c *call) newBot(node *client.Client, command *cobra.Command, f *botFlags, 
 	if b.Game, err = c.chainGame(node, typed); err != nil {
 		return b, err
 	}
-	if b.Invite, err = f.terms.invite(command, b.Game.Name, ""); err != nil {
+	if b.Invite, err = f.terms.invite(command, b.Game, ""); err != nil {
 		return b, err
 	}
 	if b.Filter, err = f.filter(b.Game); err != nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	encoding "golang.org/x/text/encoding/unicode"
@@ -56,7 +55,7 @@ func (c *call) exportCertificate(node *client.Client, id uint64, out string) err
 	if out == "" || out == "-" {
 		return c.print(file, "%s", text.String())
 	}
-	if err := os.WriteFile(out, append(text.Bytes(), '\n'), 0o644); err != nil {
+	if err := writeOut(out, append(text.Bytes(), '\n')); err != nil {
 		return err
 	}
 	return c.print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
-	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
 	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/series"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 )
 
 // termsFlags are the flags that state a challenge's terms.
@@ -33,13 +33,19 @@ func (f *termsFlags) addFlags(command *cobra.Command) {
 	flags.StringVar(&f.expires, "expires", "", "how long the challenge stands (default 1d; 15m with a clock of an hour or less)")
 }
 
-func (f *termsFlags) invite(command *cobra.Command, game, opponent string) (*pb.Invite, error) {
+func (f *termsFlags) invite(command *cobra.Command, g game.Game, opponent string) (*pb.Invite, error) {
 	terms, err := row.ParseClock(f.clock)
 	if err != nil {
 		return nil, usageError{err}
 	}
 	terms.Rated, terms.Takebacks = f.rated, f.takebacks || !f.rated && !command.Flags().Changed("takebacks")
 	terms.Opening = strings.Join(strings.Fields(strings.ReplaceAll(word(f.opening), ",", " ")), " ")
+	// Any spelling of a file of openings will do. What is none is left for the chain to refuse.
+	if mode, err := g.Board(word(f.mode)); err == nil {
+		if read, _ := series.ReadOpenings(mode, f.opening); len(read) == 1 {
+			terms.Opening = read[0]
+		}
+	}
 	starter := slices.Index([]string{"me", "opponent", "random"}, word(f.first))
 	if starter < 0 {
 		return nil, usage("--first is me, opponent or random, not %q", f.first)
@@ -52,7 +58,7 @@ func (f *termsFlags) invite(command *cobra.Command, game, opponent string) (*pb.
 	} else if terms.ShortClock() {
 		lifetime = play.ShortLifetime
 	}
-	return &pb.Invite{Game: game, Mode: word(f.mode), To: opponent, Terms: terms, Starter: pb.Starter(starter), Lifetime: lifetime.Microseconds()}, nil
+	return &pb.Invite{Game: g.Name, Mode: word(f.mode), To: opponent, Terms: terms, Starter: pb.Starter(starter), Lifetime: lifetime.Microseconds()}, nil
 }
 
 func (c *call) challengeCommand() *cobra.Command {
@@ -68,7 +74,7 @@ func (c *call) challengeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		invite, err := terms.invite(command, g.Name, optional(args, 1))
+		invite, err := terms.invite(command, g, optional(args, 1))
 		if err != nil {
 			return err
 		}
@@ -76,9 +82,8 @@ func (c *call) challengeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		me, _ := c.me()
-		return c.print(idReceipt(receipt), "Sent challenge %d to %s, who can take it with:\n  arcade accept %s %s",
-			receipt.IDs[0], cmp.Or(invite.To, "anyone"), g.Name, me)
+		return c.print(idReceipt(receipt), "Sent challenge %d to %s, who can take it with:\n  arcade accept --match %[1]d",
+			receipt.IDs[0], cmp.Or(invite.To, "anyone"))
 	}
 	terms.addFlags(command)
 	return command
@@ -90,133 +95,4 @@ func idReceipt(receipt row.Receipt) any {
 		row.Receipt
 		ID uint64 `json:"id"`
 	}{receipt, receipt.IDs[0]}
-}
-
-// answering makes a command that answers the oldest of an opponent's challenges,
-// or else what they offer in a running match.
-func (c *call) answering(command *cobra.Command, toChallenge func(*client.Client, *client.Signer, row.Challenge) error, toOffer func(kind string, act *pb.Act) pb.ActionKind) *cobra.Command {
-	p := picker{prefer: func(me string, m row.Match) bool { return offerTo(me, m) != "" }}
-	command.Flags().Uint64Var(&p.id, "match", 0, "the challenge or match with this `ID`")
-	allowMatchAlone(command, &p)
-	command.RunE = c.online(func(node *client.Client, args []string) error {
-		signer, err := c.mySigner(keyring.Play)
-		if err != nil {
-			return err
-		}
-		me := signer.Account()
-		challenge, noChallenge := c.findChallenge(node, p.id, optional(args, 0), optional(args, 1), me, "")
-		if noChallenge == nil {
-			return toChallenge(node, signer, challenge)
-		}
-		if pb.CodeOf(noChallenge) != pb.Code_NO_CHALLENGE {
-			return noChallenge
-		}
-		m, err := c.pick(node, p, args)
-		if err != nil || offerTo(me, m) == "" {
-			return noChallenge
-		}
-		receipt, err := signer.Send(c.ctx, toOffer(offerTo(me, m), m.Act(me)))
-		if err != nil {
-			return err
-		}
-		return c.printOutcome(node, m, receipt)
-	})
-	return command
-}
-
-// offerTo returns the kind of the opponent's latest standing offer, or "".
-func offerTo(me string, m row.Match) string {
-	for _, offer := range slices.Backward(m.Offers) {
-		if offer.By != me {
-			return offer.Kind
-		}
-	}
-	return ""
-}
-
-// findChallenge returns the challenge with an ID, or else a sender's oldest in a
-// game to the first of the receivers that has one.
-func (c *call) findChallenge(node *client.Client, id uint64, typedGame, sender string, receivers ...string) (row.Challenge, error) {
-	if id != 0 {
-		return node.Challenge(c.ctx, id)
-	}
-	g, err := c.boardGame(typedGame)
-	if err != nil {
-		return row.Challenge{}, err
-	}
-	for _, receiver := range receivers {
-		sent, err := node.Challenges(c.ctx, client.ChallengeQuery{To: receiver, From: sender})
-		if err != nil {
-			return row.Challenge{}, err
-		}
-		if i := slices.IndexFunc(sent.Rows, func(c row.Challenge) bool { return c.Game == g.Name }); i >= 0 {
-			return sent.Rows[i], nil
-		}
-	}
-	return row.Challenge{}, pb.Code_NO_CHALLENGE.Errorf(`no challenge or offer of %s to %s stands in %s: see "arcade inbox"`, sender, cmp.Or(receivers[0], "anyone"), g.Name)
-}
-
-func (c *call) acceptCommand() *cobra.Command {
-	return c.answering(&cobra.Command{
-		Use:     "accept GAME OPPONENT",
-		Short:   "Accept a challenge, or else an offer in your match",
-		Example: "  arcade accept gomoku alice\n  arcade accept --match 12",
-	}, func(node *client.Client, signer *client.Signer, challenge row.Challenge) error {
-		receipt, err := signer.Send(c.ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: challenge.ID}})
-		if err != nil {
-			return err
-		}
-		return c.printOutcome(node, row.Match{ID: challenge.ID}, receipt)
-	}, func(kind string, act *pb.Act) pb.ActionKind {
-		switch kind {
-		case "takeback":
-			return &pb.Action_Undo{Undo: act}
-		case "restart":
-			return &pb.Action_Restart{Restart: act}
-		}
-		return &pb.Action_Draw{Draw: act}
-	})
-}
-
-func (c *call) declineCommand() *cobra.Command {
-	return c.answering(&cobra.Command{
-		Use:     "decline GAME OPPONENT",
-		Short:   "Turn down a challenge, or else an offer in your match",
-		Example: "  arcade decline gomoku alice",
-	}, func(_ *client.Client, signer *client.Signer, challenge row.Challenge) error {
-		receipt, err := signer.Send(c.ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: challenge.ID}})
-		if err != nil {
-			return err
-		}
-		return c.print(receipt, "Declined challenge %d of %s (%s).", challenge.ID, challenge.From, draw.Terms(challenge.Terms))
-	}, func(_ string, act *pb.Act) pb.ActionKind { return &pb.Action_DeclineOffer{DeclineOffer: act} })
-}
-
-func (c *call) withdrawCommand() *cobra.Command {
-	var id uint64
-	command := &cobra.Command{
-		Use:     "withdraw [GAME] [OPPONENT]",
-		Short:   "Take back a challenge that you sent",
-		Example: "  arcade withdraw gomoku bob\n  arcade withdraw --match 12",
-		RunE: c.online(func(node *client.Client, args []string) error {
-			if id == 0 && len(args) == 0 {
-				return usage("name the GAME, or give --match")
-			}
-			me, err := c.me()
-			if err != nil {
-				return err
-			}
-			challenge, err := c.findChallenge(node, id, optional(args, 0), me, optional(args, 1))
-			if err != nil {
-				return err
-			}
-			receipt, err := c.send(keyring.Play, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: challenge.ID}})
-			if err != nil {
-				return err
-			}
-			return c.print(receipt, "Withdrew challenge %d.", challenge.ID)
-		}),
-	}
-	command.Flags().Uint64Var(&id, "match", 0, "the challenge with this `ID`")
-	return command
 }

@@ -133,6 +133,8 @@ func explain(err error) string {
 		return fmt.Sprintf("%s (code %d, %s)", err, code, code)
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
+	case errors.Is(err, client.ErrUnreachable) && errors.Is(err, context.DeadlineExceeded):
+		return err.Error() + ". It gave no answer in time: check that it is not suspended, overloaded or behind a firewall."
 	case errors.Is(err, client.ErrUnreachable):
 		return err.Error() + `. Start one with "arcade dev" or "arcade start", or name another with --node.`
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/cmd/internal/keyring"
 	"github.com/arcade/arcade/cmd/internal/record"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -64,7 +67,26 @@ func (c *call) writeRecord(path, format string, r record.Record) error {
 	if err != nil {
 		return err
 	}
+	return writeOut(path, data)
+}
+
+func writeOut(path string, data []byte) error {
+	if err := checkNoKey(path); err != nil {
+		return err
+	}
 	return os.WriteFile(path, data, 0o644)
+}
+
+// checkNoKey refuses to write over a player's or a node's key, which nothing brings back.
+func checkNoKey(path string) error {
+	if file, err := os.Stat(path); err != nil || !file.Mode().IsRegular() || file.Size() > keyring.MaxFileSize {
+		return nil
+	}
+	old, _ := os.ReadFile(path) // The write will say what is wrong.
+	if _, notKey := keyring.Parse(old); notKey == nil || bytes.Contains(old, []byte(`"priv_key"`)) {
+		return fmt.Errorf("%s holds a key, which is never overwritten: choose another name", path)
+	}
+	return nil
 }
 
 func (c *call) exportCommand() *cobra.Command {

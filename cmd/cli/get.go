@@ -40,6 +40,9 @@ func (c *call) getCommand() *cobra.Command {
 	flags := c.provable(reader("table CONTRACT SCOPE TABLE", "Print the rows that SCOPE hosts in the table games or matches",
 		"  arcade get table tictactoe alice games\n  arcade get table gomoku bob matches --index 2 --limit 50",
 		func(node *client.Client, args []string) (any, error) {
+			if query.Limit < 1 {
+				return nil, usage("--limit takes a number from 1")
+			}
 			query.Code, query.Scope, query.Table = args[0], args[1], args[2]
 			page, err := node.Table(c.ctx, query)
 			if err == nil && len(page.Rows) == 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -73,6 +74,23 @@ func (c *call) ensureKey(name string, role keyring.Role) (key keyring.Key, made 
 	return key, true, err
 }
 
+// unnamedKey starts the names of keys that were made for no account in particular.
+const unnamedKey = "unnamed"
+
+// nameForKey gives a play key to the home's only account, and any other a free name.
+func (c *call) nameForKey(play bool) string {
+	if me, err := c.me(); err == nil && play {
+		return me
+	}
+	taken, _ := c.ownAccounts() // The name of a damaged file is refused later.
+	name := unnamedKey
+	for n := 2; slices.Contains(taken, name); n++ {
+		name = fmt.Sprint(unnamedKey, n)
+	}
+	c.warn("The key is kept as %s. Once an account has it, sign with --as and that account's name.", name)
+	return name
+}
+
 func (c *call) keyNewCommand() *cobra.Command {
 	var play bool
 	command := &cobra.Command{
@@ -83,7 +101,7 @@ func (c *call) keyNewCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			name := cmp.Or(optional(args, 0), c.namedSigner())
 			if name == "" {
-				return usage("NAME is missing: say which account the key is for, even if it does not exist yet")
+				name = c.nameForKey(play)
 			}
 			key, made, err := c.ensureKey(name, roleOf(play))
 			if err != nil {

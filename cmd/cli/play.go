@@ -99,7 +99,7 @@ func (f playFlags) check(command *cobra.Command, named bool) error {
 	if file, err := os.Stat(f.out); err == nil && file.IsDir() {
 		return fmt.Errorf("--out %s is a folder: name a file", f.out)
 	}
-	return nil
+	return checkNoKey(f.out)
 }
 
 func (c *call) play(command *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
@@ -137,7 +137,7 @@ func (c *call) play(command *cobra.Command, f playFlags, args []string) (none te
 	}
 	wish := play.Wish{Game: g.Name, Mode: word(f.mode), Opponent: f.vs}
 	if given(command, challengeFlags...) != "" {
-		if wish.Invite, err = f.invite(command, g.Name, f.vs); err != nil {
+		if wish.Invite, err = f.invite(command, g, f.vs); err != nil {
 			return none, err
 		}
 	}

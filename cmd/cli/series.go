@@ -154,7 +154,7 @@ func (c *call) planSeries(node *client.Client, command *cobra.Command, f *series
 	if mode, err = g.Board(word(f.terms.mode)); err != nil {
 		return g, nil, err
 	}
-	if s.Invite, err = f.terms.invite(command, g.Name, word(args[1])); err != nil {
+	if s.Invite, err = f.terms.invite(command, g, word(args[1])); err != nil {
 		return g, nil, err
 	}
 	s.Invite.Mode, s.Invite.Terms.Takebacks = mode.Name, f.terms.takebacks

@@ -45,10 +45,13 @@ func (c *call) me() (string, error) {
 	if name := c.namedSigner(); name != "" {
 		return name, nil
 	}
-	names, err := c.ownAccounts()
+	all, err := c.ownAccounts()
+	names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return strings.TrimRight(name, "0123456789") == unnamedKey })
 	switch {
 	case err != nil:
 		return "", err
+	case len(names) == 0 && len(all) > 0:
+		return "", usage("say who you are with --as: no key of this home is named after an account")
 	case len(names) == 0:
 		return "", fmt.Errorf(`%s holds no key: get an account with "arcade account create NAME", or choose a home with --home`, c.home())
 	case len(names) > 1:
@@ -111,16 +114,23 @@ func (c *call) signer(name string, need keyring.Role) (*client.Signer, error) {
 // made under a name such as "laptop".
 func (c *call) keyUnderOtherName(connection *client.Client, name string, need keyring.Role) (keyring.Key, error) {
 	account, _ := connection.Account(c.ctx, name) // If this fails, there is still no key.
-	found, err := keyring.Key{}, keyring.ErrNotFound
+	found, err, best := keyring.Key{}, keyring.ErrNotFound, 0
 	for _, known := range account.Keys {
-		key, held := c.heldKey(known.PublicKey)
-		usable := held && (known.Expires.IsZero() || known.Expires.After(time.Now()))
-		if usable && (err != nil || known.Role == string(need)) {
-			found, err = key, nil
+		// One that has expired is better than none, since the chain will say so.
+		fitness := 1
+		if !expired(known) {
+			if fitness++; known.Role == string(need) {
+				fitness++
+			}
+		}
+		if key, held := c.heldKey(known.PublicKey); held && fitness > best {
+			found, err, best = key, nil, fitness
 		}
 	}
 	return found, err
 }
+
+func expired(key row.Key) bool { return !key.Expires.IsZero() && !key.Expires.After(time.Now()) }
 
 // heldKey finds a key of the home by its public half.
 func (c *call) heldKey(publicHex string) (keyring.Key, bool) {
@@ -151,9 +161,12 @@ func (c *call) unlock(key keyring.Key) (ed25519.PrivateKey, error) {
 // authorized reports false only if the chain is known to refuse a play key.
 func (c *call) authorized(connection *client.Client, play keyring.Key) bool {
 	account, err := connection.Account(c.ctx, play.Name)
-	return err != nil || slices.ContainsFunc(account.Keys, func(key row.Key) bool {
-		return key.PublicKey == play.PublicHex() && key.Expires.After(time.Now())
-	})
+	i := slices.IndexFunc(account.Keys, func(key row.Key) bool { return key.PublicKey == play.PublicHex() })
+	if i >= 0 && expired(account.Keys[i]) {
+		c.warn(`Note: the play key of %s has expired, so the active key signs. "arcade account authorize" renews it.`, play.Name)
+		return false
+	}
+	return err != nil || i >= 0
 }
 
 // validatorKey stands in for the key of the account of the home's own node.

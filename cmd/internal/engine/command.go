@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,6 +52,9 @@ func Split(line string) ([]string, error) {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		if filepath.Base(args[0]) == args[0] && isFile(args[0]) {
 			return nil, fmt.Errorf("the engine %q is not on the PATH: for the one in this folder, write ./%[1]s", args[0])
+		}
+		if errors.Is(err, fs.ErrPermission) && isFile(args[0]) {
+			return nil, fmt.Errorf("the engine %q is not executable: run chmod +x on it, or name its interpreter before it", args[0])
 		}
 		return nil, fmt.Errorf("the engine %q cannot be run: %w", args[0], errors.Unwrap(err))
 	}

@@ -6,6 +6,7 @@ package outbox
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,6 +41,8 @@ type Slot struct {
 	Path string
 	box  Box
 	lock *flock.Flock
+	// ticket is held while the run is played on its player's open ticket.
+	ticket *flock.Flock
 }
 
 // Open reserves a file for a run.
@@ -71,6 +74,21 @@ func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
 	}
 }
 
+// ClaimTicket keeps the home's other programs from drawing the player a ticket for
+// the mode, which would unrank this run.
+func (s *Slot) ClaimTicket(ctx context.Context, player string, g game.Game, mode *game.RunMode) error {
+	// A run that has just been left is still being saved.
+	const patience, retry = 2 * time.Second, 10 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	s.ticket = flock.New(filepath.Join(s.box.Dir, "."+player+"-"+g.Name+"-"+mode.Name+lockMark))
+	_, err := s.ticket.TryLockContext(ctx, retry)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s is playing %s %s in another window, and a new ticket would unrank that run: end it first", player, g.Name, mode.Name)
+	}
+	return err
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
@@ -81,6 +99,9 @@ func (s *Slot) Save(r record.Record) error { return s.box.write(s.Path, r) }
 
 // Close says that the run is finished.
 func (s *Slot) Close() {
+	if s.ticket != nil {
+		_ = s.ticket.Close()
+	}
 	_ = s.lock.Close()
 	_ = os.Remove(s.Path + lockMark)
 }

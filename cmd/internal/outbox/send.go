@@ -28,11 +28,15 @@ type Sent struct {
 
 // Verdict says whether the run counts, or why not.
 func (s Sent) Verdict() string {
+	field := ""
+	if s.Bot {
+		field = ` in "arcade top --bots"`
+	}
 	switch {
 	case s.Ranked && s.Best != nil && s.Best.ID == s.ID:
-		return fmt.Sprintf("a new best: rank %d of %d", s.Best.Rank, s.Total)
+		return fmt.Sprintf("a new best: rank %d of %d%s", s.Best.Rank, s.Total, field)
 	case s.Ranked && s.Best != nil:
-		return fmt.Sprintf("ranked; your best of %d holds rank %d of %d", s.Best.Score, s.Best.Rank, s.Total)
+		return fmt.Sprintf("ranked; your best of %d holds rank %d of %d%s", s.Best.Score, s.Best.Rank, s.Total, field)
 	case s.Ranked:
 		return "ranked"
 	case s.Standing == "late":

@@ -79,6 +79,9 @@ func (r *Run) chooseSeed(ctx context.Context) (err error) {
 		_, err = rand.Read(r.start.Run.Seed[:])
 		return err
 	}
+	if err := r.slot.ClaimTicket(ctx, p.Name(), r.Game, r.Mode); err != nil {
+		return err
+	}
 	if r.start, err = p.Draw(ctx, r.Game, r.Mode); err != nil {
 		return err
 	}

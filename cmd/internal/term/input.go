@@ -151,7 +151,7 @@ func (b *base) cursorOn(view *game.View) int {
 }
 
 func (b *base) chooseCell(s scene, cell int) {
-	b.cursor, b.typed = cell, ""
+	b.cursor, b.typed, b.notice = cell, "", ""
 	if cell < len(s.view.Moves) && s.view.Moves[cell] != "" {
 		s.enter(s.view.Moves[cell])
 		return

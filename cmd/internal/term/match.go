@@ -130,6 +130,9 @@ func (m *matchScreen) follow() {
 	m.fetch(func() call {
 		for r, err := range play.Follow(m.ctx, node, topic, read) {
 			m.post(func() {
+				if m.lost != nil && err == nil {
+					m.notice = "" // It would hide whose move it is, while the clock runs.
+				}
 				if m.lost = err; err == nil {
 					m.show(r)
 				}

@@ -182,6 +182,9 @@ func (m *matchScreen) addIncoming(s *scene) {
 		return m.Match != nil && c.From == m.Match.Opponent(m.me)
 	}))]
 	lines := []string{"", fmt.Sprintf("%s challenges you: %s.", c.From, describeChallenge(c))}
+	if more := len(m.incoming) - 1; more > 0 {
+		lines = append(lines, fmt.Sprintf(`%d more in "arcade inbox".`, more))
+	}
 	if m.Match == nil || m.Match.Ended || m.Match.ID == 0 {
 		lines = append(lines, "y accepts, x declines.")
 		s.actions = append(s.actions,

@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/keyring"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// answering makes a command that answers an opponent's challenge, or what they offer
+// in a running match.
+func (c *call) answering(command *cobra.Command, toChallenge func(*client.Client, *client.Signer, row.Challenge) error, toOffer func(kind string, act *pb.Act) pb.ActionKind) *cobra.Command {
+	var p picker
+	command.Flags().Uint64Var(&p.id, "match", 0, "the challenge or match with this `ID`")
+	allowMatchAlone(command, &p)
+	command.RunE = c.online(func(node *client.Client, args []string) error {
+		signer, err := c.mySigner(keyring.Play)
+		if err != nil {
+			return err
+		}
+		me := signer.Account()
+		challenges, noChallenge := c.findChallenges(node, p.id, optional(args, 0), optional(args, 1), me, "")
+		if noChallenge != nil && pb.CodeOf(noChallenge) != pb.Code_NO_CHALLENGE {
+			return noChallenge
+		}
+		offers, err := c.findOffers(node, p.id, args, me)
+		if err != nil {
+			return err
+		}
+		if err := checkOneMeant(me, challenges, offers); err != nil {
+			return err
+		}
+		if len(challenges) > 0 {
+			return toChallenge(node, signer, challenges[0])
+		}
+		if len(offers) == 0 {
+			return noChallenge
+		}
+		m := offers[0]
+		receipt, err := signer.Send(c.ctx, toOffer(offerTo(me, m), m.Act(me)))
+		if err != nil {
+			return err
+		}
+		return c.printOutcome(node, m, receipt)
+	})
+	return command
+}
+
+// offerTo returns the kind of the opponent's latest standing offer, or "".
+func offerTo(me string, m row.Match) string {
+	for _, offer := range slices.Backward(m.Offers) {
+		if offer.By != me {
+			return offer.Kind
+		}
+	}
+	return ""
+}
+
+// findOffers returns the matches in which something is offered: the one with an ID, or
+// else those with the opponent in args.
+func (c *call) findOffers(node *client.Client, id uint64, args []string, me string) (found []row.Match, err error) {
+	if id != 0 {
+		found = make([]row.Match, 1)
+		if found[0], err = c.pickByID(node, id, args); pb.CodeOf(err) == pb.Code_NO_GAME {
+			return nil, nil
+		}
+	} else if g, _ := c.boardGame(args[0]); word(args[1]) != me { // The challenges were of this game.
+		found, err = node.Between(c.ctx, g.Name, me, word(args[1]))
+	}
+	return slices.DeleteFunc(found, func(m row.Match) bool { return m.Ended || offerTo(me, m) == "" }), err
+}
+
+// findChallenges returns the challenge with an ID, or else a sender's in a game to the
+// first of the receivers that has any, oldest first.
+func (c *call) findChallenges(node *client.Client, id uint64, typedGame, sender string, receivers ...string) ([]row.Challenge, error) {
+	if id != 0 {
+		challenge, err := node.Challenge(c.ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		return []row.Challenge{challenge}, nil
+	}
+	g, err := c.boardGame(typedGame)
+	if err != nil {
+		return nil, err
+	}
+	for _, receiver := range receivers {
+		sent, err := node.Challenges(c.ctx, client.ChallengeQuery{To: receiver, From: sender})
+		if err != nil {
+			return nil, err
+		}
+		if found := slices.DeleteFunc(sent.Rows, func(c row.Challenge) bool { return c.Game != g.Name }); len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, pb.Code_NO_CHALLENGE.Errorf(`no challenge or offer of %s to %s stands in %s: see "arcade inbox"`, sender, cmp.Or(receivers[0], "anyone"), g.Name)
+}
+
+// checkOneMeant refuses to guess, since a wrong guess may start a rated match and its
+// clock. Challenges on the same terms count as one.
+func checkOneMeant(me string, challenges []row.Challenge, offers []row.Match) error {
+	kinds := slices.CompactFunc(slices.Clone(challenges), func(a, b row.Challenge) bool {
+		return a.Mode == b.Mode && a.Starter == b.Starter && reflect.DeepEqual(a.Terms, b.Terms)
+	})
+	if len(kinds)+len(offers) < 2 {
+		return nil
+	}
+	var lines []string
+	for _, c := range challenges {
+		lines = append(lines, fmt.Sprintf("  --match %d\ta challenge: %s, %s, starter: %s", c.ID, c.Mode, draw.Terms(c.Terms), c.Starter))
+	}
+	for _, m := range offers {
+		lines = append(lines, fmt.Sprintf("  --match %d\ta %s offer after %s", m.ID, offerTo(me, m), draw.Count(len(m.Moves), "move")))
+	}
+	return fmt.Errorf("%d fit. Add one of:\n%s", len(lines), strings.TrimRight(table(lines...), "\n"))
+}
+
+func (c *call) acceptCommand() *cobra.Command {
+	return c.answering(&cobra.Command{
+		Use:     "accept GAME OPPONENT",
+		Short:   "Accept a challenge, or an offer in your match",
+		Example: "  arcade accept gomoku alice\n  arcade accept --match 12",
+	}, func(node *client.Client, signer *client.Signer, challenge row.Challenge) error {
+		receipt, err := signer.Send(c.ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: challenge.ID}})
+		if err != nil {
+			return err
+		}
+		return c.printOutcome(node, row.Match{ID: challenge.ID}, receipt)
+	}, func(kind string, act *pb.Act) pb.ActionKind {
+		switch kind {
+		case "takeback":
+			return &pb.Action_Undo{Undo: act}
+		case "restart":
+			return &pb.Action_Restart{Restart: act}
+		}
+		return &pb.Action_Draw{Draw: act}
+	})
+}
+
+func (c *call) declineCommand() *cobra.Command {
+	return c.answering(&cobra.Command{
+		Use:     "decline GAME OPPONENT",
+		Short:   "Turn down a challenge, or an offer in your match",
+		Example: "  arcade decline gomoku alice",
+	}, func(_ *client.Client, signer *client.Signer, challenge row.Challenge) error {
+		receipt, err := signer.Send(c.ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: challenge.ID}})
+		if err != nil {
+			return err
+		}
+		return c.print(receipt, "Declined challenge %d of %s (%s).", challenge.ID, challenge.From, draw.Terms(challenge.Terms))
+	}, func(_ string, act *pb.Act) pb.ActionKind { return &pb.Action_DeclineOffer{DeclineOffer: act} })
+}
+
+func (c *call) withdrawCommand() *cobra.Command {
+	var id uint64
+	command := &cobra.Command{
+		Use:     "withdraw [GAME] [OPPONENT]",
+		Short:   "Take back a challenge that you sent",
+		Example: "  arcade withdraw gomoku bob\n  arcade withdraw --match 12",
+		RunE: c.online(func(node *client.Client, args []string) error {
+			if id == 0 && len(args) == 0 {
+				return usage("name the GAME, or give --match")
+			}
+			me, err := c.me()
+			if err != nil {
+				return err
+			}
+			challenges, err := c.findChallenges(node, id, optional(args, 0), me, optional(args, 1))
+			if err := cmp.Or(err, checkOneMeant(me, challenges, nil)); err != nil {
+				return err
+			}
+			challenge := challenges[0]
+			receipt, err := c.send(keyring.Play, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: challenge.ID}})
+			if err != nil {
+				return err
+			}
+			return c.print(receipt, "Withdrew challenge %d.", challenge.ID)
+		}),
+	}
+	command.Flags().Uint64Var(&id, "match", 0, "the challenge with this `ID`")
+	return command
+}

@@ -123,8 +123,13 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 		defer cancel()
 	}
 	for {
+		earlier := err
 		receipt, err = c.submitOnce(ctx, tx, inFlight)
 		code, lost := pb.CodeOf(err), errors.Is(err, ErrUnreachable)
+		// The caller's own deadline says less than the node's last answer.
+		if lost && errors.Is(ctx.Err(), context.DeadlineExceeded) && earlier != nil {
+			err = earlier
+		}
 		switch {
 		case lost && !inFlight && neverConnected(err):
 			return receipt, false, err

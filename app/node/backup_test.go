@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -65,6 +67,23 @@ func TestARestoredValidatorSignsNothingThatItsOriginalMayHave(t *testing.T) {
 	heir.catchesUpWith(follower)
 	heir.play()
 	follower.catchesUpWith(heir)
+}
+
+func TestASoleValidatorThatLacksItsOwnBlocksSaysSo(t *testing.T) {
+	t.Parallel()
+	original := newValidator(t).start()
+	original.play()
+	original.stop()
+	heir := restored(t, original.backup(), node.RestoreOptions{Validator: true, SignAbove: 50})
+	if status := heir.start().Status(); status.Status != row.NodeStalled || !strings.Contains(status.Detail, "may sign none up to 50") {
+		t.Fatalf("its status is %+v", status)
+	}
+}
+
+func TestAKeyThatHasNeverSignedIsNotCopiedUnasked(t *testing.T) {
+	t.Parallel()
+	_, err := node.Home(t.TempDir()).Restore(t.Context(), bytes.NewReader(newValidator(t).backup()), node.RestoreOptions{})
+	wantError(t, err, "must never sign on two nodes")
 }
 
 func TestABadBackupRestoresNothing(t *testing.T) {

@@ -46,7 +46,7 @@ type Config struct {
 
 	HTTP struct {
 		Listen         string   `toml:"listen" comment:"The routes, CometBFT's RPC and the page. Port 0 picks a free one."`
-		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, or \"*\"."`
+		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, such as \"https://games.example\", or \"*\"."`
 		MaxConnections int      `toml:"max_connections"`
 		MaxStreams     int      `toml:"max_streams"`
 		MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once."`
@@ -149,6 +149,9 @@ func parseConfig(text []byte) (Config, error) {
 	for i, peer := range c.P2P.Peers {
 		c.P2P.Peers[i] = strings.ToLower(strings.TrimSpace(peer))
 	}
+	for i, origin := range c.HTTP.Origins {
+		c.HTTP.Origins[i] = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(origin)), "/")
+	}
 	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
 	return c, c.validate()
 }
@@ -179,6 +182,11 @@ func (c *Config) validate() error {
 	for _, peer := range c.P2P.Peers {
 		if err := checkPeer(peer); err != nil {
 			return fmt.Errorf("p2p.peers: %w", err)
+		}
+	}
+	for _, origin := range c.HTTP.Origins {
+		if _, host, _ := strings.Cut(origin, "://"); origin != "*" && (host == "" || strings.Contains(host, "/")) {
+			return fmt.Errorf(`http.origins: no browser names its site %.100q: write "https://HOST" or "http://HOST:PORT", with no path`, origin)
 		}
 	}
 	if err := checkAddress(c.P2P.Advertise); err != nil && c.P2P.Advertise != "" {

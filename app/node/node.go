@@ -64,6 +64,8 @@ type Node struct {
 	chunksDone, chunks  atomic.Int64
 	// handovers.SavedTo is the height above which no block may be pruned.
 	handovers *handover.Archive
+	// signsAbove is the last block that the validator's key was done with at the start.
+	signsAbove int64
 
 	// running ends with a fault, or when the node is told to stop.
 	running context.Context
@@ -219,6 +221,9 @@ func (n *Node) newEngine(settings *cmtconfig.Config) (err error) {
 	signer, err := n.home.signer()
 	if err != nil {
 		return err
+	}
+	if n.signsAbove = signer.LastSignState.Height; signer.LastSignState.Round != lastRound {
+		n.signsAbove--
 	}
 	nodeKey, err := n.home.nodeKey()
 	if err != nil {

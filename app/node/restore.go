@@ -22,9 +22,11 @@ const (
 	maxBackupFiles   = 1 << 20
 	// lastStep is the precommit, after which a validator signs nothing in a round.
 	lastStep = 3
+	// lastRound closes a height to a validator.
+	lastRound = math.MaxInt32
 )
 
-// RestoreOptions say who a restored node is. The backup of a validator needs one of
+// RestoreOptions say who a restored node is. Any backup but a dev chain's needs one of
 // Validator and Follower, since two nodes with one key sign conflicting blocks.
 type RestoreOptions struct {
 	// Validator keeps the keys, in place of a node that will never run again.
@@ -50,8 +52,9 @@ func (h Home) Restore(ctx context.Context, from io.Reader, options RestoreOption
 	if err != nil {
 		return backup, err
 	}
-	if backup.SignedTo > 0 && backup.Kind != Dev && !options.Validator && !options.Follower {
-		return backup, errors.New("the backup is of a validator, whose key must never sign on two nodes: " +
+	// A follower's too: it may have been voted in since.
+	if backup.Kind != Dev && !options.Validator && !options.Follower {
+		return backup, errors.New("the backup holds a node's key, which must never sign on two nodes: " +
 			"add --validator if the old node will never run again, or --follower for a copy with new keys")
 	}
 	// In the home itself, which may be the mount point of the only disk with room.
@@ -158,7 +161,7 @@ func (h Home) becomeNode(options RestoreOptions) error {
 		return h.makeKeys()
 	}
 	if options.SignAbove > 0 && options.SignAbove >= described.SignedTo {
-		return h.writeJSON(validatorStateFile, privval.FilePVLastSignState{Height: options.SignAbove, Round: math.MaxInt32, Step: lastStep})
+		return h.writeJSON(validatorStateFile, privval.FilePVLastSignState{Height: options.SignAbove, Round: lastRound, Step: lastStep})
 	}
 	return nil
 }

@@ -73,6 +73,9 @@ func (n *Node) Status() row.Node {
 		} else if n.lastProgress.age() > stuckAfter {
 			status.Detail += ", but no peer sends the next: they may have pruned it, so add one that keeps an archive"
 		}
+	case decides && status.Height < n.signsAbove:
+		status.Status, status.Detail = row.NodeStalled, fmt.Sprintf("it has %d blocks and may sign none up to %d: give it a peer that has the rest, "+
+			"or, if they are lost for good, restore the backup again without --sign-above", status.Height, n.signsAbove)
 	case min(n.lastProgress.age(), n.lastIdle.age()) > stallAfter:
 		status.Status, status.Detail = row.NodeStalled, "transactions wait and no block comes: over two thirds of the validators must be up and connected"
 	default:

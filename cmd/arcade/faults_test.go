@@ -136,7 +136,7 @@ func TestAFifthNodeJoinsFromASnapshotAndIsVotedIn(t *testing.T) {
 
 	fifth := newMember(newHome(t))
 	hash := read[node.Founding](v[0].home, "genesis", "show").GenesisHash
-	joined := read[node.Joined](fifth.home, "init", "--join", v[1].server.URL, "--sync", "snapshot", "--genesis-hash", hash, "--name", "eve", "--port", "0")
+	joined := read[node.Joined](fifth.home, "init", "--join", v[1].server.URL, "--sync", "snapshot", "--genesis-hash", hash, "--port", "0")
 	if joined.Sync != node.SyncSnapshot || !slices.Equal(joined.Validators, []string{"node0", "node1", "node2", "node3"}) {
 		t.Fatalf("joined as %+v", joined)
 	}
@@ -149,9 +149,10 @@ func TestAFifthNodeJoinsFromASnapshotAndIsVotedIn(t *testing.T) {
 	}
 	v[0].run("move", "tictactoe", "bob", "b2", "--as", "alice", "--node", fifth.server.URL)
 
+	// The council calls it eve, which its own config does not.
 	card := read[node.Card](fifth.home, "council", "apply")
 	agree(all...)
-	id := fmt.Sprint(read[row.Proposal](v[0].home, "council", "propose", "add-validator", card.Name, card.ValidatorKey).ID)
+	id := fmt.Sprint(read[row.Proposal](v[0].home, "council", "propose", "add-validator", "eve", card.ValidatorKey).ID)
 	agree(all...)
 	v[1].run("council", "vote", id, "yes")
 	if p := read[row.Proposal](v[2].home, "council", "vote", id, "yes"); p.Verdict != "pending" || !slices.Equal(p.Awaited, []string{"eve"}) {

@@ -35,7 +35,7 @@ func (c *call) restoreCommand() *cobra.Command {
 		Use:   "restore FILE",
 		Short: "Make a new home from a backup",
 		Long: "Check a backup and make a home of it. The home must be new or empty.\n" +
-			"A validator's backup does not know what the node signed afterwards, and two nodes with one key\n" +
+			"A backup does not know what the node signed afterwards, and two nodes with one key\n" +
 			"sign conflicting blocks. So it takes --validator or --follower.",
 		Example: "  arcade restore monday.tar.gz --home copy --follower\n  arcade restore monday.tar.gz --validator --sign-above 48210",
 		RunE: func(_ *cobra.Command, args []string) (err error) {

@@ -35,8 +35,33 @@ func (c *call) councillor() (string, error) {
 	if cmp.Or(c.asFlag, os.Getenv("ARCADE_AS")) != "" || !c.home().HasConfig() {
 		return c.me()
 	}
-	config, err := c.home().Config()
-	return config.Name, err
+	return c.nodeAccount()
+}
+
+// nodeAccount returns the account that votes for the home's node: the one that the
+// council gave its key to, or means to, whatever the config calls it.
+func (c *call) nodeAccount() (string, error) {
+	card, err := c.home().Card()
+	if err != nil {
+		return "", err
+	}
+	node, err := c.client()
+	if err != nil {
+		return "", err
+	}
+	// What cannot be read here fails again in the command itself.
+	validators, _ := node.Validators(c.ctx)
+	proposals, _ := node.Proposals(c.ctx, client.Paging{Limit: 100})
+	for _, p := range proposals.Rows {
+		if p.Verdict == "pending" && p.Change.AddValidator != nil {
+			validators = append(validators, *p.Change.AddValidator)
+		}
+	}
+	validators = slices.DeleteFunc(validators, func(v row.Validator) bool { return v.PublicKey != card.ValidatorKey })
+	if len(validators) == 0 || slices.ContainsFunc(validators, func(v row.Validator) bool { return v.Account == card.Name }) {
+		return card.Name, nil
+	}
+	return validators[0].Account, nil
 }
 
 // sendToCouncil sends actions, and prints how their proposal stands then. An ID of

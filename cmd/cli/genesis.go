@@ -182,14 +182,10 @@ func (c *call) installGenesisCommand() *cobra.Command {
 func (c *call) showGenesisCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "show [FILE]",
-		Short:   "Print the hash and the validators of a genesis, or of the home's",
+		Short:   "Print the hash and the validators of a genesis: a file's, that of --node, or the home's",
 		Example: "  arcade genesis show",
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && !c.home().HasChain() {
-				return fmt.Errorf("%s has no chain: choose a home with --home, or name a genesis file", c.home())
-			}
-			name := append(args, c.home().GenesisPath())[0]
-			file, err := c.readInput(name, node.MaxGenesisBytes)
+			name, file, err := c.chosenGenesis(args)
 			if err != nil {
 				return err
 			}
@@ -200,4 +196,20 @@ func (c *call) showGenesisCommand() *cobra.Command {
 			return c.print(founding, "%s", describeFounding(founding))
 		},
 	}
+}
+
+func (c *call) chosenGenesis(args []string) (name string, file []byte, err error) {
+	switch {
+	case len(args) == 0 && c.nodeFlag != "":
+		connection, err := c.client()
+		if err == nil {
+			file, err = connection.Genesis(c.ctx)
+		}
+		return "the genesis of " + c.nodeFlag, file, err
+	case len(args) == 0 && !c.home().HasChain():
+		return "", nil, fmt.Errorf("%s has no chain: choose a home with --home, or name a genesis file", c.home())
+	}
+	name = append(args, c.home().GenesisPath())[0]
+	file, err = c.readInput(name, node.MaxGenesisBytes)
+	return name, file, err
 }

@@ -164,8 +164,14 @@ func (c *call) startCommand() *cobra.Command {
 	command := &cobra.Command{Use: "start", Short: "Run the home's node", Example: "  arcade start --listen 0.0.0.0"}
 	where := addListenFlags(command).withPeerPort()
 	command.RunE = func(*cobra.Command, []string) error {
-		if !c.home().HasChain() {
-			return fmt.Errorf(`%s has no chain: make one with "arcade init", or try things out with "arcade dev"`, c.home())
+		switch home := c.home(); {
+		case home.HasChain():
+		case node.TestnetHome(string(home), 0).HasChain():
+			return fmt.Errorf(`%s holds a testnet: run it with "arcade testnet start %[1]s"`, home)
+		case home.HasConfig():
+			return fmt.Errorf(`%s has no chain yet: give it the founders' with "arcade genesis install", or one of its own with "arcade init"`, home)
+		default:
+			return fmt.Errorf(`%s has no chain: make one with "arcade init", or try things out with "arcade dev"`, home)
 		}
 		config, err := c.home().Config()
 		if err != nil {

@@ -174,6 +174,9 @@ func (c *call) validatorKey(name string) (ed25519.PrivateKey, error) {
 	if config, err := c.home().Config(); err == nil && config.Name == name {
 		return c.home().ValidatorKey()
 	}
+	if own, err := c.nodeAccount(); err == nil && own == name {
+		return c.home().ValidatorKey()
+	}
 	names, _ := c.ownAccounts()
 	if len(names) == 0 {
 		return nil, fmt.Errorf(`missing authority of %s: %s holds no key. Choose a home with --home, or see "arcade key import"`, name, c.home())

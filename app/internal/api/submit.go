@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
@@ -45,10 +47,11 @@ func (s *Server) submit(r *http.Request) (any, error) {
 			waiters[i] = waiter
 		}
 	}
+	pending := sync.OnceValue(s.pending)
 	receipts := make([]row.Receipt, len(raws))
 	for i, waiter := range waiters {
 		if waiter != nil {
-			verdicts[i] = await(ctx, waiter)
+			verdicts[i] = await(ctx, waiter, pending)
 		}
 		var settles bool
 		receipts[i], settles = receiptOf(hashes[i][:], verdicts[i])
@@ -104,7 +107,7 @@ func (s *Server) enqueue(ctx context.Context, raw []byte) (refusal *abci.ExecTxR
 	return refusal
 }
 
-func await(ctx context.Context, waiter <-chan feed.Verdict) feed.Verdict {
+func await(ctx context.Context, waiter <-chan feed.Verdict, pending func() *abci.ExecTxResult) feed.Verdict {
 	select {
 	case verdict := <-waiter:
 		return verdict
@@ -114,8 +117,17 @@ func await(ctx context.Context, waiter <-chan feed.Verdict) feed.Verdict {
 	case verdict := <-waiter:
 		return verdict
 	default:
-		return feed.Verdict{Result: refused(pb.Code_OUTCOME_UNKNOWN, "the transaction is not committed yet, and may still be: send the same bytes again")}
+		return feed.Verdict{Result: pending()}
 	}
+}
+
+// pending is the answer for a transaction that no block has taken in time.
+func (s *Server) pending() *abci.ExecTxResult {
+	why := "the transaction is not committed yet, and may still be: send the same bytes again"
+	if status := s.Status(); status.Status != row.NodeOK {
+		why = fmt.Sprintf("the node is %s (%s), so %s", status.Status, status.Detail, why)
+	}
+	return refused(pb.Code_OUTCOME_UNKNOWN, why)
 }
 
 func refused(code pb.Code, why string) *abci.ExecTxResult {

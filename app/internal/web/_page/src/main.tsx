@@ -13,7 +13,7 @@ import { TopPage } from "./ranks/top";
 import { PlayPage } from "./run/play";
 import { ReplayPage } from "./run/replay";
 import { useCell } from "./ui/cell";
-import { applyTheme, ClockNotice, ConnectionNotice, Header } from "./ui/frame";
+import { applyTheme, ClockNotice, ConnectionNotice, DelayNotice, Header } from "./ui/frame";
 import { useLoad } from "./ui/load";
 import { Loaded, Missing, Problem } from "./ui/parts";
 import { type Route, route } from "./ui/route";
@@ -60,6 +60,7 @@ function App() {
       <Header section={current.path[0] ?? ""} />
       <div class="toasts">
         <ClockNotice />
+        <DelayNotice />
         <ConnectionNotice />
       </div>
       <main ref={main} tabIndex={-1}>

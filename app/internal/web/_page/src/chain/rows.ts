@@ -15,6 +15,11 @@ export interface Info {
   time: string;
 }
 
+export interface NodeStatus {
+  status: string;
+  detail: string;
+}
+
 export interface Key {
   names: string[];
   label: string;

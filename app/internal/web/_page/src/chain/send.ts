@@ -6,6 +6,7 @@ import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from "@noble/hashes/
 import { Code } from "../gen/arcade/v1/code_pb";
 import { type ActionSchema, TxBodySchema, TxSchema } from "../gen/arcade/v1/tx_pb";
 import { chain, now, readInfo } from "./chain";
+import { delay, explainDelay } from "./delay";
 import { get, isPassing, pause, post, Refusal, Unreachable } from "./http";
 import type { Account, Receipt } from "./rows";
 
@@ -55,7 +56,7 @@ function signed(signer: Signer, kind: Action): Uint8Array {
 /** Signs an action and resolves once it has succeeded for good. It signs again only if the first bytes surely did nothing. */
 export async function send(signer: Signer, action: Action): Promise<Receipt> {
   for (let signings = 1; ; signings++) {
-    const { receipt, resent } = await deliver(signed(signer, action));
+    const { receipt, resent } = await explainDelay(deliver(signed(signer, action)));
     if (receipt.code === Code.OK) return receipt;
     if (resent || !mistimed.includes(receipt.code) || signings === maxSignings)
       throw new Refusal(receipt.code, receipt.error ?? "");
@@ -85,7 +86,7 @@ async function deliver(tx: Uint8Array): Promise<{ receipt: Receipt; resent: bool
   }
   throw resent
     ? new Refusal(Code.OUTCOME_UNKNOWN, "the node has not confirmed this, and it may still go through: look before you try again")
-    : new Refusal(Code.BUSY, "the node is too busy to take this: try again");
+    : new Refusal(Code.BUSY, `the node cannot take this now (${delay.value || "too busy"}): try again`);
 }
 
 async function offer(tx: Uint8Array, resent: boolean): Promise<Receipt> {

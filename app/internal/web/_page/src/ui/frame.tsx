@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { inbox, useMe } from "../account/identity";
 import { readInfo } from "../chain/chain";
+import { delay } from "../chain/delay";
 import { answering } from "../chain/http";
 import { connected } from "../chain/watch";
 import { awaits } from "../lobby/lobby";
@@ -85,6 +86,17 @@ export function ClockNotice() {
         <a class="toast" href={matchLink(urgent)}>
           Your clock runs against {opponentOf(urgent, me)}
         </a>
+      )}
+    </div>
+  );
+}
+
+export function DelayNotice() {
+  const reason = useCell(delay);
+  return (
+    <div role="status">
+      {reason !== undefined && (
+        <p class="toast slow">The chain has not confirmed this yet. {reason && <small>The node says: {reason}.</small>}</p>
       )}
     </div>
   );

@@ -25,12 +25,13 @@ function View({ path, query }: Route) {
   if (error) return <Problem error={new Error("this view has failed: reload the page")} />;
   const [section, first, second, third] = path;
   const id = wholeNumber(first);
+  const at = wholeNumber(query.get("at"));
   if (!section) return <Lobby />;
   if (section === "account") return <AccountPage />;
   if (section === "top") return <TopPage path={path} query={query} />;
   if (section === "chain") return <Explorer path={path} query={query} />;
-  if (section === "match" && id) return <MatchPage id={id} />;
-  if (section === "run" && id) return <ReplayPage id={id} at={wholeNumber(query.get("at"))} />;
+  if (section === "match" && id) return <MatchPage id={id} at={at} />;
+  if (section === "run" && id) return <ReplayPage id={id} at={at} />;
   if (section === "player" && first) return <PlayerPage name={first} />;
   if (section === "new" && first) return <InvitePage game={first} opponent={query.get("to") ?? ""} />;
   if (section === "play" && first) return <PlayPage game={first} mode={second} />;

@@ -1,7 +1,11 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "../chain/http";
 import type { Position } from "../chain/rows";
-import { useKeys } from "../ui/keys";
+import { useKeys, useSpace } from "../ui/keys";
+
+/** How long a replay shows a turn, in a game that has no tick of its own. */
+export const turnLength = 800;
 
 export interface Line {
   game: string;
@@ -18,7 +22,7 @@ interface Place {
   onSeek: (at: number) => void;
 }
 
-export function Scrubber({ at, length, onSeek, unit }: Place & { unit: string }) {
+export function Scrubber({ at, length, onSeek, unit, children }: Place & { unit: string; children?: ComponentChildren }) {
   const seek = (to: number) => onSeek(Math.min(Math.max(to, 0), length));
   useKeys(({ key }) => {
     const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: length }[key];
@@ -27,6 +31,7 @@ export function Scrubber({ at, length, onSeek, unit }: Place & { unit: string })
   });
   return (
     <div class="scrubber">
+      {children}
       <button type="button" aria-label={`Previous ${unit}`} aria-disabled={at === 0} onClick={() => seek(at - 1)}>
         ‹
       </button>
@@ -46,7 +51,39 @@ export function Scrubber({ at, length, onSeek, unit }: Place & { unit: string })
   );
 }
 
-export function History({ moves, at, onSeek }: { moves: string[]; at: number; onSeek: (at: number) => void }) {
+/** Steps through the moves by itself while it is playing. */
+function PlayButton({
+  at,
+  length,
+  onSeek,
+  playing,
+  setPlaying,
+}: Place & { playing: boolean; setPlaying: (playing: boolean) => void }) {
+  useLayoutEffect(() => {
+    if (!playing) return undefined;
+    if (at === length) return setPlaying(false);
+    const timer = setTimeout(() => onSeek(at + 1), turnLength);
+    return () => clearTimeout(timer);
+  }, [playing, at, length]);
+  function toggle() {
+    if (!playing && at === length) onSeek(0);
+    setPlaying(!playing);
+  }
+  useSpace(toggle);
+  return (
+    <button type="button" class="primary" onClick={toggle}>
+      {playing ? "Pause" : "Play"}
+    </button>
+  );
+}
+
+/** With replay, no more moves will come, and so they can be played back. */
+export function History({ moves, at, onSeek, replay }: Omit<Place, "length"> & { moves: string[]; replay?: boolean }) {
+  const [playing, setPlaying] = useState(false);
+  function seek(to: number) {
+    setPlaying(false);
+    onSeek(to);
+  }
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     const current = list.current?.children[at - 1] as HTMLElement | undefined;
@@ -57,13 +94,17 @@ export function History({ moves, at, onSeek }: { moves: string[]; at: number; on
       <ol ref={list} aria-label="Moves">
         {moves.map((move, i) => (
           <li key={i}>
-            <button type="button" tabIndex={-1} aria-current={i + 1 === at} onClick={() => onSeek(i + 1)}>
+            <button type="button" tabIndex={-1} aria-current={i + 1 === at} onClick={() => seek(i + 1)}>
               {move}
             </button>
           </li>
         ))}
       </ol>
-      <Scrubber at={at} length={moves.length} onSeek={onSeek} unit="move" />
+      <Scrubber at={at} length={moves.length} onSeek={seek} unit="move">
+        {replay && moves.length > 0 && (
+          <PlayButton at={at} length={moves.length} onSeek={onSeek} playing={playing} setPlaying={setPlaying} />
+        )}
+      </Scrubber>
     </div>
   );
 }

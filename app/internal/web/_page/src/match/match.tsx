@@ -6,6 +6,7 @@ import { modeTitle } from "../chain/chain";
 import type { Match } from "../chain/rows";
 import { useLoad } from "../ui/load";
 import { Problem } from "../ui/parts";
+import { ReplayLink } from "../ui/share";
 import { termsText } from "../ui/words";
 import { Controls, deed } from "./controls";
 import { Seat } from "./seat";
@@ -24,13 +25,13 @@ export function statusOf(match: Match, me: string): string {
   return `${winner === me ? "You" : winner} won ${reason === "time" ? "on" : "by"} ${reason}`;
 }
 
-export function MatchView({ match, readAt }: Reading) {
+export function MatchView({ match, readAt, start }: Reading & { start?: number }) {
   const me = useMe();
   const [chosen, setChosen] = useState<{ cell: number; revision: number }>();
   const [refusal, setRefusal] = useState<Error>();
   // Looking back ends with the next move, so that nobody misses their turn.
-  const [back, setBack] = useState<{ at: number; revision: number }>();
-  const at = back?.revision === match.revision ? back.at : match.moves.length;
+  const [back, setBack] = useState(start === undefined ? undefined : { at: start, revision: match.revision });
+  const at = back?.revision === match.revision ? Math.min(back.at, match.moves.length) : match.moves.length;
   const present = at === match.moves.length;
   const earlier = useLoad(
     async () => (present ? null : readPosition(match, match.moves.slice(0, at))),
@@ -47,9 +48,11 @@ export function MatchView({ match, readAt }: Reading) {
     setRefusal(undefined);
     act({ case: "move", value: { ...deed(match, me), move: view?.moves?.[cell] } }).catch(setRefusal);
   }
+  // A plain game can always be undone or restarted.
+  const replay = !!match.terms && match.ended;
   const [near, far] = side === 2 ? [2, 1] : [1, 2];
   return (
-    <Stage view={view} kind="match">
+    <Stage view={view} kind={replay ? "match replay" : "match"}>
       <Seat match={match} readAt={readAt} side={far} place="far" />
       <Board
         view={view}
@@ -72,7 +75,8 @@ export function MatchView({ match, readAt }: Reading) {
         </p>
         <Problem error={refusal ?? earlier.error} />
         <Controls match={match} me={side ? me : ""} />
-        <History moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />
+        <History replay={replay} moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />
+        {replay && <ReplayLink path={["match", match.id]} at={present ? undefined : at} />}
       </aside>
     </Stage>
   );

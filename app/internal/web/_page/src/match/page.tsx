@@ -23,7 +23,7 @@ async function standingChallenge(id: number): Promise<Challenge | undefined> {
 }
 
 /** A challenge and the match that it becomes have one ID, and so one link. */
-export function MatchPage({ id }: { id: number }) {
+export function MatchPage({ id, at }: { id: number; at?: number }) {
   const begun = useRef(false);
   async function read(): Promise<Reading | Challenge> {
     if (!begun.current) {
@@ -37,7 +37,9 @@ export function MatchPage({ id }: { id: number }) {
   if (isGone(found.error))
     return <Missing>There is no such match. Its challenge may have been declined or withdrawn, or have expired.</Missing>;
   return (
-    <Loaded from={found}>{(data) => ("match" in data ? <MatchView {...data} /> : <ChallengeCard challenge={data} />)}</Loaded>
+    <Loaded from={found}>
+      {(data) => ("match" in data ? <MatchView key={at} {...data} start={at} /> : <ChallengeCard challenge={data} />)}
+    </Loaded>
   );
 }
 

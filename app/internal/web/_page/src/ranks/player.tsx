@@ -36,8 +36,8 @@ function Profile({ account: { name, bot, creator } }: { account: Account }) {
     return [game(match), opponent(match), result, change ? <RatingChange {...change} /> : "casual", when(match.ended_at)];
   }
   const runCells = (run: Run) => [
-    <a href={link(["run", run.id])}>{modeTitle(run, "runs")}</a>,
-    number(run.score),
+    <a href={link(["run", run.id])}>{modeTitle(run, run.standing === "imported" ? "matches" : "runs")}</a>,
+    run.standing === "imported" ? "–" : number(run.score),
     run.standing + (run.bot ? ", by a bot" : ""),
     when(run.submitted_at),
   ];

@@ -1,10 +1,8 @@
+import { turnLength } from "../board/history";
 import type { Run } from "../chain/rows";
 import { Cell } from "../ui/cell";
 import { Future } from "./future";
 import { Link, type Shot } from "./link";
-
-/** How long a turn stays on screen in a game that has no tick of its own. */
-const turnLength = 800;
 
 export interface PlaybackState {
   tick: number;

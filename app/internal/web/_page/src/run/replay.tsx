@@ -1,17 +1,18 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Board, Stage } from "../board/board";
-import { History, readPosition, Scrubber } from "../board/history";
+import { Scrubber } from "../board/history";
 import { Panels } from "../board/picture";
 import { modeTitle } from "../chain/chain";
 import { get } from "../chain/http";
 import type { Run } from "../chain/rows";
 import { useCell } from "../ui/cell";
-import { useKeys } from "../ui/keys";
+import { useSpace } from "../ui/keys";
 import { useLoad } from "../ui/load";
 import { Choice, Loaded, Player, Problem } from "../ui/parts";
-import { absolute, link } from "../ui/route";
-import { Certificate, Copyable } from "../ui/share";
+import { link } from "../ui/route";
+import { Certificate, ReplayLink } from "../ui/share";
 import { capital, clockText, count, when } from "../ui/words";
+import { Imported } from "./imported";
 import { Playback } from "./playback";
 import { standingText } from "./result";
 
@@ -19,7 +20,7 @@ export function ReplayPage({ id, at }: { id: number; at?: number }) {
   const run = useLoad(() => get<Run>(["runs", id]));
   return (
     <Loaded from={run}>
-      {(data) => (data.standing === "imported" ? <Imported run={data} /> : <Replay run={data} at={at} />)}
+      {(data) => (data.standing === "imported" ? <Imported key={at} run={data} start={at} /> : <Replay run={data} at={at} />)}
     </Loaded>
   );
 }
@@ -28,11 +29,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
   const playback = useMemo(() => new Playback(run, at), [run, at]);
   useLayoutEffect(() => () => playback.close(), [playback]);
   const { shot, tick, tickLength, playing, speed, trouble } = useCell(playback.state);
-  useKeys(({ key, target }) => {
-    const used = key === " " && !(target as Element).matches?.("button");
-    if (used) playback.toggle();
-    return used;
-  });
+  useSpace(() => playback.toggle());
   if (!shot) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
   const moment = (ticks: number) => (tickLength ? clockText(ticks * tickLength) : ticks);
   return (
@@ -68,10 +65,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
         {shot.view.status && <p class="status">{capital(shot.view.status)}</p>}
         <Problem error={trouble} />
         <p class="hint">{standingText(run)}</p>
-        <Copyable
-          label="Link to this replay"
-          text={absolute(link(["run", run.id], { at: playing || tick === run.ticks ? undefined : tick }))}
-        />
+        <ReplayLink path={["run", run.id]} at={playing || tick === run.ticks ? undefined : tick} />
         <div class="buttons">
           <a class="button" href={link(["play", run.game, run.mode])}>
             Try to beat it
@@ -80,35 +74,5 @@ function Replay({ run, at }: { run: Run; at?: number }) {
         </div>
       </aside>
     </Stage>
-  );
-}
-
-function Imported({ run }: { run: Run }) {
-  const moves = run.moves ?? [];
-  const [at, setAt] = useState(moves.length);
-  const position = useLoad(() => readPosition(run, moves.slice(0, at)), at);
-  return (
-    <Loaded from={position}>
-      {({ view }) => (
-        <Stage view={view}>
-          <Board view={view} />
-          <aside class="card side">
-            <header>
-              <h1>{modeTitle(run)}</h1>
-              <p class="hint">
-                Imported by <Player name={run.player} /> {when(run.submitted_at)}
-              </p>
-            </header>
-            <p class="status" role="status">
-              {capital(view.status)}
-            </p>
-            <History moves={moves} at={at} onSeek={setAt} />
-            <div class="buttons">
-              <Certificate id={run.id} />
-            </div>
-          </aside>
-        </Stage>
-      )}
-    </Loaded>
   );
 }

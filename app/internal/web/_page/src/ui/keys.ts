@@ -6,11 +6,20 @@ export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
   latest.current = handle;
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
-      const typing = (event.target as Element).matches?.("input, textarea, select");
+      const typing = (event.target as Element).matches?.("input:not([type=range]), textarea, select");
       if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
       if (latest.current(event)) event.preventDefault();
     };
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   }, []);
+}
+
+/** Space plays and pauses a replay, except on a button that it presses. A finished board has none to press. */
+export function useSpace(toggle: () => void): void {
+  useKeys(({ key, target }) => {
+    const used = key === " " && !(target as Element).matches?.("button:not(.cells *)");
+    if (used) toggle();
+    return used;
+  });
 }

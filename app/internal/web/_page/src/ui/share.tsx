@@ -1,6 +1,7 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { encode } from "uqr";
 import { address } from "../chain/http";
+import { absolute, link } from "./route";
 
 export function Copyable({ label, text }: { label: string; text: string }) {
   const field = useRef<HTMLInputElement>(null);
@@ -45,6 +46,11 @@ export function SharedLink({ label, url }: { label: string; url: string }) {
       )}
     </>
   );
+}
+
+/** Without at, the link opens a replay as any other link to it does. */
+export function ReplayLink({ path, at }: { path: [string, number]; at?: number }) {
+  return <Copyable label="Link to this replay" text={absolute(link(path, { at }))} />;
 }
 
 export function Certificate({ id }: { id: number }) {

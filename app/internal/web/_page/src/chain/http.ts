@@ -24,9 +24,10 @@ export class Unreachable extends Error {
   }
 }
 
+export const isRefusal = (error: unknown, code: Code) => error instanceof Refusal && error.code === code;
+
 /** Reports whether asking again later may help. */
-export const isPassing = (error: unknown) =>
-  error instanceof Unreachable || (error instanceof Refusal && error.code === Code.BUSY);
+export const isPassing = (error: unknown) => error instanceof Unreachable || isRefusal(error, Code.BUSY);
 
 export type Query = Record<string, string | number | boolean | undefined>;
 

@@ -1,5 +1,6 @@
 import { Cell } from "../ui/cell";
 import { hangUp, openSocket, type Query, queryString } from "./http";
+import type { ChainEvent } from "./rows";
 
 const reconnectPause = 1000;
 /** Three of the node's heartbeats. */
@@ -8,13 +9,15 @@ const maxSilence = 45_000;
 /** An account, a match or the lobby. The empty topic is everything. */
 export type Topic = { account?: string; match?: number; lobby?: true };
 
+type Listener = (events: ChainEvent[]) => void;
+
 export const connected = new Cell(true);
 
 const streams = new Map<string, Stream>();
 
 /** A stream only says when to read again, so it need not resume: each new connection says so too. */
 class Stream {
-  readonly listeners = new Set<() => void>();
+  readonly listeners = new Set<Listener>();
   lost = false;
   private socket?: WebSocket;
   private timer?: number;
@@ -31,7 +34,8 @@ class Stream {
     this.socket.onmessage = ({ data }) => {
       this.expectNews();
       this.report(false);
-      if (first || JSON.parse(data).events?.length) for (const listener of this.listeners) listener();
+      const events: ChainEvent[] = JSON.parse(data).events ?? [];
+      if (first || events.length) for (const listener of this.listeners) listener(events);
       first = false;
     };
     this.expectNews();
@@ -64,8 +68,8 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) for (const stream of streams.values()) stream.connect();
 });
 
-/** Calls listener whenever something may have happened on a topic, until the result is called. */
-export function watch(topic: Topic, listener: () => void): () => void {
+/** Calls listener whenever something may have happened on a topic, until the result is called. Events may be missed. */
+export function watch(topic: Topic, listener: Listener): () => void {
   const key = queryString(topic);
   const stream = streams.get(key) ?? new Stream(topic);
   streams.set(key, stream);

@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
 import { useMe } from "../account/identity";
 import { chain, modeTitle } from "../chain/chain";
-import { get } from "../chain/http";
+import { get, isPassing } from "../chain/http";
 import type { Account, Match, Page, Rating, Run, Standings } from "../chain/rows";
 import { opponentOf } from "../match/controls";
 import { RatingChange } from "../match/seat";
 import { useLoad, usePages } from "../ui/load";
-import { Choice, Empty, Loaded, PagedTable, Player, Section, Table } from "../ui/parts";
+import { Choice, Empty, Loaded, Missing, PagedTable, Player, Section, Table } from "../ui/parts";
 import { link, matchLink } from "../ui/route";
-import { number, termsText, when } from "../ui/words";
+import { number, sentence, termsText, when } from "../ui/words";
 import { RatingChart } from "./chart";
 import { ratingText } from "./top";
 
@@ -17,6 +17,7 @@ const chartedMatches = 200;
 
 export function PlayerPage({ name }: { name: string }) {
   const account = useLoad(() => get<Account>(["accounts", name]));
+  if (account.error && !isPassing(account.error)) return <Missing>{sentence(account.error.message)}</Missing>;
   return <Loaded from={account}>{(data) => <Profile account={data} />}</Loaded>;
 }
 

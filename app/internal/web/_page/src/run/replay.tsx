@@ -3,21 +3,29 @@ import { Board, Stage } from "../board/board";
 import { Scrubber } from "../board/history";
 import { Panels } from "../board/picture";
 import { modeTitle } from "../chain/chain";
-import { get } from "../chain/http";
+import { get, isRefusal } from "../chain/http";
 import type { Run } from "../chain/rows";
+import { Code } from "../gen/arcade/v1/code_pb";
 import { useCell } from "../ui/cell";
 import { useSpace } from "../ui/keys";
 import { useLoad } from "../ui/load";
+import { Misplaced } from "../ui/misplaced";
 import { Choice, Loaded, Player, Problem } from "../ui/parts";
 import { link } from "../ui/route";
 import { Certificate, ReplayLink } from "../ui/share";
-import { capital, clockText, count, when } from "../ui/words";
+import { capital, clockText, count, sentence, when } from "../ui/words";
 import { Imported } from "./imported";
 import { Playback } from "./playback";
 import { standingText } from "./result";
 
 export function ReplayPage({ id, at }: { id: number; at?: number }) {
   const run = useLoad(() => get<Run>(["runs", id]));
+  if (run.error && isRefusal(run.error, Code.NOT_FOUND))
+    return (
+      <Misplaced other="match" id={id} at={at}>
+        {sentence(run.error.message)}
+      </Misplaced>
+    );
   return (
     <Loaded from={run}>
       {(data) => (data.standing === "imported" ? <Imported key={at} run={data} start={at} /> : <Replay run={data} at={at} />)}

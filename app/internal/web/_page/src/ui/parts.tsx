@@ -27,10 +27,16 @@ export function Loaded<T>({ from, children }: { from: Loading<T>; children: (dat
   return isPassing(from.error) ? <Waiting>{sentence(from.error.message)} Trying again…</Waiting> : <Problem error={from.error} />;
 }
 
-export function Missing({ children = "Nothing is at this address." }: { children?: ComponentChildren }) {
+export function Missing({
+  title = "Not found",
+  children = "Nothing is at this address.",
+}: {
+  title?: string;
+  children?: ComponentChildren;
+}) {
   return (
     <section class="card narrow stack">
-      <h1>Not found</h1>
+      <h1>{title}</h1>
       <p>{children}</p>
       <a class="button" href={link([])}>
         Back to the lobby

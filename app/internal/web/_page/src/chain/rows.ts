@@ -239,11 +239,21 @@ export interface Validator {
   power: number;
 }
 
+export interface Change {
+  add_validator?: Validator;
+  remove_validator?: string;
+  enable_game?: { name: string; rules: number };
+  set_limits?: Record<string, number>;
+  set_sign_up?: string;
+  raise_protocol?: number;
+}
+
 export interface Proposal {
   id: number;
   proposer: string;
-  change: Record<string, unknown>;
+  change: Change;
   yes: string[];
   no: string[];
+  awaited: string[];
   verdict: string;
 }

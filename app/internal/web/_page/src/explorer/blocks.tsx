@@ -4,6 +4,7 @@ import { useLoad } from "../ui/load";
 import { Empty, Facts, Loaded, Player, Section, Table } from "../ui/parts";
 import { link } from "../ui/route";
 import { number, sentence, when } from "../ui/words";
+import { Proposer } from "./validators";
 
 /** Longer values, such as the inputs of a run, are cut short. */
 const maxValueLength = 160;
@@ -52,7 +53,7 @@ export function BlockPage({ height }: { height: string }) {
                 ["Time", new Date(data.time).toLocaleString()],
                 ["Hash", <code>{data.hash}</code>],
                 ["State before", <code>{data.app_hash}</code>],
-                ["Proposer", <code>{data.proposer}</code>],
+                ["Proposer", <Proposer address={data.proposer} />],
               ]}
             />
             <div class="buttons more">
@@ -141,7 +142,7 @@ export function TxPage({ hash }: { hash: string }) {
 }
 
 /** Shows the fields that are set. A refused transaction may hold anything, and all of it stays text. */
-export function Fields({ data }: { data: Record<string, unknown> }) {
+function Fields({ data }: { data: Record<string, unknown> }) {
   return (
     <span class="fields">
       {Object.entries(data)

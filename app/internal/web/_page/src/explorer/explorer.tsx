@@ -1,13 +1,14 @@
 import { useState } from "preact/hooks";
 import { Form } from "../account/join";
-import { get } from "../chain/http";
-import type { Account, Info, Page, Proposal, Validator } from "../chain/rows";
-import { useLoad, usePages } from "../ui/load";
+import { askEngine, get } from "../chain/http";
+import type { Account, Info, Page } from "../chain/rows";
+import { useLoad, usePages, useTask } from "../ui/load";
 import { Facts, Loaded, Missing, PagedTable, Player, Section, Tabs } from "../ui/parts";
 import { go, link, type Route } from "../ui/route";
 import { number } from "../ui/words";
-import { BlockPage, Blocks, Fields, TxPage } from "./blocks";
+import { BlockPage, Blocks, TxPage } from "./blocks";
 import { Tables } from "./tables";
+import { Validators } from "./validators";
 
 const tabs = { blocks: "Blocks", tables: "Tables", accounts: "Accounts", validators: "Validators" };
 
@@ -48,11 +49,20 @@ export function Explorer({ path: [, tab = "blocks", item], query }: Route) {
   );
 }
 
+/** Only a transaction's own view says that a hash is unknown, so any that is no block's goes there. */
+async function placeOfHash(hash: string): Promise<string[]> {
+  type Found = { block: { header: { height: string } } | null };
+  const found = await askEngine<Found>("block_by_hash", { hash: `0x${hash}` }).catch(() => undefined);
+  return found?.block ? ["chain", "blocks", found.block.header.height] : ["chain", "tx", hash];
+}
+
 function Search() {
+  const task = useTask();
   const [typed, setTyped] = useState("");
   function search() {
     const text = typed.trim();
-    if (/^(0x)?[0-9a-f]{64}$/i.test(text)) go(link(["chain", "tx", text]));
+    const hash = /^(?:0x)?([0-9a-f]{64})$/i.exec(text)?.[1];
+    if (hash) task.run(async () => go(link(await placeOfHash(hash))));
     else go(link(/^\d[\d,]*$/.test(text) ? ["chain", "blocks", text.replaceAll(",", "")] : ["player", text]));
   }
   return (
@@ -60,7 +70,7 @@ function Search() {
       <input
         type="search"
         required
-        aria-label="Height, transaction hash or name"
+        aria-label="Height, hash or name"
         placeholder="Height, hash or name"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
@@ -107,37 +117,5 @@ function Accounts() {
         empty="Nobody has an account yet."
       />
     </Section>
-  );
-}
-
-function Validators() {
-  const validators = usePages(() => get<Page<Validator>>(["validators"]));
-  const proposals = usePages((before) => get<Page<Proposal>>(["proposals"], { before }));
-  const proposalCells = ({ id, proposer, change, yes, no, verdict }: Proposal) => [
-    id,
-    <Player name={proposer} />,
-    <Fields data={change} />,
-    `${yes.length}–${no.length}`,
-    verdict,
-  ];
-  return (
-    <>
-      <Section title="Validators">
-        <PagedTable
-          pages={validators}
-          empty="This chain lists no validator."
-          headings={["Account", "Consensus key", ">Power"]}
-          cells={({ account, public_key, power }) => [<Player name={account} />, <code>{public_key}</code>, power]}
-        />
-      </Section>
-      <Section title="Proposals">
-        <PagedTable
-          pages={proposals}
-          headings={["ID", "?By", "Change", ">Votes", "Verdict"]}
-          cells={proposalCells}
-          empty="No change has been proposed."
-        />
-      </Section>
-    </>
   );
 }

@@ -98,6 +98,8 @@ func TestPageJoinsByInvitation(t *testing.T) {
 	if creator := read[row.Account](h, "get", "account", "ben").Creator; creator != "ann" {
 		t.Fatalf("ben was invited by %q", creator)
 	}
+	ben.open(site + "/#/chain/validators")
+	ben.sees("Set sign-up to invited")
 }
 
 func TestPageExplorerShowsTextAsText(t *testing.T) {
@@ -117,8 +119,12 @@ func TestPageExplorerShowsTextAsText(t *testing.T) {
 	guest.sees("Nonce", "move "+markup, "Refused with code 38")
 	guest.until("!document.querySelector('main img')")
 
+	validator := pageMust(chain.Validators(t.Context()))[0]
+	guest.until("(document.querySelector('[type=search]').focus(), true)")
+	guest.press(pageMust(chain.Block(t.Context(), refused.Height)).Hash + "\r")
+	guest.sees(fmt.Sprint("Block ", refused.Height), "Proposer\n"+validator.Account)
 	guest.click("Validators")
-	guest.sees(pageMust(chain.Validators(t.Context()))[0].PublicKey)
+	guest.sees(validator.PublicKey)
 	guest.click("Tables")
 	guest.click("games")
 	guest.fill("Host", "alice")
@@ -131,7 +137,7 @@ func TestPageExplorerShowsTextAsText(t *testing.T) {
 	guest.click(fmt.Sprint("Run ", imported.IDs[0]))
 	guest.sees("Imported by alice", "X won by three in a row")
 	guest.click("Previous move")
-	guest.sees("X to move")
+	guest.sees("Move 4 of 5")
 
 	guest.expectFailedRequests("404")
 	for fragment, words := range map[string]string{
@@ -139,6 +145,6 @@ func TestPageExplorerShowsTextAsText(t *testing.T) {
 		"play/chess": "no such game", "approve/alice/12": "damaged or cut short", "%zz/1": "Nothing is at this address",
 	} {
 		guest.open(site + "/#/" + fragment)
-		guest.sees(words)
+		guest.sees(words, "Back to the lobby")
 	}
 }

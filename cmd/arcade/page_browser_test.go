@@ -124,6 +124,11 @@ func (v *visitor) onPhone() *visitor {
 	return v
 }
 
+func (v *visitor) onSmallPhone() *visitor {
+	v.do(chromedp.EmulateViewport(375, 667, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	return v
+}
+
 // prepare runs a script in every page before the page's own.
 func (v *visitor) prepare(script string) {
 	devtools(v, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
@@ -175,6 +180,17 @@ func (v *visitor) sees(texts ...string) {
 func (v *visitor) seesPiece(cell string) {
 	v.t.Helper()
 	v.until("document.querySelector(%s)", fmt.Sprintf("[aria-label=%q]", cell))
+}
+
+// seesAtOnce waits until all that the selectors name is on the screen without scrolling.
+func (v *visitor) seesAtOnce(selectors ...string) {
+	v.t.Helper()
+	v.until("%s.every((s) => document.querySelector(s)?.getBoundingClientRect().bottom + scrollY <= innerHeight)", selectors)
+}
+
+func (v *visitor) countsPieces(n int) {
+	v.t.Helper()
+	v.until("document.querySelectorAll('.picture .piece').length === %s", n)
 }
 
 func (v *visitor) valueOf(label string) (value string) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -70,7 +72,7 @@ func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 	h.run("verify", ann.downloaded("arcade-"+id+".certificate.json"))
 
 	ann.press(kb.Home + kb.ArrowRight + kb.ArrowRight)
-	ann.until("document.querySelectorAll('.picture .piece').length === 2")
+	ann.countsPieces(2)
 
 	ben.click("Rematch")
 	ben.sees("You challenge ann")
@@ -166,6 +168,77 @@ func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
 	runner.runTo(4, func() { runner.click("Resume") })
 	runner.press(kb.Escape)
 	runner.sees("Replayed by every validator, and ranked")
+}
+
+func TestPageSaysWhyAHaltedChainConfirmsNothing(t *testing.T) {
+	findChromium(t)
+	v := newTestnet(t, 2)
+	startAll(v...)
+	ann := newVisitor(t)
+	v[0].await(row.NodeOK)
+	ann.open(onLAN(v[0].server.URL))
+	ann.fill("Pick a name", "ann")
+	killAll(v[1])
+	ann.expectFailedRequests("503|404")
+	ann.press("\r")
+	ann.sees("The chain has not confirmed this yet", "waiting for a peer")
+	startAll(v[1])
+	ann.isSignedInAs("ann")
+	ann.until("!document.querySelector('.toast')")
+}
+
+func TestPageFromChallengeToReplayOnASmallPhone(t *testing.T) {
+	h, site := servePage(t)
+	dora := newVisitor(t).onSmallPhone()
+	dora.expectFailedRequests("404")
+	dora.signUp(site, "dora")
+	challenge := func() string {
+		dora.open(site + "/#/new/tictactoe?to=alice")
+		dora.click("Me")
+		dora.click("Send the challenge")
+		return path.Base(dora.valueOf("Challenge link"))
+	}
+	challenge()
+	h.run("decline", "tictactoe", "dora", "--as", "alice")
+	dora.sees("It was declined by alice")
+
+	id := challenge()
+	dora.open(site + "/#/run/" + id)
+	dora.sees("You challenge alice")
+	h.run("accept", "tictactoe", "dora", "--as", "alice")
+	dora.play("a1")
+	h.run("move", "tictactoe", "dora", "b2", "--as", "alice")
+	h.run("draw", "tictactoe", "dora", "--as", "alice")
+	dora.seesAtOnce(".board", ".offer button", ".top .badge")
+	dora.until("((me) => me.scrollWidth <= me.clientWidth)(document.querySelector('.me'))")
+	dora.click("Agree")
+	dora.sees("Drawn by")
+
+	dora.open(site + "/#/run/" + id + "?at=1")
+	dora.countsPieces(1)
+	dora.seesAtOnce(".board", ".scrubber")
+	if link := dora.valueOf("Link to this replay"); link != site+"/#/match/"+id+"?at=1" {
+		t.Fatalf("the link is %s", link)
+	}
+	dora.press(" ")
+	dora.countsPieces(2)
+	dora.until("document.querySelector('.scrubber .primary').innerText === 'Play'")
+}
+
+func TestPageReplaysAnImportedRecord(t *testing.T) {
+	findChromium(t)
+	chain := nodetest.Start(t, game.Set{gomoku.Game()}, "alice")
+	record := &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: "h8 i9 h9"}}
+	id := pageMust(chain.Signer("alice").Send(t.Context(), record)).IDs[0]
+	guest := newVisitor(t).onSmallPhone()
+	guest.expectFailedRequests("404")
+	guest.open(fmt.Sprintf("%s/#/match/%d?at=2", onLAN(chain.URL()), id))
+	guest.sees("Move 2 of 3", "never ranked")
+	guest.seesAtOnce(".board", ".scrubber")
+	guest.press(" ")
+	guest.sees("Unfinished after 3 moves")
+	guest.click("alice")
+	guest.sees("–\timported")
 }
 
 func TestPageTwoPeopleShareAScreen(t *testing.T) {

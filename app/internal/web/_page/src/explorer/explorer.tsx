@@ -49,7 +49,7 @@ export function Explorer({ path: [, tab = "blocks", item], query }: Route) {
   );
 }
 
-/** Only a transaction's own view says that a hash is unknown, so any that is no block's goes there. */
+/** A hash that is no block's goes to the view of a transaction, which says so if it is unknown. */
 async function placeOfHash(hash: string): Promise<string[]> {
   type Found = { block: { header: { height: string } } | null };
   const found = await askEngine<Found>("block_by_hash", { hash: `0x${hash}` }).catch(() => undefined);

@@ -237,7 +237,7 @@ func (n *Node) newEngine(settings *cmtconfig.Config) (err error) {
 	}
 	var dbs databases
 	n.onStop(func() { dbs.close() })
-	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(hooks{n.app, n}),
+	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(hooks{&sparingRechecks{Application: n.app}, n}),
 		func() (*cmttypes.GenesisDoc, error) { return n.genesis, nil }, dbs.open,
 		n.metrics.ofEngine, enginelog.New(n.running, n.logger, n.halt), n.gossip.install)
 	if err != nil {

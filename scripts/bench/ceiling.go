@@ -121,13 +121,13 @@ func (b *bench) ceilingRate(urls []string, count int) float64 {
 	return float64(committed-before) / ended.Sub(began).Seconds()
 }
 
-func (b *bench) ceilingLatency(url string) time.Duration {
-	return b.idleLatency(func(int) func() {
+func sendingFiller(url string) sending {
+	return func() func() {
 		call := fillerBatch("broadcast_tx_commit", 1)
 		return func() {
 			if answer, ok := post(url, call); !ok {
 				panic(string(answer))
 			}
 		}
-	})
+	}
 }

@@ -58,21 +58,41 @@ func (cl *cluster) sender() commit {
 	}
 }
 
-// idleLatency is the median time of sends that prepare makes ready.
-func (b *bench) idleLatency(prepare func(i int) (send func())) time.Duration {
-	return median(b.scaled(100)+1, func(i int) time.Duration {
-		send := prepare(i)
-		time.Sleep(idlePause)
-		return timed(send)
-	})
+// sending makes a transaction ready, and returns how to get it committed.
+type sending func() (send func())
+
+// idleLatencies gives the median time of each way of sending. They take turns, because
+// the time of a disk's sync drifts.
+func (b *bench) idleLatencies(ways ...sending) (medians []float64) {
+	samples := b.scaled(100) + 1
+	times := make([][]time.Duration, len(ways))
+	for range samples {
+		for i, prepare := range ways {
+			send := prepare()
+			time.Sleep(idlePause)
+			times[i] = append(times[i], timed(send))
+		}
+	}
+	for _, taken := range times {
+		medians = append(medians, milliseconds(median(samples, func(i int) time.Duration { return taken[i] })))
+	}
+	return medians
 }
 
-func (cl *cluster) moveLatency(c *crowd) time.Duration {
+func (cl *cluster) sendingMoves(c *crowd) sending {
 	first := must(client.New(cl.urls[0]))
-	return cl.idleLatency(func(int) func() {
+	return func() func() {
 		move := c.moves("tictactoe", drawnGame, 1)[0]
 		return func() { must(first.Submit(cl.ctx, move)) }
-	})
+	}
+}
+
+func (cl *cluster) compareLatency(prefix string, c *crowd) {
+	ceiling := cl.newCluster("ceiling", len(cl.homes), newCrowd(2, 1))
+	defer ceiling.remove()
+	ceiling.start()
+	medians := cl.idleLatencies(cl.sendingMoves(c), sendingFiller(ceiling.urls[0]))
+	cl.figures[prefix+"latency_ms"], cl.figures[prefix+"ceiling_latency_ms"] = medians[0], medians[1]
 }
 
 func (cl *cluster) populate(c *crowd) {
@@ -85,18 +105,17 @@ func (cl *cluster) moveRate(c *crowd, count int) float64 {
 	return float64(count) / timed(func() { send(moves) }).Seconds()
 }
 
-func (b *bench) measureCeiling(prefix string, validators, count int) {
+// measureHalfOfCeiling is called before and after the moves, since a shared machine's
+// speed drifts. The figure is the mean of the two rates.
+func (b *bench) measureHalfOfCeiling(prefix string, validators, count int) {
 	cl := b.newCluster("ceiling", validators, newCrowd(2, 1))
 	defer cl.remove()
 	cl.start()
-	b.figures[prefix+"ceiling_latency_ms"] = milliseconds(b.ceilingLatency(cl.urls[0]))
-	b.figures[prefix+"ceiling_per_s"] = b.ceilingRate(cl.urls, count)
+	b.figures[prefix+"ceiling_per_s"] += b.ceilingRate(cl.urls, count) / 2
 }
 
 func (b *bench) oneValidator() {
 	count := b.scaled(300_000)
-	b.measureCeiling("", 1, count)
-
 	c := newCrowd(accounts, accounts/2)
 	cl := b.newCluster("arcade", 1, c)
 	defer cl.remove()
@@ -106,20 +125,22 @@ func (b *bench) oneValidator() {
 	cl.populate(c)
 	cl.stop()
 	before := cl.diskBytes()
+	b.measureHalfOfCeiling("", 1, count*2/3)
 	b.figures["restart_ms"] = milliseconds(cl.start())
-	b.figures["latency_ms"] = milliseconds(cl.moveLatency(c))
+	cl.compareLatency("", c)
 	b.figures["moves_per_s"] = cl.moveRate(c, count)
 	cl.stop()
 	b.figures["disk_bytes_per_move"] = float64(cl.diskBytes()-before) / float64(c.played)
+	b.measureHalfOfCeiling("", 1, count*2/3)
 	if !b.quick {
 		cl.start()
-		b.figures["watched_latency_ms"] = milliseconds(cl.watchedLatency(c))
+		b.figures["watched_latency_ms"] = cl.watchedLatency(c)
 	}
 }
 
 // watchedLatency times moves while each goes to 1,000 streams, and while two
 // callers read pages of 1,000 rows without a pause.
-func (cl *cluster) watchedLatency(c *crowd) time.Duration {
+func (cl *cluster) watchedLatency(c *crowd) float64 {
 	const watchers, readers, pageRows = 1000, 2, 1000
 	cl.sender()(parallel(pageRows, func(i int) []byte {
 		return c.sign(i+1, &pb.Action_Create{Create: &pb.Create{Game: "gomoku", Host: name(i + 1), Challenger: name(0)}})
@@ -151,28 +172,24 @@ func (cl *cluster) watchedLatency(c *crowd) time.Duration {
 		})
 	}
 	connected.Wait()
-	latency := cl.moveLatency(c)
+	latency := cl.idleLatencies(cl.sendingMoves(c))[0]
 	check(context.Cause(ctx))
 	return latency
 }
 
 func (b *bench) fourValidators() {
 	count := b.scaled(100_000)
-	b.measureCeiling("four_", 4, count)
+	b.measureHalfOfCeiling("four_", 4, count)
 
 	c := newCrowd(accounts, accounts/2)
 	cl := b.newCluster("arcade", 4, c)
 	defer cl.remove()
 	cl.start()
 	cl.populate(c)
-	b.figures["four_latency_ms"] = milliseconds(cl.moveLatency(c))
+	cl.compareLatency("four_", c)
 	b.figures["four_moves_per_s"] = cl.moveRate(c, count)
 	cl.stop()
-
-	// The machine's speed drifts over the minute between, so the ceiling is taken on both sides.
-	before := b.figures["four_ceiling_per_s"]
-	b.measureCeiling("four_", 4, count)
-	b.figures["four_ceiling_per_s"] = (before + b.figures["four_ceiling_per_s"]) / 2
+	b.measureHalfOfCeiling("four_", 4, count)
 }
 
 func (b *bench) memoryUnderLoad() {

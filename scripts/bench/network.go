@@ -199,7 +199,8 @@ func (b *bench) memoryUnderLoad() {
 	defer cl.remove()
 	cl.start()
 	cl.populate(c)
-	cl.moveRate(c, b.scaled(400_000))
+	// Enough for one of Badger's compactions, which is when the most is mapped.
+	cl.moveRate(c, b.scaled(700_000))
 	cl.recordMemory("loaded_mib")
 	cl.stop()
 	b.figures["loaded_restart_ms"] = milliseconds(cl.start())

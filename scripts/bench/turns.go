@@ -30,9 +30,9 @@ type executor struct {
 }
 
 func (b *bench) execution() {
-	// Enough moves that the garbage collector and, in a full run, Badger's compactions
-	// take their share of both chains.
-	turns := 40
+	// A full run is as many moves as lie between two of Badger's compactions, so that
+	// each chain pays for one.
+	turns := 28
 	if b.quick {
 		turns = 8
 	}

@@ -41,10 +41,11 @@ func badgerOptions(dir string) badger.Options {
 	o.Compression = options.None
 	o.BlockCacheSize = 0
 	o.ChecksumVerificationMode = options.OnBlockRead
-	// Few, large levels rewrite each row less often, at the price of those rare reads.
+	// Few, large levels rewrite each row less often, at the price of those rare reads and
+	// of mapped memory, which is what bounds the first level.
 	o.NumCompactors = 2
-	o.NumLevelZeroTables = 20
-	o.NumLevelZeroTablesStall = 48
+	o.NumLevelZeroTables = 16
+	o.NumLevelZeroTablesStall = 40
 	o.BaseLevelSize = 512 << 20
 	o.BaseTableSize = 8 << 20
 	o.ValueThreshold = 16 << 10

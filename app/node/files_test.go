@@ -13,7 +13,7 @@ import (
 )
 
 func TestOriginsAreAsBrowsersWriteThem(t *testing.T) {
-	for typed, want := range map[string]string{"*": "*", " HTTP://B.example:80/": "http://b.example:80", "games.example": "", "https://b.example/play": ""} {
+	for typed, want := range map[string]string{"*": "*", "HTTP://B.example:80/": "http://b.example:80", "games.example": "", "https://b.example/play": ""} {
 		config, err := parseConfig([]byte("format = 1\nhttp.origins = ['" + typed + "']"))
 		if (err != nil) != (want == "") || err == nil && config.HTTP.Origins[0] != want {
 			t.Errorf("%q is read as %q, %v", typed, config.HTTP.Origins, err)

@@ -79,10 +79,10 @@ func writeOut(path string, data []byte) error {
 
 // checkNoKey refuses to write over a player's or a node's key, which nothing brings back.
 func checkNoKey(path string) error {
-	if file, err := os.Stat(path); err != nil || !file.Mode().IsRegular() || file.Size() > keyring.MaxFileSize {
-		return nil
+	var old []byte
+	if file, err := os.Stat(path); err == nil && file.Mode().IsRegular() && file.Size() <= keyring.MaxFileSize {
+		old, _ = os.ReadFile(path) // The write will say what is wrong.
 	}
-	old, _ := os.ReadFile(path) // The write will say what is wrong.
 	if _, notKey := keyring.Parse(old); notKey == nil || bytes.Contains(old, []byte(`"priv_key"`)) {
 		return fmt.Errorf("%s holds a key, which is never overwritten: choose another name", path)
 	}

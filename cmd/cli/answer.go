@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,12 +68,14 @@ func offerTo(me string, m row.Match) string {
 // else those with the opponent in args.
 func (c *call) findOffers(node *client.Client, id uint64, args []string, me string) (found []row.Match, err error) {
 	if id != 0 {
-		found = make([]row.Match, 1)
-		if found[0], err = c.pickByID(node, id, args); pb.CodeOf(err) == pb.Code_NO_GAME {
-			return nil, nil
-		}
-	} else if g, _ := c.boardGame(args[0]); word(args[1]) != me { // The challenges were of this game.
-		found, err = node.Between(c.ctx, g.Name, me, word(args[1]))
+		var m row.Match
+		m, err = c.pickByID(node, id, args)
+		found = []row.Match{m}
+	} else {
+		found, _, err = c.pairsMatches(node, "", args)
+	}
+	if pb.CodeOf(err) == pb.Code_NO_GAME {
+		return nil, nil
 	}
 	return slices.DeleteFunc(found, func(m row.Match) bool { return m.Ended || offerTo(me, m) == "" }), err
 }
@@ -121,7 +122,7 @@ func checkOneMeant(me string, challenges []row.Challenge, offers []row.Match) er
 	for _, m := range offers {
 		lines = append(lines, fmt.Sprintf("  --match %d\ta %s offer after %s", m.ID, offerTo(me, m), draw.Count(len(m.Moves), "move")))
 	}
-	return fmt.Errorf("%d fit. Add one of:\n%s", len(lines), strings.TrimRight(table(lines...), "\n"))
+	return addOneOf("fit", lines)
 }
 
 func (c *call) acceptCommand() *cobra.Command {

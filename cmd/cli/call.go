@@ -34,6 +34,8 @@ type call struct {
 	began      bool
 	connection *client.Client
 	secret     string
+	// voter is nodeAccount, once the node has been asked.
+	voter string
 }
 
 func (c *call) addGlobalFlags(root *cobra.Command) {

@@ -41,6 +41,9 @@ func (c *call) councillor() (string, error) {
 // nodeAccount returns the account that votes for the home's node: the one that the
 // council gave its key to, or means to, whatever the config calls it.
 func (c *call) nodeAccount() (string, error) {
+	if c.voter != "" {
+		return c.voter, nil
+	}
 	card, err := c.home().Card()
 	if err != nil {
 		return "", err
@@ -58,10 +61,11 @@ func (c *call) nodeAccount() (string, error) {
 		}
 	}
 	validators = slices.DeleteFunc(validators, func(v row.Validator) bool { return v.PublicKey != card.ValidatorKey })
-	if len(validators) == 0 || slices.ContainsFunc(validators, func(v row.Validator) bool { return v.Account == card.Name }) {
-		return card.Name, nil
+	c.voter = card.Name
+	if len(validators) > 0 && !slices.ContainsFunc(validators, func(v row.Validator) bool { return v.Account == card.Name }) {
+		c.voter = validators[0].Account
 	}
-	return validators[0].Account, nil
+	return c.voter, nil
 }
 
 // sendToCouncil sends actions, and prints how their proposal stands then. An ID of

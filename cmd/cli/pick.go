@@ -43,28 +43,9 @@ func (c *call) pick(node *client.Client, p picker, args []string) (row.Match, er
 	if p.id != 0 {
 		return c.pickByID(node, p.id, args)
 	}
-	if len(args) < 2 {
-		return row.Match{}, usage("name the GAME and the OPPONENT, or give --match")
-	}
-	g, err := c.boardGame(args[0])
+	found, me, err := c.pairsMatches(node, p.host, args)
 	if err != nil {
 		return row.Match{}, err
-	}
-	me, err := c.me()
-	if err != nil {
-		return row.Match{}, err
-	}
-	opponent := word(args[1])
-	if opponent == me {
-		return row.Match{}, pb.Code_NO_GAME.Errorf("game doesn't exist: you act as %s, so name the other player after the game, or change --as", me)
-	}
-	found, err := node.Between(c.ctx, g.Name, me, opponent)
-	if err != nil {
-		return row.Match{}, err
-	}
-	found = slices.DeleteFunc(found, func(m row.Match) bool { return p.host != "" && m.Host != word(p.host) })
-	if len(found) == 0 {
-		return row.Match{}, pb.Code_NO_GAME.Errorf(`game doesn't exist between %s and %s: start one with "arcade create %s %s"`, me, opponent, g.Name, opponent)
 	}
 	if p.prefer != nil {
 		found = narrow(found, func(m row.Match) bool { return p.prefer(me, m) })
@@ -78,6 +59,35 @@ func (c *call) pick(node *client.Client, p picker, args []string) (row.Match, er
 		return row.Match{}, ambiguous(found)
 	}
 	return slices.MaxFunc(found, func(a, b row.Match) int { return cmp.Compare(a.Revision, b.Revision) }), nil
+}
+
+// pairsMatches returns at least one match between the command's account and the opponent
+// in args, of those that host hosts if that is set, and the account.
+func (c *call) pairsMatches(node *client.Client, host string, args []string) ([]row.Match, string, error) {
+	if len(args) < 2 {
+		return nil, "", usage("name the GAME and the OPPONENT, or give --match")
+	}
+	g, err := c.boardGame(args[0])
+	if err != nil {
+		return nil, "", err
+	}
+	me, err := c.me()
+	if err != nil {
+		return nil, "", err
+	}
+	opponent := word(args[1])
+	if opponent == me {
+		return nil, "", pb.Code_NO_GAME.Errorf("game doesn't exist: you act as %s, so name the other player after the game, or change --as", me)
+	}
+	found, err := node.Between(c.ctx, g.Name, me, opponent)
+	if err != nil {
+		return nil, "", err
+	}
+	found = slices.DeleteFunc(found, func(m row.Match) bool { return host != "" && m.Host != word(host) })
+	if len(found) == 0 {
+		return nil, "", pb.Code_NO_GAME.Errorf(`game doesn't exist between %s and %s: start one with "arcade create %s %s"`, me, opponent, g.Name, opponent)
+	}
+	return found, me, nil
 }
 
 func (c *call) pickByID(node *client.Client, id uint64, args []string) (row.Match, error) {
@@ -109,7 +119,12 @@ func ambiguous(matches []row.Match) error {
 		}
 		lines = append(lines, fmt.Sprintf("  %s\t%s, %d moves, %s", flag, m.Mode, len(m.Moves), draw.Status(m)))
 	}
-	return fmt.Errorf("%d games fit. Add one of:\n%s", len(matches), strings.TrimRight(table(lines...), "\n"))
+	return addOneOf("games fit", lines)
+}
+
+// addOneOf asks for one of the flags that start the lines.
+func addOneOf(whatFits string, lines []string) error {
+	return fmt.Errorf("%d %s. Add one of:\n%s", len(lines), whatFits, strings.TrimRight(table(lines...), "\n"))
 }
 
 // reread returns a match as it stands now, or false if it was closed.

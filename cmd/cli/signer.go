@@ -116,18 +116,22 @@ func (c *call) keyUnderOtherName(connection *client.Client, name string, need ke
 	account, _ := connection.Account(c.ctx, name) // If this fails, there is still no key.
 	found, err, best := keyring.Key{}, keyring.ErrNotFound, 0
 	for _, known := range account.Keys {
-		// One that has expired is better than none, since the chain will say so.
-		fitness := 1
-		if !expired(known) {
-			if fitness++; known.Role == string(need) {
-				fitness++
-			}
-		}
-		if key, held := c.heldKey(known.PublicKey); held && fitness > best {
-			found, err, best = key, nil, fitness
+		if key, held := c.heldKey(known.PublicKey); held && fitness(known, need) > best {
+			found, err, best = key, nil, fitness(known, need)
 		}
 	}
 	return found, err
+}
+
+// fitness ranks keys for a need. One that has expired is better than none, since the chain will say so.
+func fitness(key row.Key, need keyring.Role) int {
+	switch {
+	case expired(key):
+		return 1
+	case key.Role != string(need):
+		return 2
+	}
+	return 3
 }
 
 func expired(key row.Key) bool { return !key.Expires.IsZero() && !key.Expires.After(time.Now()) }

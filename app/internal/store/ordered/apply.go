@@ -23,7 +23,7 @@ func (t *Tree) Apply(changes []Entry) Tree {
 	if len(changes) == 0 {
 		return *t
 	}
-	b := builder{root: t, unfetched: changes}
+	b := builder{root: t, changes: changes}
 	b.apply(t, "", changes)
 	for len(b.stack) > 1 {
 		b.group(0)
@@ -44,23 +44,23 @@ type builder struct {
 	stack   []piece
 	scratch []Entry
 
-	root      *Tree
-	unfetched []Entry // the changes whose paths are still to be prefetched
-	left      int     // those that were, and have not been reached
+	root    *Tree
+	changes []Entry
+	// The first reached changes have come to their leaf, and the first fetched had their paths prefetched.
+	reached, fetched int
 }
 
 // prefetch stays ahead of the changes, n more of which have reached their leaf.
 func (b *builder) prefetch(n int) {
-	if b.left -= n; b.left > 0 {
+	if b.reached += n; b.reached < b.fetched {
 		return
 	}
-	ahead := b.unfetched[-b.left:]
+	b.fetched = min(b.reached+fetchSize, len(b.changes))
 	keys := make([]string, 0, fetchSize)
-	for _, change := range ahead[:min(len(ahead), fetchSize)] {
+	for _, change := range b.changes[b.reached:b.fetched] {
 		keys = append(keys, change.Key)
 	}
 	b.root.Prefetch(keys)
-	b.unfetched, b.left = ahead[len(keys):], len(keys)
 }
 
 // apply pushes the nodes that take t's place: none, one or many.

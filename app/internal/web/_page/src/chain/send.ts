@@ -7,7 +7,7 @@ import { Code } from "../gen/arcade/v1/code_pb";
 import { type ActionSchema, TxBodySchema, TxSchema } from "../gen/arcade/v1/tx_pb";
 import { chain, now, readInfo } from "./chain";
 import { delay, explainDelay } from "./delay";
-import { get, isPassing, pause, post, Refusal, Unreachable } from "./http";
+import { get, isPassing, isRefusal, pause, post, Refusal, Unreachable } from "./http";
 import type { Account, Receipt } from "./rows";
 
 // A page on plain HTTP has no crypto.subtle.
@@ -94,7 +94,7 @@ async function offer(tx: Uint8Array, resent: boolean): Promise<Receipt> {
   if (receipt.code === Code.OK || !resent) return receipt;
   // It may be refused only because the earlier copy went through.
   return get<Receipt>(["txs", bytesToHex(sha256(tx))]).catch((error) => {
-    if (error instanceof Refusal && error.code === Code.NOT_FOUND) return receipt;
+    if (isRefusal(error, Code.NOT_FOUND)) return receipt;
     throw error;
   });
 }

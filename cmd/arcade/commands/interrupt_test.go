@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package commands
 
 import (
 	"bytes"
@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 func TestOneInterruptEndsAWaitForInput(t *testing.T) {
-	command := newHome(t).command("verify", "-")
+	command := harness.NewHome(t).Command("verify", "-")
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	input, err := command.StdinPipe()
@@ -21,7 +23,7 @@ func TestOneInterruptEndsAWaitForInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer time.AfterFunc(patience, func() { _ = command.Process.Kill() }).Stop()
+	defer time.AfterFunc(harness.Patience, func() { _ = command.Process.Kill() }).Stop()
 	// This is more than a pipe holds, so once it is written the command is reading.
 	if _, err := input.Write(make([]byte, 2<<20)); err != nil {
 		t.Fatal(err)

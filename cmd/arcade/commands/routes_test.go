@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"io"
@@ -6,12 +6,14 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 func TestTheRoutesAsCurlAndCometBFTClientsUseThem(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
-	node := h.serve("dev", "--port", "0")
+	h := harness.NewHome(t)
+	node := h.Serve("dev", "--port", "0")
 	ask := func(path, body string, status int, want string) {
 		t.Helper()
 		request, _ := http.NewRequest(http.MethodGet, node.URL+path, nil)
@@ -28,7 +30,7 @@ func TestTheRoutesAsCurlAndCometBFTClientsUseThem(t *testing.T) {
 			t.Errorf("%s %.100s: %s %.600s\nwant %d and %s", path, body, response.Status, text, status, want)
 		}
 	}
-	signed := read[struct{ Hash, Tx string }](h, "push", "action", "tictactoe", "create", `["bob","alice"]`, "-p", "alice", "--no-broadcast")
+	signed := harness.Read[struct{ Hash, Tx string }](h, "push", "action", "tictactoe", "create", `["bob","alice"]`, "-p", "alice", "--no-broadcast")
 	table := `{"code":"tictactoe","scope":"alice","table":"games","json":true}`
 	ask("/v1/chain/get_table_rows", table, 200, `"rows":[]`)
 	ask("/", `{"jsonrpc":"2.0","id":1,"method":"broadcast_tx_commit","params":{"tx":"`+signed.Tx+`"}}`, 200, `"events":[{"type":"create"`)

@@ -1,4 +1,4 @@
-package main
+package network
 
 import (
 	"context"
@@ -11,32 +11,33 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func TestAStoppedNodeComesBackAsItWas(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
-	first := h.serve("dev", "--port", "0")
-	h.run("create", "tictactoe", "bob", "--as", "alice")
-	h.run("move", "tictactoe", "bob", "b2", "--as", "alice")
-	before := read[row.Info](h, "get", "info")
-	if err := first.stop(); err != nil {
+	h := harness.NewHome(t)
+	first := h.Serve("dev", "--port", "0")
+	h.Run("create", "tictactoe", "bob", "--as", "alice")
+	h.Run("move", "tictactoe", "bob", "b2", "--as", "alice")
+	before := harness.Read[row.Info](h, "get", "info")
+	if err := first.Stop(); err != nil {
 		t.Fatal(err)
 	}
 
-	h.serve("start", "--port", "0")
-	if after := read[row.Info](h, "get", "info"); after.AppHash != before.AppHash || after.ChainID != before.ChainID {
+	h.Serve("start", "--port", "0")
+	if after := harness.Read[row.Info](h, "get", "info"); after.AppHash != before.AppHash || after.ChainID != before.ChainID {
 		t.Errorf("before: %+v\nafter: %+v", before, after)
 	}
-	if m := read[row.Match](h, "move", "tictactoe", "alice", "a1", "--as", "bob"); !slices.Equal(m.Moves, []string{"b2", "a1"}) {
+	if m := harness.Read[row.Match](h, "move", "tictactoe", "alice", "a1", "--as", "bob"); !slices.Equal(m.Moves, []string{"b2", "a1"}) {
 		t.Errorf("the moves are %v", m.Moves)
 	}
 }
 
 func TestWhatWasReportedCommittedSurvivesKill(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
+	h := harness.NewHome(t)
 	_, key, _ := ed25519.GenerateKey(nil)
 	var mutex sync.Mutex
 	var committed []string
@@ -47,7 +48,7 @@ func TestWhatWasReportedCommittedSurvivesKill(t *testing.T) {
 		return len(committed)
 	}
 	for round := range 7 {
-		node := h.serve("dev", "--port", "0")
+		node := h.Serve("dev", "--port", "0")
 		chain, _ := client.New(node.URL)
 		for _, name := range committed {
 			if _, err := chain.Account(t.Context(), name); err != nil {
@@ -72,28 +73,28 @@ func TestWhatWasReportedCommittedSurvivesKill(t *testing.T) {
 			})
 		}
 		enough := count() + 10 + round
-		eventually(t, "some accounts are made", func() bool { return count() >= enough })
-		node.kill()
+		harness.Eventually(t, "some accounts are made", func() bool { return count() >= enough })
+		node.Kill()
 		cancel()
 		writers.Wait()
 	}
 }
 
 func TestManyProgramsSignForOneAccountAtOnce(t *testing.T) {
-	h := newHome(t)
-	h.serve("dev", "--port", "0")
-	h.run("create", "tictactoe", "bob", "--as", "alice")
+	h := harness.NewHome(t)
+	h.Serve("dev", "--port", "0")
+	h.Run("create", "tictactoe", "bob", "--as", "alice")
 	const programs = 40
 	var running sync.WaitGroup
 	for range programs {
 		running.Go(func() {
-			if _, stderr, status := h.try("push", "action", "tictactoe", "restart", `["bob","alice","alice"]`, "-p", "alice"); status != 0 {
+			if _, stderr, status := h.Try("push", "action", "tictactoe", "restart", `["bob","alice","alice"]`, "-p", "alice"); status != 0 {
 				t.Error(stderr)
 			}
 		})
 	}
 	running.Wait()
-	if m := read[row.Match](h, "show", "tictactoe", "bob", "--as", "alice"); m.Revision != 1+programs {
+	if m := harness.Read[row.Match](h, "show", "tictactoe", "bob", "--as", "alice"); m.Revision != 1+programs {
 		t.Errorf("the game changed %d times, want %d", m.Revision, 1+programs)
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package page
 
 import (
 	"errors"
@@ -17,6 +17,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/snake"
@@ -113,14 +114,14 @@ func copyLate(to io.WriteCloser, from io.Reader, delay time.Duration) {
 	to.Close()
 }
 
-func pageMust[T any](value T, err error) T {
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
 	return value
 }
 
-func TestPageFastSnakeByTouchWithDelay(t *testing.T) {
+func TestFastSnakeByTouchWithDelay(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{snake.Game()})
 	site := onLAN(behindDelay(t, chain.URL(), 100*time.Millisecond))
@@ -131,8 +132,8 @@ func TestPageFastSnakeByTouchWithDelay(t *testing.T) {
 	ann.sees("Press a key or swipe")
 
 	// The plan opens with turns on three ticks in a row, and then lets the bot eat twice.
-	mode := pageMust(snake.Game().Run("fast"))
-	seed := pageMust(game.ParseSeed(pageMust(chain.Ticket(t.Context(), "ann", "snake", "fast")).Seed))
+	mode := must(snake.Game().Run("fast"))
+	seed := must(game.ParseSeed(must(chain.Ticket(t.Context(), "ann", "snake", "fast")).Seed))
 	plan, bot := mode.Record(seed), mode.Bot()
 	const right, down = 1, 2
 	for _, inputs := range [][]game.Input{{right}, nil, {down}, {right}, {down}} {
@@ -154,12 +155,12 @@ func TestPageFastSnakeByTouchWithDelay(t *testing.T) {
 	ann.until("(holdAt = Infinity) && scrollY === 0")
 	ann.carriesOnUntil("document.body.innerText.includes('Your best yet: place 1 of 1')")
 
-	best := pageMust(chain.Scores(t.Context(), client.RankQuery{Game: "snake", Mode: "fast"})).Rows[0]
-	submitted := pageMust(mode.Decode(pageMust(chain.Run(t.Context(), best.ID)).Inputs))
+	best := must(chain.Scores(t.Context(), client.RankQuery{Game: "snake", Mode: "fast"})).Rows[0]
+	submitted := must(mode.Decode(must(chain.Run(t.Context(), best.ID)).Inputs))
 	if best.Player != "ann" || best.Score < 20 || !slices.Equal(submitted.Inputs, log.Inputs) {
 		t.Fatalf("the leaderboard has %+v with the inputs %v, but the swipes were %v", best, submitted.Inputs, log.Inputs)
 	}
-	truth := pageMust(mode.Playback(seed, submitted))
+	truth := must(mode.Playback(seed, submitted))
 	var shown []struct {
 		Tick   uint32
 		Places []string
@@ -201,7 +202,7 @@ func placesOf(view game.View) (places []string) {
 	return places
 }
 
-func TestPageKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
+func TestKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
 	h, site := servePage(t)
 	guest := newVisitor(t)
 	guest.prepare(holdFrames)
@@ -224,14 +225,14 @@ func TestPageKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
 	var score string
 	guest.await(&score, `document.querySelector(".result .status")?.innerText.match(/\d+/)[0]`)
 	guest.click("Save as a file")
-	verified := read[row.Run](h, "verify", guest.downloaded("tetromino-"+score+".json"))
+	verified := harness.Read[row.Run](h, "verify", guest.downloaded("tetromino-"+score+".json"))
 	if fmt.Sprint(verified.Score) != score || verified.Score == 0 || verified.Ticks < 40 {
 		t.Fatalf("the page showed %s points, and the file replays as %+v", score, verified)
 	}
 }
 
 // With inputs always on their way, the page plays on past the true end of the run.
-func TestPageSubmitsAQuickGameThatEndsWhileKeysArePressed(t *testing.T) {
+func TestSubmitsAQuickGameThatEndsWhileKeysArePressed(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tetromino.Game()})
 	ann := newVisitor(t)
@@ -239,7 +240,7 @@ func TestPageSubmitsAQuickGameThatEndsWhileKeysArePressed(t *testing.T) {
 	ann.click("Play narrow")
 	ann.until(`setInterval(() => ["x", "v"].forEach((key) => dispatchEvent(new KeyboardEvent("keydown", {key}))), 40)`)
 	ann.carriesOnUntil("document.body.innerText.includes('Your best yet')")
-	best := pageMust(chain.Scores(t.Context(), client.RankQuery{Game: "tetromino", Mode: "narrow"})).Rows[0]
+	best := must(chain.Scores(t.Context(), client.RankQuery{Game: "tetromino", Mode: "narrow"})).Rows[0]
 	ann.sees("The stack reached the top", fmt.Sprint(best.Score, " points"))
 }
 
@@ -264,7 +265,7 @@ func fourInARow() game.Game {
 	return game.Game{Name: "four", Title: "Four <b>in</b> a row", Rules: 1, Boards: []game.BoardMode{mode}, Runs: []game.RunMode{mode.Versus(stubborn)}}
 }
 
-func TestPagePlaysAGameThatItHasNeverHeardOf(t *testing.T) {
+func TestPlaysAGameThatItHasNeverHeardOf(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{fourInARow()}, "alice")
 	site := onLAN(chain.URL())
@@ -291,11 +292,11 @@ func TestPagePlaysAGameThatItHasNeverHeardOf(t *testing.T) {
 	ann.click("Me")
 	ann.click("Send the challenge")
 	ann.sees("You challenge alice")
-	id := pageMust(chain.Inbox(t.Context(), "alice")).Received.Rows[0].ID
-	pageMust(chain.Signer("alice").Send(t.Context(), &pb.Action_Accept{Accept: &pb.Answer{Id: id}}))
+	id := must(chain.Inbox(t.Context(), "alice")).Received.Rows[0].ID
+	must(chain.Signer("alice").Send(t.Context(), &pb.Action_Accept{Accept: &pb.Answer{Id: id}}))
 	ann.click("d1, empty")
 	ann.seesPiece("d6, black")
-	if moves := pageMust(chain.Match(t.Context(), id)).Moves; !slices.Equal(moves, []string{"d"}) {
+	if moves := must(chain.Match(t.Context(), id)).Moves; !slices.Equal(moves, []string{"d"}) {
 		t.Fatalf("the moves are %v", moves)
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"fmt"
@@ -9,11 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func readDoc(t *testing.T, name string) string {
-	text, err := os.ReadFile(filepath.Join("..", "..", name))
+	text, err := os.ReadFile(filepath.Join(harness.Repository, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +29,7 @@ func codeBlocks(text, language string) (blocks []string) {
 }
 
 // A page's first shell block starts a node, and its second prints its first JSON
-// block. Only the port differs here, and this test's binary stands in for a build.
+// block. Only the port differs here, and the program is built already.
 func TestTheCommandsOfTheDocsWork(t *testing.T) {
 	t.Parallel()
 	for _, tool := range []string{"bash", "curl"} {
@@ -37,17 +38,17 @@ func TestTheCommandsOfTheDocsWork(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"README.md", "docs/eos.md"} {
-		text, h := readDoc(t, name), newHome(t)
+		text, h := readDoc(t, name), harness.NewHome(t)
 		shell := codeBlocks(text, "sh")
 		start, ok := strings.CutPrefix(strings.TrimPrefix(shell[0], "go run ./cmd/"), "arcade ")
 		if !ok {
 			t.Fatalf("%s starts with %s", name, shell[0])
 		}
-		node := h.serve(append(strings.Fields(start), "--port", "0")...)
+		node := h.Serve(append(strings.Fields(start), "--port", "0")...)
 
 		script := strings.NewReplacer("go build ./cmd/arcade", `ln -s "$(command -v arcade)" .`, "http://127.0.0.1:8888", node.URL).Replace(shell[1])
 		command := exec.Command("bash", "-ec", script)
-		command.Dir, command.Env = t.TempDir(), h.command().Env
+		command.Dir, command.Env = t.TempDir(), append(harness.Environment(h.Dir), "PATH="+filepath.Dir(harness.Program(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 		if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), codeBlocks(text, "json")[0]) {
 			t.Errorf("%s: %v\n%s", name, err, output)
 		}
@@ -61,7 +62,7 @@ func TestTheReferenceHasEveryCommandAndCode(t *testing.T) {
 			t.Errorf("the code %d, %s, is missing", number, name)
 		}
 	}
-	commands := regexp.MustCompile(`(?m)^([a-z]+)\t`).FindAllStringSubmatch(newHome(t).run("__complete", ""), -1)
+	commands := regexp.MustCompile(`(?m)^([a-z]+)\t`).FindAllStringSubmatch(harness.NewHome(t).Run("__complete", ""), -1)
 	if len(commands) < 10 {
 		t.Fatalf("the program has only the commands %v", commands)
 	}
@@ -73,8 +74,8 @@ func TestTheReferenceHasEveryCommandAndCode(t *testing.T) {
 }
 
 func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range append(pages, "../../README.md") {
+	pages, _ := filepath.Glob(harness.Repository + "/docs/*.md")
+	for _, page := range append(pages, harness.Repository+"/README.md") {
 		text, _ := os.ReadFile(page)
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(string(text), -1) {
 			target := page

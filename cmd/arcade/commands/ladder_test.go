@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -24,10 +25,10 @@ func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 	const opening = "h8 h5"
 	h, node := botChain(t)
 	common := []string{"bot", "gomoku", "--mode", "freestyle15", "--rated", "--games", "200", "--concurrency", "20"}
-	bob := h.background(slices.Concat(common, []string{"--as", "bob"})...)
-	alice := h.background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
-	for _, bot := range []*job{alice, bob} {
-		bot.expectExit(0, 10*patience)
+	bob := h.Background(slices.Concat(common, []string{"--as", "bob"})...)
+	alice := h.Background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
+	for _, bot := range []harness.Job{alice, bob} {
+		bot.ExpectExit(0, 10*harness.Patience)
 	}
 
 	running, most := 0, 0
@@ -58,7 +59,7 @@ func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 		host, challenger := ladder[m.Host], ladder[m.Challenger]
 		*host, *challenger = host.after(*challenger, halves), challenger.after(*host, 2-halves)
 	}
-	table := read[row.Ranking[row.Rating]](h, "top", "gomoku", "--mode", "freestyle15").Rows
+	table := harness.Read[row.Ranking[row.Rating]](h, "top", "gomoku", "--mode", "freestyle15").Rows
 	if len(table) != len(ladder) {
 		t.Fatalf("the table is %+v", table)
 	}

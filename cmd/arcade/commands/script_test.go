@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"os"
@@ -10,37 +10,52 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 // TestScripts runs the transcripts in testdata/script, each in an empty home. Beside
 // the usual commands they have:
 //
+//	arcade ARGS…        short for "exec arcade ARGS…"
 //	serve ARGS…         run "arcade ARGS…" until it serves, and set $NODE
 //	halt                stop that node with Ctrl-C
 //	fails STATUS ARGS…  run "arcade ARGS…", which must end with STATUS and no stack trace
 //	capture NAME REGEXP set $NAME to the first group of a match in the last stdout
 func TestScripts(t *testing.T) {
+	program := harness.Program(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", filepath.Dir(program)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Values["program"] = program
 			env.Setenv("ARCADE_HOME", filepath.Join(env.WorkDir, "home"))
-			env.Values["server"] = new(*server)
+			env.Values["server"] = new(*harness.Server)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"serve": scriptServe, "fails": scriptFails, "capture": scriptCapture,
-			"halt": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check((*ts.Value("server").(**server)).stop()) },
+			"arcade": scriptArcade, "serve": scriptServe, "fails": scriptFails, "capture": scriptCapture,
+			"halt": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check((*ts.Value("server").(**harness.Server)).Stop())
+			},
 		},
 	})
 }
 
+func scriptArcade(ts *testscript.TestScript, negated bool, args []string) {
+	if negated {
+		ts.Fatalf(`write "fails STATUS" to say how the command must end`)
+	}
+	ts.Check(ts.Exec("arcade", args...))
+}
+
 func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
-	command := exec.Command("arcade", append(args, "--json")...)
-	command.Dir, command.Env = ts.MkAbs("."), append(os.Environ(), "ARCADE_HOME="+ts.Getenv("ARCADE_HOME"))
-	s, err := startServer(command)
+	command := exec.Command(ts.Value("program").(string), append(args, "--json")...)
+	command.Dir, command.Env = ts.MkAbs("."), harness.Environment(ts.Getenv("ARCADE_HOME"))
+	s, err := harness.StartServer(command)
 	ts.Check(err)
-	ts.Defer(s.kill)
-	*ts.Value("server").(**server) = s
+	ts.Defer(s.Kill)
+	*ts.Value("server").(**harness.Server) = s
 	ts.Setenv("NODE", s.URL)
 }
 

@@ -1,4 +1,4 @@
-package main
+package page
 
 import (
 	"fmt"
@@ -12,15 +12,16 @@ import (
 
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tictactoe"
 )
 
 // runShown runs the command that a page shows.
-func (h home) runShown(v *visitor, more ...string) {
-	h.t.Helper()
-	h.run(append(strings.Fields(v.valueOf("Command"))[1:], more...)...)
+func runShown(h harness.Home, v *visitor, more ...string) {
+	h.T.Helper()
+	h.Run(append(strings.Fields(v.valueOf("Command"))[1:], more...)...)
 }
 
 func (v *visitor) askForPlayKey(site, name string) {
@@ -38,26 +39,26 @@ func (v *visitor) signOut() {
 	v.isSignedInAs("Sign in")
 }
 
-func TestPageKeysAreBackedUpAndApproved(t *testing.T) {
+func TestKeysAreBackedUpAndApproved(t *testing.T) {
 	h, site := servePage(t)
 	ann, phone := newVisitor(t), newVisitor(t).onPhone()
 	ann.signUp(site, "ann")
 	ann.click("Back it up")
 	ann.click("Download the key")
 	backup := ann.downloaded("ann.active.json")
-	h.run("key", "import", backup)
-	h.run("challenge", "tictactoe", "alice", "--as", "ann")
+	h.Run("key", "import", backup)
+	h.Run("challenge", "tictactoe", "alice", "--as", "ann")
 
 	ann.signOut()
 	ann.click("I have an account")
-	text := string(pageMust(os.ReadFile(backup)))
+	text := string(must(os.ReadFile(backup)))
 	ann.fill("Or paste one", text[:len(text)/2])
 	ann.click("Restore")
 	ann.sees("neither a whole key file nor a seed")
 	// As Notepad saves it.
 	saved := filepath.Join(t.TempDir(), "key.txt")
 	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
-	ann.check(os.WriteFile(saved, pageMust(encoder.Bytes([]byte(strings.ReplaceAll(text, "\n", "\r\n")))), 0o600))
+	ann.check(os.WriteFile(saved, must(encoder.Bytes([]byte(strings.ReplaceAll(text, "\n", "\r\n")))), 0o600))
 	ann.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{saved}))
 	ann.isSignedInAs("ann")
 
@@ -77,51 +78,51 @@ func TestPageKeysAreBackedUpAndApproved(t *testing.T) {
 	phone.askForPlayKey(site, "alice")
 	ann.open(phone.valueOf("Approval link"))
 	ann.sees("This browser cannot approve that")
-	h.runShown(phone)
+	runShown(h, phone)
 	phone.isSignedInAs("alice")
 }
 
-func TestPageJoinsByInvitation(t *testing.T) {
+func TestJoinsByInvitation(t *testing.T) {
 	h, site := servePage(t)
-	h.run("council", "propose", "sign-up", "invited", "--as", "validator")
+	h.Run("council", "propose", "sign-up", "invited", "--as", "validator")
 	ann, ben := newVisitor(t), newVisitor(t)
 	for name, newcomer := range map[string]*visitor{"ann": ann, "ben": ben} {
 		newcomer.open(site)
 		newcomer.fill("Pick a name", name)
 		newcomer.click("Ask for an invitation")
 	}
-	h.runShown(ann, "--creator", "alice")
+	runShown(h, ann, "--creator", "alice")
 	ann.isSignedInAs("ann")
 	ann.open(ben.valueOf("Approval link"))
 	ann.click("Approve")
 	ben.isSignedInAs("ben")
-	if creator := read[row.Account](h, "get", "account", "ben").Creator; creator != "ann" {
+	if creator := harness.Read[row.Account](h, "get", "account", "ben").Creator; creator != "ann" {
 		t.Fatalf("ben was invited by %q", creator)
 	}
 	ben.open(site + "/#/chain/validators")
 	ben.sees("Set sign-up to invited")
 }
 
-func TestPageExplorerShowsTextAsText(t *testing.T) {
+func TestExplorerShowsTextAsText(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tictactoe.Game()}, "alice", "bob")
 	site, alice := onLAN(chain.URL()), chain.Signer("alice")
-	pageMust(alice.Send(t.Context(), &pb.Action_Create{Create: &pb.Create{Game: "tictactoe", Host: "alice", Challenger: "bob"}}))
+	must(alice.Send(t.Context(), &pb.Action_Create{Create: &pb.Create{Game: "tictactoe", Host: "alice", Challenger: "bob"}}))
 	const markup = `<img src=x onerror=alert(1)>`
 	refused, _ := alice.Send(t.Context(), &pb.Action_Move{Move: &pb.Act{Game: "tictactoe", Host: "alice", Challenger: "bob", By: "alice", Move: markup}})
 
 	guest := newVisitor(t)
 	guest.open(site)
 	guest.click("Explorer")
-	guest.sees(pageMust(chain.ChainID(t.Context())))
+	guest.sees(must(chain.ChainID(t.Context())))
 	guest.click(fmt.Sprint(refused.Height))
 	guest.click(refused.Hash[:8])
 	guest.sees("Nonce", "move "+markup, "Refused with code 38")
 	guest.until("!document.querySelector('main img')")
 
-	validator := pageMust(chain.Validators(t.Context()))[0]
+	validator := must(chain.Validators(t.Context()))[0]
 	guest.until("(document.querySelector('[type=search]').focus(), true)")
-	guest.press(pageMust(chain.Block(t.Context(), refused.Height)).Hash + "\r")
+	guest.press(must(chain.Block(t.Context(), refused.Height)).Hash + "\r")
 	guest.sees(fmt.Sprint("Block ", refused.Height), "Proposer\n"+validator.Account)
 	guest.click("Validators")
 	guest.sees(validator.PublicKey)
@@ -132,7 +133,7 @@ func TestPageExplorerShowsTextAsText(t *testing.T) {
 	guest.click("plain")
 	guest.sees("alice to move")
 
-	imported := pageMust(alice.Send(t.Context(), &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "a1 a2 b1 b2 c1"}}))
+	imported := must(alice.Send(t.Context(), &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "a1 a2 b1 b2 c1"}}))
 	guest.open(site + "/#/chain/tx/" + imported.Hash)
 	guest.click(fmt.Sprint("Run ", imported.IDs[0]))
 	guest.sees("Imported by alice", "X won by three in a row")

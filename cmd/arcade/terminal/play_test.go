@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package terminal
 
 import (
 	"encoding/json"
@@ -13,16 +13,17 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
-func playingHome(t *testing.T, accounts string) (home, *server) {
+func playingHome(t *testing.T, accounts string) (harness.Home, *harness.Server) {
 	t.Parallel()
-	h := newHome(t)
-	return h, h.serve("dev", "--port", "0", "--accounts", accounts)
+	h := harness.NewHome(t)
+	return h, h.Serve("dev", "--port", "0", "--accounts", accounts)
 }
 
-func (h home) savedRuns() []string {
-	files, _ := filepath.Glob(filepath.Join(h.dir, "runs", "*.json"))
+func savedRuns(h harness.Home) []string {
+	files, _ := filepath.Glob(filepath.Join(h.Dir, "runs", "*.json"))
 	return files
 }
 
@@ -36,7 +37,7 @@ func dropPiece(x *terminal) uint64 {
 
 func TestFromTheMenuToTheLeaderboard(t *testing.T) {
 	h, _ := playingHome(t, "alice,bob")
-	x := h.terminal("play")
+	x := inTerminal(h, "play")
 	x.on(`(?s)1\. Play.*2\. Rules.*3\. Keys.*4\. Leaderboards.*Quit`, "2")
 	x.on("Rules · which game", "3")
 	x.on("Steer the snake", "qq3")
@@ -63,92 +64,92 @@ func TestEveryWayOutSendsTheRun(t *testing.T) {
 		func(x *terminal) { _ = x.command.Process.Signal(syscall.SIGHUP) },
 	}
 	for i, leave := range ways {
-		x := h.terminal("play", "tetris")
+		x := inTerminal(h, "play", "tetris")
 		score := dropPiece(x)
 		leave(x)
 		x.ends(0)
-		runs := read[row.Page[row.Run]](h, "history", "--runs").Rows
-		if len(runs) != i+1 || runs[0].Score != score || !runs[0].Ranked || len(h.savedRuns()) != i+1 {
-			t.Fatalf("way %d: a score of %d left %+v and the files %q", i, score, runs, h.savedRuns())
+		runs := harness.Read[row.Page[row.Run]](h, "history", "--runs").Rows
+		if len(runs) != i+1 || runs[0].Score != score || !runs[0].Ranked || len(savedRuns(h)) != i+1 {
+			t.Fatalf("way %d: a score of %d left %+v and the files %q", i, score, runs, savedRuns(h))
 		}
 	}
-	if out := h.run("submit"); out != "" {
+	if out := h.Run("submit"); out != "" {
 		t.Errorf("sent runs were sent again: %s", out)
 	}
 }
 
 func TestAClosedWindowSendsTheRun(t *testing.T) {
 	h, _ := playingHome(t, "alice")
-	x := h.terminal("play", "tetromino")
+	x := inTerminal(h, "play", "tetromino")
 	score := dropPiece(x)
 	x.hangUp()
 	x.wait()
-	if best := read[row.Ranking[row.Score]](h, "top", "tetromino").Rows; len(best) != 1 || best[0].Score != score {
+	if best := harness.Read[row.Ranking[row.Score]](h, "top", "tetromino").Rows; len(best) != 1 || best[0].Score != score {
 		t.Errorf("the leaderboard is %+v, want a score of %d", best, score)
 	}
 }
 
 func TestAKilledRunIsSentFromItsCheckpoint(t *testing.T) {
 	h, _ := playingHome(t, "alice")
-	x := h.terminal("play", "tetromino")
+	x := inTerminal(h, "play", "tetromino")
 	score := dropPiece(x)
-	eventually(t, "the run is on disk", func() bool { return len(h.savedRuns()) == 1 })
-	if out := h.run("submit"); out != "" {
+	harness.Eventually(t, "the run is on disk", func() bool { return len(savedRuns(h)) == 1 })
+	if out := h.Run("submit"); out != "" {
 		t.Fatalf("a run in progress was sent: %s", out)
 	}
 	_ = x.command.Process.Kill()
 	x.wait()
 	// A new ticket would void the old one, so the old run must go first.
-	h.run("play", "tetromino", "--bot", "--no-submit")
-	if best := read[row.Ranking[row.Score]](h, "top", "tetromino").Rows; len(best) != 1 || best[0].Score != score {
+	h.Run("play", "tetromino", "--bot", "--no-submit")
+	if best := harness.Read[row.Ranking[row.Score]](h, "top", "tetromino").Rows; len(best) != 1 || best[0].Score != score {
 		t.Errorf("the leaderboard is %+v, want a score of %d", best, score)
 	}
 }
 
 func TestASecondWindowDoesNotUnrankARun(t *testing.T) {
 	h, _ := playingHome(t, "alice")
-	x := h.terminal("play", "tetromino", "--mode", "narrow")
+	x := inTerminal(h, "play", "tetromino", "--mode", "narrow")
 	dropPiece(x)
-	h.refuses("in another window", "play", "tetromino", "--mode", "narrow", "--bot")
+	h.Refuses("in another window", "play", "tetromino", "--mode", "narrow", "--bot")
 	x.send(keyEsc)
 	x.see(`a new best: rank 1 of 1`)
 }
 
 func TestARunOutlivesItsNode(t *testing.T) {
 	h, node := playingHome(t, "alice")
-	x := h.terminal("play", "tetromino", "--mode", "narrow")
+	x := inTerminal(h, "play", "tetromino", "--mode", "narrow")
 	score := dropPiece(x)
-	node.kill()
+	node.Kill()
 	x.send(keyEsc)
 	x.ends(1)
 	x.see(`"arcade submit" sends it later`)
 
-	x = h.terminal("play", "snake")
+	x = inTerminal(h, "play", "snake")
 	x.on(`(?s)cannot reach the node.*2\. Play unranked`, "2")
 	x.on(`(?s)unranked.*Any key starts`, keyEsc)
 	x.ends(0)
 
-	h.serve("dev", "--port", "0", "--accounts", "alice")
-	if sent := read[row.Run](h, "submit"); sent.Score != score || !sent.Ranked {
+	h.Serve("dev", "--port", "0", "--accounts", "alice")
+	if sent := harness.Read[row.Run](h, "submit"); sent.Score != score || !sent.Ranked {
 		t.Errorf("a score of %d was sent as %+v", score, sent)
 	}
 }
 
 func TestThePassphraseIsAskedBeforeTheScreen(t *testing.T) {
 	_, node := playingHome(t, "alice")
-	h := newHome(t)
-	create := h.command("account", "create", "carol", "--node", node.URL)
+	h := harness.NewHome(t)
+	create := h.Command("account", "create", "carol", "--node", node.URL)
 	create.Env = append(create.Env, "ARCADE_PASSPHRASE=open sesame")
 	if out, err := create.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	playKeys, _ := filepath.Glob(filepath.Join(h.dir, "keys", "*play*"))
+	playKeys, _ := filepath.Glob(filepath.Join(h.Dir, "keys", "*play*"))
 	for _, key := range playKeys {
 		if err := os.Remove(key); err != nil {
 			t.Fatal(err)
 		}
 	}
-	x := h.terminal("play", "snake", "--node", node.URL)
+	x := inTerminal(h, "play", "snake", "--node", node.URL)
 	x.on("Passphrase of carol", "open sesame\r")
 	x.on("Any key starts", keyUp)
 	x.on("A new best", keyEsc)
@@ -158,8 +159,8 @@ func TestThePassphraseIsAskedBeforeTheScreen(t *testing.T) {
 func TestPauseResizeAndNoColour(t *testing.T) {
 	t.Parallel()
 	colour := regexp.MustCompile(`\x1b\[(\d+;)*(3[0-8]|4[0-8]|9[0-7])[;m]`)
-	h := newHome(t)
-	command := h.command("play", "tetromino", "--offline")
+	h := harness.NewHome(t)
+	command := h.Command("play", "tetromino", "--offline")
 	command.Env = append(command.Env, "NO_COLOR=1")
 	x := openTerminal(t, command)
 	dropPiece(x)
@@ -175,7 +176,7 @@ func TestPauseResizeAndNoColour(t *testing.T) {
 		t.Errorf("NO_COLOR got the colour %q", found)
 	}
 
-	x = h.terminal("play", "tetromino", "--offline")
+	x = inTerminal(h, "play", "tetromino", "--offline")
 	x.on(`To beat [1-9]`, keyEsc)
 	x.ends(0)
 	if !colour.MatchString(x.raw.String()) {
@@ -185,9 +186,9 @@ func TestPauseResizeAndNoColour(t *testing.T) {
 
 func TestJSONStandsAloneBesideTheScreen(t *testing.T) {
 	t.Parallel()
-	h, out := newHome(t), filepath.Join(t.TempDir(), "run.json")
-	var stdout lockedBuffer
-	command := h.command("play", "tetromino", "--offline", "--seed", "2a", "--json", "--out", out)
+	h, out := harness.NewHome(t), filepath.Join(t.TempDir(), "run.json")
+	var stdout harness.Buffer
+	command := h.Command("play", "tetromino", "--offline", "--seed", "2a", "--json", "--out", out)
 	command.Stdout = &stdout
 	x := openTerminal(t, command)
 	score := dropPiece(x)
@@ -197,15 +198,15 @@ func TestJSONStandsAloneBesideTheScreen(t *testing.T) {
 	if err := json.Unmarshal([]byte(stdout.String()), &printed); err != nil || printed.Score != score || !strings.HasSuffix(printed.Seed, "002a") {
 		t.Errorf("a score of %d printed %q (%v)", score, stdout.String(), err)
 	}
-	if checked := read[row.Run](h, "verify", out); checked.Score != score {
+	if checked := harness.Read[row.Run](h, "verify", out); checked.Score != score {
 		t.Errorf("the file scores %d, want %d", checked.Score, score)
 	}
 }
 
 func TestBoardsTakeArrowsClicksAndCells(t *testing.T) {
 	t.Parallel()
-	h, out := newHome(t), filepath.Join(t.TempDir(), "game.pos")
-	x := h.terminal("play", "tictactoe", "--vs", "local")
+	h, out := harness.NewHome(t), filepath.Join(t.TempDir(), "game.pos")
+	x := inTerminal(h, "play", "tictactoe", "--vs", "local")
 	x.on("X to move", keyUp+keyLeft+"\r")
 	x.see("O to move")
 	x.click('c', 1)
@@ -216,7 +217,7 @@ func TestBoardsTakeArrowsClicksAndCells(t *testing.T) {
 	x.ends(0)
 	x.see("5 moves, X won")
 
-	x = h.terminal("play", "gomoku", "--vs", "local", "--out", out)
+	x = inTerminal(h, "play", "gomoku", "--vs", "local", "--out", out)
 	x.see("Black to move")
 	x.click('t', 20)
 	x.on("White to move", keyLeft+" ")
@@ -230,11 +231,11 @@ func TestBoardsTakeArrowsClicksAndCells(t *testing.T) {
 
 func TestALiveMatch(t *testing.T) {
 	h, node := playingHome(t, "alice,bob,carol")
-	alice := h.terminal("play", "gomoku", "--as", "alice", "--vs", "bob", "--clock", "30m+3s")
+	alice := inTerminal(h, "play", "gomoku", "--as", "alice", "--vs", "bob", "--clock", "30m+3s")
 	id := alice.see(`Challenge (\d+) of alice to bob`)
-	watcher := h.terminal("watch", id)
+	watcher := inTerminal(h, "watch", id)
 	watcher.see("Waiting for bob")
-	bob := h.terminal("play", "gomoku", "--as", "bob", "--vs", "alice")
+	bob := inTerminal(h, "play", "gomoku", "--as", "bob", "--vs", "alice")
 	bob.on("Waiting for alice", "a1\r")
 	bob.see("not your turn")
 	bob.see(`alice +29:5\d`)
@@ -248,14 +249,14 @@ func TestALiveMatch(t *testing.T) {
 	alice.on("bob offers a draw", "x")
 	bob.see("alice declines the draw")
 
-	if err := node.stop(); err != nil {
+	if err := node.Stop(); err != nil {
 		t.Fatal(err)
 	}
 	bob.on(`The node cannot be reached\. Trying again`, "k11\r")
 	bob.see(`(?m)The node cannot be reached\.\s*$`)
-	h.serve("dev", "--accounts", "alice", "--port", node.URL[strings.LastIndex(node.URL, ":")+1:])
+	h.Serve("dev", "--accounts", "alice", "--port", node.URL[strings.LastIndex(node.URL, ":")+1:])
 	bob.on("Your move", "k11\r")
-	h.run("challenge", "tictactoe", "alice", "--as", "carol")
+	h.Run("challenge", "tictactoe", "alice", "--as", "carol")
 	alice.on(`(?s)carol challenges you.*Your move`, "!")
 	alice.on("Resign this match", "y")
 	watcher.ends(0)
@@ -270,9 +271,9 @@ func TestALiveMatch(t *testing.T) {
 
 func TestAChallengeLeavesWithItsSender(t *testing.T) {
 	h, _ := playingHome(t, "alice,bob")
-	alice := h.terminal("play", "tictactoe", "--as", "alice", "--vs", "bob", "--rated")
+	alice := inTerminal(h, "play", "tictactoe", "--as", "alice", "--vs", "bob", "--rated")
 	alice.see("Waiting for bob")
-	bob := h.terminal("play", "--as", "bob")
+	bob := inTerminal(h, "play", "--as", "bob")
 	bob.on(`Challenges +1 for you`, "6")
 	bob.see(`alice to bob +tictactoe classic \(rated`)
 	alice.send(keyCtrlC)
@@ -280,7 +281,7 @@ func TestAChallengeLeavesWithItsSender(t *testing.T) {
 	alice.see("Withdrew challenge")
 	bob.see("There are none")
 
-	h.run("challenge", "tictactoe", "--as", "alice", "--first", "opponent")
+	h.Run("challenge", "tictactoe", "--as", "alice", "--first", "opponent")
 	bob.on("alice to anyone", "1")
 	bob.on(`1\. Accept`, "1")
 	bob.on("Your move", "5\r")
@@ -292,10 +293,10 @@ func TestAChallengeLeavesWithItsSender(t *testing.T) {
 
 func TestReplayStepsAndSeeks(t *testing.T) {
 	t.Parallel()
-	h, out := newHome(t), filepath.Join(t.TempDir(), "run.json")
-	run := read[row.Run](h, "play", "snake", "--bot", "--offline", "--seed", "7", "--out", out)
+	h, out := harness.NewHome(t), filepath.Join(t.TempDir(), "run.json")
+	run := harness.Read[row.Run](h, "play", "snake", "--bot", "--offline", "--seed", "7", "--out", out)
 	ticks := strconv.Itoa(int(run.Ticks))
-	x := h.terminal("replay", out)
+	x := inTerminal(h, "replay", out)
 	x.on(`tick [1-9]\d*/`+ticks+` +×1 +playing`, " 0")
 	x.on(`tick 0/\d+ +×1 +paused`, keyRight+keyRight+keyRight+keyLeft+keyUp)
 	x.on(`tick 2/\d+ +×2 +paused`, "5")

@@ -1,4 +1,4 @@
-package main
+package commands
 
 import (
 	"io"
@@ -9,11 +9,13 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 // falseNode answers the routes under a prefix as it likes, and passes the rest on.
 // The lie gets the request's path and a way to ask the real node.
-func falseNode(t *testing.T, honest *server, prefix string, lie func(path string, ask func(string) string) string) string {
+func falseNode(t *testing.T, honest *harness.Server, prefix string, lie func(path string, ask func(string) string) string) string {
 	ask := func(path string) string {
 		response, err := http.Get(honest.URL + path)
 		if err != nil {
@@ -47,14 +49,14 @@ func asking(other string) func(string, func(string) string) string {
 // Package trust tests the proofs. This is about what the commands take from a node as hints.
 func TestCommandsBelieveNoNode(t *testing.T) {
 	t.Parallel()
-	h := newHome(t)
-	honest := h.serve("dev", "--port", "0", "--accounts", "alice,bob,carol")
-	h.run("create", "tictactoe", "bob", "--as", "alice")
-	h.run("create", "tictactoe", "carol", "--as", "alice")
+	h := harness.NewHome(t)
+	honest := h.Serve("dev", "--port", "0", "--accounts", "alice,bob,carol")
+	h.Run("create", "tictactoe", "bob", "--as", "alice")
+	h.Run("create", "tictactoe", "carol", "--as", "alice")
 	for range 2 {
-		h.run("challenge", "gomoku", "bob", "--as", "alice")
-		h.run("accept", "gomoku", "alice", "--as", "bob")
-		h.run("resign", "gomoku", "alice", "--as", "bob")
+		h.Run("challenge", "gomoku", "bob", "--as", "alice")
+		h.Run("accept", "gomoku", "alice", "--as", "bob")
+		h.Run("resign", "gomoku", "alice", "--as", "bob")
 	}
 
 	const show, account = "show tictactoe bob --as alice --verify --json", "get account alice --verify"
@@ -75,7 +77,7 @@ func TestCommandsBelieveNoNode(t *testing.T) {
 		"a certified winner":  {"export 1 --format certificate", "/v1/certificates", rewriting(`"winner":"alice"`, `"winner":"bob"`), 1, `the proved row says "alice"`},
 		"the latest hash":     {"audit --json", "/v1/info", rewriting(`"app_hash":"`, `"app_hash":"00`), 1, `"differs_at":`},
 	} {
-		stdout, stderr, status := h.try(append(strings.Fields(c.command), "--node", falseNode(t, honest, c.prefix, c.lie))...)
+		stdout, stderr, status := h.Try(append(strings.Fields(c.command), "--node", falseNode(t, honest, c.prefix, c.lie))...)
 		if status != c.status || !strings.Contains(stdout+stderr, c.want) {
 			t.Errorf("%s: status %d, want %d and %q\n%s%s", name, status, c.status, c.want, stdout, stderr)
 		}
@@ -90,13 +92,13 @@ func TestCommandsBelieveNoNode(t *testing.T) {
 		return kept
 	})
 	readGame := []string{"get", "row", "match/tictactoe/alice/bob/0", "--verify", "--node", stale}
-	h.run(readGame...)
-	h.run("move", "tictactoe", "bob", "a1", "--as", "alice")
-	if stdout, stderr, status := h.try(readGame...); status != 1 || stdout != "" || !strings.Contains(stderr, "too old") {
+	h.Run(readGame...)
+	h.Run("move", "tictactoe", "bob", "a1", "--as", "alice")
+	if stdout, stderr, status := h.Try(readGame...); status != 1 || stdout != "" || !strings.Contains(stderr, "too old") {
 		t.Errorf("a stale answer: status %d\n%s%s", status, stdout, stderr)
 	}
-	h.run("trust", "--forget")
-	h.run(readGame...)
+	h.Run("trust", "--forget")
+	h.Run(readGame...)
 }
 
 func TestCtrlCEndsAnAuditAndRemovesItsFolder(t *testing.T) {
@@ -104,15 +106,15 @@ func TestCtrlCEndsAnAuditAndRemovesItsFolder(t *testing.T) {
 		t.Skip("a process cannot be sent Ctrl-C")
 	}
 	t.Parallel()
-	h := newHome(t)
+	h := harness.NewHome(t)
 	downloading, release := make(chan struct{}), make(chan struct{})
-	slow := falseNode(t, h.serve("dev", "--port", "0"), "/v1/history", func(string, func(string) string) string {
+	slow := falseNode(t, h.Serve("dev", "--port", "0"), "/v1/history", func(string, func(string) string) string {
 		close(downloading)
 		<-release
 		return ""
 	})
 	defer close(release)
-	temporary, audit := t.TempDir(), h.command("audit", "--node", slow)
+	temporary, audit := t.TempDir(), h.Command("audit", "--node", slow)
 	audit.Env = append(audit.Env, "TMPDIR="+temporary)
 	if err := audit.Start(); err != nil {
 		t.Fatal(err)

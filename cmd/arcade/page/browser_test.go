@@ -1,4 +1,4 @@
-package main
+package page
 
 import (
 	"context"
@@ -18,6 +18,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 // lanHost stands for a node on a LAN. It is loopback, but the browser does not know
@@ -54,7 +56,7 @@ func findChromium(t *testing.T) string {
 func newVisitor(t *testing.T) *visitor {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findChromium(t)), chromedp.StartTimeout(patience), chromedp.DisableGPU,
+		chromedp.ExecPath(findChromium(t)), chromedp.StartTimeout(harness.Patience), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("host-resolver-rules", "MAP "+lanHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -108,7 +110,7 @@ func (v *visitor) check(err error) {
 
 func (v *visitor) do(actions ...chromedp.Action[chromedp.Void]) {
 	v.t.Helper()
-	ctx, cancel := context.WithTimeout(v.ctx, patience)
+	ctx, cancel := context.WithTimeout(v.ctx, harness.Patience)
 	defer cancel()
 	v.check(chromedp.Do(ctx, actions...))
 }
@@ -150,9 +152,9 @@ func (v *visitor) await(result any, expression string, args ...any) {
 		quoted[i], _ = json.Marshal(arg)
 	}
 	expression = fmt.Sprintf(expression, quoted...)
-	ctx, cancel := context.WithTimeout(v.ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(v.ctx, 2*harness.Patience)
 	defer cancel()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(harness.Patience); ; time.Sleep(20 * time.Millisecond) {
 		value, err := chromedp.Run(ctx, chromedp.Evaluate[string]("JSON.stringify(("+expression+") || null)"))
 		if err == nil && value != "null" {
 			v.check(json.Unmarshal([]byte(value), result))
@@ -253,7 +255,7 @@ func (v *visitor) isSignedInAs(name string) {
 func (v *visitor) downloaded(name string) string {
 	v.t.Helper()
 	path := filepath.Join(v.downloads, name)
-	eventually(v.t, name+" is downloaded", func() bool {
+	harness.Eventually(v.t, name+" is downloaded", func() bool {
 		info, err := os.Stat(path)
 		return err == nil && info.Size() > 0
 	})

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package terminal
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -19,6 +20,8 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 // What keys send.
@@ -39,13 +42,15 @@ type terminal struct {
 	master, tty *os.File
 	before      *term.State
 	exited      chan struct{}
-	raw         lockedBuffer
+	raw         harness.Buffer
 
 	mutex    sync.Mutex
 	emulator *vt.Emulator
 }
 
-func (h home) terminal(args ...string) *terminal { return openTerminal(h.t, h.command(args...)) }
+func inTerminal(h harness.Home, args ...string) *terminal {
+	return openTerminal(h.T, h.Command(args...))
+}
 
 // openTerminal connects whichever of the command's streams are not set.
 func openTerminal(t *testing.T, command *exec.Cmd) *terminal {
@@ -60,7 +65,9 @@ func openTerminal(t *testing.T, command *exec.Cmd) *terminal {
 	if x.before, err = term.GetState(int(tty.Fd())); err != nil {
 		t.Fatal(err)
 	}
-	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TERM=xterm-256color"}, arcadeSettings(command.Env)...)
+	// What comes before ARCADE_HOME is inherited, and describes the developer's own terminal.
+	own := slices.IndexFunc(command.Env, func(setting string) bool { return strings.HasPrefix(setting, "ARCADE_HOME=") })
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TERM=xterm-256color"}, command.Env[own:]...)
 	command.Stdin, command.Stderr, command.SysProcAttr = tty, tty, &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if command.Stdout == nil {
 		command.Stdout = tty
@@ -101,16 +108,6 @@ func interruptible(t *testing.T, file *os.File) *os.File {
 	return os.NewFile(uintptr(fd), file.Name())
 }
 
-// arcadeSettings leaves out what the environment says of the developer's own terminal.
-func arcadeSettings(env []string) (kept []string) {
-	for i, setting := range env {
-		if strings.HasPrefix(setting, "ARCADE_") || strings.HasPrefix(setting, "GOCOVERDIR=") || i >= len(os.Environ()) {
-			kept = append(kept, setting)
-		}
-	}
-	return kept
-}
-
 func (x *terminal) Write(data []byte) (int, error) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
@@ -137,7 +134,7 @@ func (x *terminal) screen() string {
 func (x *terminal) see(pattern string) string {
 	x.t.Helper()
 	wanted := regexp.MustCompile(pattern)
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(harness.Patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if match := wanted.FindStringSubmatch(x.screen()); match != nil {
 			return match[min(1, len(match)-1)]
 		}
@@ -185,7 +182,7 @@ func (x *terminal) wait() int {
 	x.t.Helper()
 	select {
 	case <-x.exited:
-	case <-time.After(patience):
+	case <-time.After(harness.Patience):
 		x.t.Fatalf("the program does not end:\n%s", x.screen())
 	}
 	return x.command.ProcessState.ExitCode()
@@ -206,7 +203,7 @@ func (x *terminal) ends(status int) {
 			x.t.Errorf("the terminal's modes are not restored (%v)", err)
 		}
 	})
-	eventually(x.t, "the screen, the cursor and the mouse are given back", func() bool {
+	harness.Eventually(x.t, "the screen, the cursor and the mouse are given back", func() bool {
 		x.mutex.Lock()
 		defer x.mutex.Unlock()
 		raw := x.raw.String()

@@ -1,4 +1,4 @@
-package main
+package page
 
 import (
 	"fmt"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -18,13 +20,13 @@ import (
 )
 
 // servePage starts a dev chain with the account alice, and returns its home and the address of its page.
-func servePage(t *testing.T) (home, string) {
+func servePage(t *testing.T) (harness.Home, string) {
 	findChromium(t)
-	h := newHome(t)
-	return h, onLAN(h.serve("dev", "--port", "0", "--accounts", "alice").URL)
+	h := harness.NewHome(t)
+	return h, onLAN(h.Serve("dev", "--port", "0", "--accounts", "alice").URL)
 }
 
-func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
+func TestTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 	h, site := servePage(t)
 	ann, ben := newVisitor(t), newVisitor(t).onPhone()
 	// Ben's device is a day behind, which would make all that he signs expired.
@@ -64,12 +66,12 @@ func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 	ben.until("document.querySelectorAll('.picture .line').length === 3 && document.querySelector('.near .loss')")
 
 	id := path.Base(link)
-	match := read[row.Match](h, "show", "tictactoe", "ben", "--as", "alice", "--match", id)
+	match := harness.Read[row.Match](h, "show", "tictactoe", "ben", "--as", "alice", "--match", id)
 	if match.Winner != "ann" || !slices.Equal(match.Moves, strings.Fields("a1 a2 b1 b2 c1")) || len(match.Ratings) != 2 {
 		t.Fatalf("the chain has %+v", match)
 	}
 	ann.click("Certificate")
-	h.run("verify", ann.downloaded("arcade-"+id+".certificate.json"))
+	h.Run("verify", ann.downloaded("arcade-"+id+".certificate.json"))
 
 	ann.press(kb.Home + kb.ArrowRight + kb.ArrowRight)
 	ann.countsPieces(2)
@@ -90,49 +92,49 @@ func TestPageTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 	ann.sees("over the last 2 rated matches", "Won", "Lost")
 }
 
-func TestPagePlaysTheCLIAndAnyoneWatches(t *testing.T) {
+func TestPlaysTheCLIAndAnyoneWatches(t *testing.T) {
 	h, site := servePage(t)
 	ben, spectator := newVisitor(t), newVisitor(t)
 	ben.signUp(site, "ben")
 	spectator.open(site)
 
-	h.run("create", "gomoku", "ben", "--mode", "renju", "--as", "alice")
-	h.run("move", "gomoku", "ben", "h7", "--as", "alice")
+	h.Run("create", "gomoku", "ben", "--mode", "renju", "--as", "alice")
+	h.Run("move", "gomoku", "ben", "h7", "--as", "alice")
 	ben.sees("Your turn")
 	ben.click("alice\nGomoku renju · plain game")
 	// By keyboard alone: the first stop of Tab on the board is its centre.
 	ben.sees("Undo")
 	ben.press("\t\t" + kb.ArrowRight + kb.ArrowDown + "\r")
 	ben.sees("alice to move")
-	if got := read[row.Match](h, "show", "gomoku", "ben", "--as", "alice").Moves; !slices.Equal(got, []string{"h7", "i9"}) {
+	if got := harness.Read[row.Match](h, "show", "gomoku", "ben", "--as", "alice").Moves; !slices.Equal(got, []string{"h7", "i9"}) {
 		t.Fatalf("the moves are %v", got)
 	}
-	h.run("close", "gomoku", "ben", "--as", "alice")
+	h.Run("close", "gomoku", "ben", "--as", "alice")
 	ben.sees("This game was closed")
 
 	ben.open(site + "/#/new/tictactoe?to=alice")
 	ben.click("Me")
 	ben.click("Send the challenge")
 	ben.sees("You challenge alice")
-	h.run("accept", "tictactoe", "ben", "--as", "alice")
+	h.Run("accept", "tictactoe", "ben", "--as", "alice")
 	spectator.click("ben – alice")
 	spectator.sees("you are watching")
 	ben.play("a1")
 	ben.click("Undo")
 	ben.sees("You have proposed a takeback")
-	h.run("undo", "tictactoe", "ben", "--as", "alice")
+	h.Run("undo", "tictactoe", "ben", "--as", "alice")
 	for _, turn := range [][2]string{{"a3", "b1"}, {"c3", "b2"}, {"a1", "b3"}} {
 		ben.play(turn[0])
-		h.run("move", "tictactoe", "ben", turn[1], "--as", "alice")
+		h.Run("move", "tictactoe", "ben", turn[1], "--as", "alice")
 	}
 	ben.sees("alice won by three in a row")
 	spectator.sees("alice won by three in a row")
 }
 
-func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
+func TestRecoversWhenTheNodeRestarts(t *testing.T) {
 	findChromium(t)
-	h := newHome(t)
-	running := h.serve("dev", "--port", "0", "--accounts", "alice")
+	h := harness.NewHome(t)
+	running := h.Serve("dev", "--port", "0", "--accounts", "alice")
 	site, port := onLAN(running.URL), running.URL[strings.LastIndex(running.URL, ":")+1:]
 	ben, runner := newVisitor(t), newVisitor(t)
 	ben.signUp(site, "ben")
@@ -140,9 +142,9 @@ func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
 	ben.click("Me")
 	ben.click("Send the challenge")
 	ben.sees("You challenge alice")
-	h.run("accept", "tictactoe", "ben", "--as", "alice")
+	h.Run("accept", "tictactoe", "ben", "--as", "alice")
 	ben.play("a1")
-	h.run("move", "tictactoe", "ben", "a2", "--as", "alice")
+	h.Run("move", "tictactoe", "ben", "a2", "--as", "alice")
 	ben.sees("Your turn")
 
 	runner.prepare(holdFrames)
@@ -152,15 +154,15 @@ func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
 
 	ben.expectFailedRequests("net::ERR_|WebSocket|503|404")
 	runner.expectFailedRequests("net::ERR_|WebSocket|503|404")
-	running.kill()
+	running.Kill()
 	ben.sees("Connection lost")
 	runner.sees("Paused", "Your run is saved")
 	// A move that is made while the node is away arrives once.
 	ben.click("b1, empty")
-	h.serve("dev", "--port", port)
+	h.Serve("dev", "--port", port)
 
 	ben.sees("alice to move")
-	h.run("move", "tictactoe", "ben", "b2", "--as", "alice")
+	h.Run("move", "tictactoe", "ben", "b2", "--as", "alice")
 	ben.play("c1")
 	ben.sees("You won by three in a row")
 	ben.until("!document.querySelector('.offline, .problem')")
@@ -170,24 +172,24 @@ func TestPageRecoversWhenTheNodeRestarts(t *testing.T) {
 	runner.sees("Replayed by every validator, and ranked")
 }
 
-func TestPageSaysWhyAHaltedChainConfirmsNothing(t *testing.T) {
+func TestSaysWhyAHaltedChainConfirmsNothing(t *testing.T) {
 	findChromium(t)
-	v := newTestnet(t, 2)
-	startAll(v...)
+	v := testnet.New(t, 2)
+	testnet.StartAll(v...)
 	ann := newVisitor(t)
-	v[0].await(row.NodeOK)
-	ann.open(onLAN(v[0].server.URL))
+	v[0].Await(row.NodeOK)
+	ann.open(onLAN(v[0].Server.URL))
 	ann.fill("Pick a name", "ann")
-	killAll(v[1])
+	testnet.KillAll(v[1])
 	ann.expectFailedRequests("503|404")
 	ann.press("\r")
 	ann.sees("The chain has not confirmed this yet", "waiting for a peer")
-	startAll(v[1])
+	testnet.StartAll(v[1])
 	ann.isSignedInAs("ann")
 	ann.until("!document.querySelector('.toast')")
 }
 
-func TestPageFromChallengeToReplayOnASmallPhone(t *testing.T) {
+func TestFromChallengeToReplayOnASmallPhone(t *testing.T) {
 	h, site := servePage(t)
 	dora := newVisitor(t).onSmallPhone()
 	dora.expectFailedRequests("404")
@@ -199,16 +201,16 @@ func TestPageFromChallengeToReplayOnASmallPhone(t *testing.T) {
 		return path.Base(dora.valueOf("Challenge link"))
 	}
 	challenge()
-	h.run("decline", "tictactoe", "dora", "--as", "alice")
+	h.Run("decline", "tictactoe", "dora", "--as", "alice")
 	dora.sees("It was declined by alice")
 
 	id := challenge()
 	dora.open(site + "/#/run/" + id)
 	dora.sees("You challenge alice")
-	h.run("accept", "tictactoe", "dora", "--as", "alice")
+	h.Run("accept", "tictactoe", "dora", "--as", "alice")
 	dora.play("a1")
-	h.run("move", "tictactoe", "dora", "b2", "--as", "alice")
-	h.run("draw", "tictactoe", "dora", "--as", "alice")
+	h.Run("move", "tictactoe", "dora", "b2", "--as", "alice")
+	h.Run("draw", "tictactoe", "dora", "--as", "alice")
 	dora.seesAtOnce(".board", ".offer button", ".top .badge")
 	dora.until("((me) => me.scrollWidth <= me.clientWidth)(document.querySelector('.me'))")
 	dora.click("Agree")
@@ -225,11 +227,11 @@ func TestPageFromChallengeToReplayOnASmallPhone(t *testing.T) {
 	dora.until("document.querySelector('.scrubber .primary').innerText === 'Play'")
 }
 
-func TestPageReplaysAnImportedRecord(t *testing.T) {
+func TestReplaysAnImportedRecord(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{gomoku.Game()}, "alice")
 	record := &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: "h8 i9 h9"}}
-	id := pageMust(chain.Signer("alice").Send(t.Context(), record)).IDs[0]
+	id := must(chain.Signer("alice").Send(t.Context(), record)).IDs[0]
 	guest := newVisitor(t).onSmallPhone()
 	guest.expectFailedRequests("404")
 	guest.open(fmt.Sprintf("%s/#/match/%d?at=2", onLAN(chain.URL()), id))
@@ -241,7 +243,7 @@ func TestPageReplaysAnImportedRecord(t *testing.T) {
 	guest.sees("–\timported")
 }
 
-func TestPageTwoPeopleShareAScreen(t *testing.T) {
+func TestTwoPeopleShareAScreen(t *testing.T) {
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tictactoe.Game(), gomoku.Game()})
 	site := onLAN(chain.URL())

@@ -1,4 +1,4 @@
-package main
+package promises
 
 import (
 	"archive/zip"
@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
 
 // The homes in testdata/homes were written by the program as it then was, and every
@@ -27,7 +28,7 @@ const (
 
 var (
 	freezeHomes = flag.String("freeze", "", "write new frozen homes whose names start with this")
-	freezeWith  = flag.String("freeze-with", "", "the folder of another build of arcade that is to write them")
+	freezeWith  = flag.String("freeze-with", "", "the path of another build of arcade that is to write them")
 )
 
 type frozenTip struct {
@@ -37,11 +38,11 @@ type frozenTip struct {
 	Command string `json:"command"`
 }
 
-// unlocked runs a command as a player. Only a home that is meant to last needs the passphrase.
-func unlocked(h home, player string, args ...string) []string {
-	file := filepath.Join(h.t.TempDir(), "passphrase")
+// unlocked runs a command as a player. A dev home ignores the passphrase.
+func unlocked(h harness.Home, player string, args ...string) []string {
+	file := filepath.Join(h.T.TempDir(), "passphrase")
 	if err := os.WriteFile(file, []byte(frozenPassphrase), 0o600); err != nil {
-		h.t.Fatal(err)
+		h.T.Fatal(err)
 	}
 	return append(args, "--as", player, "--passphrase-file", file)
 }
@@ -54,29 +55,29 @@ func TestFrozenHomesOpenAndPlayOn(t *testing.T) {
 	for _, archive := range archives {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
 			t.Parallel()
-			h := newHome(t)
-			tip, err := thaw(archive, h.dir)
+			h := harness.NewHome(t)
+			tip, err := thaw(archive, h.Dir)
 			if err != nil {
 				t.Fatal(err)
 			}
-			node := h.serve(tip.Command, "--port", "0")
+			node := h.Serve(tip.Command, "--port", "0")
 
-			h.run(unlocked(h, "alice", "move", "tictactoe", "bob", "a3")...)
-			if plain := read[row.Match](h, "show", "tictactoe", "bob", "--as", "alice"); plain.Winner != "alice" {
+			h.Run(unlocked(h, "alice", "move", "tictactoe", "bob", "a3")...)
+			if plain := harness.Read[row.Match](h, "show", "tictactoe", "bob", "--as", "alice"); plain.Winner != "alice" {
 				t.Errorf("the plain game did not go on: %+v", plain)
 			}
 			// However long the home lay still, that was an outage, and a short clock is not charged.
-			h.run(unlocked(h, "bob", "move", "gomoku", "alice", "i9")...)
-			h.run(unlocked(h, "alice", "resign", "gomoku", "bob")...)
-			if records := read[struct{ Rows []row.Match }](h, "history", "--as", "alice").Rows; len(records) != 2 ||
+			h.Run(unlocked(h, "bob", "move", "gomoku", "alice", "i9")...)
+			h.Run(unlocked(h, "alice", "resign", "gomoku", "bob")...)
+			if records := harness.Read[struct{ Rows []row.Match }](h, "history", "--as", "alice").Rows; len(records) != 2 ||
 				records[0].Winner != "bob" || records[0].Reason != "resignation" || records[1].Winner != "alice" {
 				t.Errorf("alice's records are %+v", records)
 			}
 			if hash := signedAppHash(t, node.URL, tip.Height+1); hash != tip.AppHash {
 				t.Errorf("block %d has the app hash %s, and had %s", tip.Height, hash, tip.AppHash)
 			}
-			h.run("audit")
-			if err := node.stop(); err != nil {
+			h.Run("audit")
+			if err := node.Stop(); err != nil {
 				t.Error(err)
 			}
 		})
@@ -128,20 +129,20 @@ func thaw(archive, dir string) (tip frozenTip, err error) {
 // on any machine, the first homes were written by a build whose time.Now was set back
 // three years, with go build -overlay.
 //
-//	go test ./cmd/arcade -run FreezeHomes -freeze v2 [-freeze-with DIR]
+//	go test ./cmd/arcade/promises -run FreezeHomes -freeze v2 [-freeze-with PROGRAM]
 func TestFreezeHomes(t *testing.T) {
 	if *freezeHomes == "" {
 		t.Skip("it writes files, and runs only with -freeze")
 	}
-	if *freezeWith != "" {
-		t.Setenv("PATH", *freezeWith)
-	}
-	for kind, command := range map[string]string{"dev": "dev", "lasting": "start"} {
-		h := newHome(t)
-		if command == "start" {
-			h.run(unlocked(h, "alice", "init", "--accounts", "alice,bob", "--port", "0")...)
+	for kind, command := range map[string]string{"dev": "dev", "encrypted": "start"} {
+		h := harness.NewHome(t)
+		if *freezeWith != "" {
+			h = h.With(*freezeWith)
 		}
-		node := h.serve(command, "--port", "0")
+		if command == "start" {
+			h.Run(unlocked(h, "alice", "init", "--accounts", "alice,bob", "--port", "0")...)
+		}
+		node := h.Serve(command, "--port", "0")
 		for _, step := range [][]string{
 			{"alice", "create", "tictactoe", "bob"},
 			{"alice", "move", "tictactoe", "bob", "a1"},
@@ -157,14 +158,14 @@ func TestFreezeHomes(t *testing.T) {
 			{"alice", "move", "gomoku", "bob", "h8"},
 			{"alice", "show", "gomoku", "bob", "--verify"},
 		} {
-			h.run(unlocked(h, step[0], step[1:]...)...)
+			h.Run(unlocked(h, step[0], step[1:]...)...)
 		}
-		tip := read[frozenTip](h, "get", "info")
+		tip := harness.Read[frozenTip](h, "get", "info")
 		tip.Command = command
-		if err := node.stop(); err != nil {
+		if err := node.Stop(); err != nil {
 			t.Fatal(err)
 		}
-		if err := freezeHome(h.dir, tip, filepath.Join(frozenHomes, *freezeHomes+"-"+kind+".zip")); err != nil {
+		if err := freezeHome(h.Dir, tip, filepath.Join(frozenHomes, *freezeHomes+"-"+kind+".zip")); err != nil {
 			t.Fatal(err)
 		}
 	}

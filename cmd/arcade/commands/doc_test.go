@@ -1,0 +1,3 @@
+// Package commands tests the program one command at a time, with its bots, its
+// routes and its docs.
+package commands

@@ -1,0 +1,2 @@
+// Package network tests nodes that are founded, joined, upgraded, killed and cut off.
+package network

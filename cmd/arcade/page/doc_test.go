@@ -1,0 +1,2 @@
+// Package page tests the page in headless Chromium, and skips without one.
+package page

@@ -1,0 +1,2 @@
+// Package promises tests that what worked with the release still works.
+package promises

@@ -1,0 +1,2 @@
+// Package terminal tests full-screen play, in a pseudo-terminal.
+package terminal

@@ -6,225 +6,66 @@
 package app
 
 import (
-	"context"
 	"crypto/sha256"
-	"fmt"
-	"log/slog"
 	"net/http"
-	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
-	cmtproto "github.com/cometbft/cometbft/proto/tendermint/types"
 
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/feed"
-	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
 )
 
-// Options are one node's own policy. None of them can change a block's result.
-type Options struct {
-	// Now is the clock that the mempool goes by. The default is time.Now.
-	Now func() time.Time
-	// Rates limits what the mempool admits. The default is no limit.
-	Rates Rates
-	// OnFault hears of an error after which the node must stop.
-	OnFault func(error)
-	// Snapshots says when to take them. The default is never.
-	Snapshots Snapshots
-	// Logger hears of troubles that stop nothing. The default is silence.
-	Logger *slog.Logger
-	// Scratch is for a folder that is thrown away: commits do not wait for the disk.
-	Scratch bool
-}
+type (
+	// Options are one node's own policy. None of them can change a block's result.
+	Options = application.Options
+	// Rates bounds what a node's mempool admits, on that node's own clock.
+	Rates = application.Rates
+	// Rate allows a burst, and refills at a steady pace. A pace of zero means no limit.
+	Rate = application.Rate
+	// Snapshots says when the state is copied for nodes that join.
+	Snapshots = application.Snapshots
+)
 
 // App is an abci.Application. Give CometBFT a connection of it for each job, with
 // proxy.NewConnSyncLocalClientCreator, so that queries never hold up consensus.
 type App struct {
 	abci.BaseApplication
-	options Options
-	machine *machine.Machine
-	store   *store.Store
-	feed    *feed.Feed
-	queries http.Handler
-	checked *txCache
-	limiter *limiter
-	// executed is the block between FinalizeBlock and Commit.
-	executed  *executedBlock
-	snapshots *snapshotter
-	download  download
-}
-
-type executedBlock struct {
-	writes *store.Block
-	news   *feed.Block
+	// Not embedded: the node needs more of it than is promised to other programs.
+	inner *application.App
 }
 
 // Open opens the state in a folder, or starts an empty one there.
 func Open(dir string, games game.Set, options Options) (*App, error) {
-	if options.Now == nil {
-		options.Now = time.Now
-	}
-	if options.Logger == nil {
-		options.Logger = slog.New(slog.DiscardHandler)
-	}
-	open := store.Open
-	if options.Scratch {
-		open = store.OpenScratch
-	}
-	db, err := open(dir, machine.Load)
+	inner, err := application.Open(dir, games, options)
 	if err != nil {
 		return nil, err
 	}
-	a := &App{
-		options: options, machine: machine.New(games), store: db, feed: feed.New(),
-		queries: query.Handler(db, games, options.Now), checked: newTxCache(), limiter: newLimiter(options.Rates),
-	}
-	if db.Latest() != nil {
-		if err := a.Read(func(v machine.View, _ int64) error { return a.machine.Supports(v.Params) }); err != nil {
-			_ = db.Close()
-			return nil, err
-		}
-	}
-	if err := a.openSnapshots(dir); err != nil {
-		_ = db.Close()
-		return nil, err
-	}
-	return a, nil
+	return &App{inner: inner}, nil
 }
 
-// Close closes the store. The engine must have stopped.
-func (a *App) Close() error {
-	a.snapshots.close()
-	defer a.download.close()
-	return a.store.Close()
-}
+// Close closes the store. CometBFT must have stopped.
+func (a *App) Close() error { return a.inner.Close() }
 
 // Read calls ask with the latest committed state and its height.
-func (a *App) Read(ask func(v machine.View, height int64) error) error {
-	latest := a.store.Latest()
-	if latest == nil {
-		return query.ErrNoState
-	}
-	return machine.Read(latest, func(v machine.View) error { return ask(v, latest.Height()) })
+func (a *App) Read(ask func(v machine.View, height int64) error) error { return a.inner.Read(ask) }
+
+// Precheck verifies transactions in batches, so that CheckTx, which CometBFT calls
+// for one at a time and under a lock, finds that done. It returns their hashes.
+func (a *App) Precheck(raws [][]byte) [][sha256.Size]byte { return a.inner.Precheck(raws) }
+
+// TakeSnapshot copies the latest state now, whatever the interval. It is on offer
+// two blocks later.
+func (a *App) TakeSnapshot() error { return a.inner.TakeSnapshot() }
+
+// SnapshotHeights returns the heights of the snapshots on offer, oldest first.
+func (a *App) SnapshotHeights() []int64 { return a.inner.SnapshotHeights() }
+
+// Internals returns the store, the news of blocks and the handler of queries.
+//
+// Deprecated: their types are not promised to other programs. Use Read and Query.
+func (a *App) Internals() (*store.Store, *feed.Feed, http.Handler) {
+	return a.inner.Store(), a.inner.Feed(), a.inner.Queries()
 }
-
-// Internals returns the parts that the node's own servers are built on. Their
-// types are not promised to other programs.
-func (a *App) Internals() (*store.Store, *feed.Feed, http.Handler) { return a.store, a.feed, a.queries }
-
-func (a *App) fault(err error) error {
-	if a.options.OnFault != nil {
-		a.options.OnFault(err)
-	}
-	return err
-}
-
-// Info tells the engine which blocks the application has.
-func (a *App) Info(context.Context, *abci.RequestInfo) (*abci.ResponseInfo, error) {
-	info := &abci.ResponseInfo{Data: "arcade"}
-	latest := a.store.Latest()
-	if latest == nil || latest.Height() == 0 {
-		return info, nil
-	}
-	info.LastBlockHeight, info.LastBlockAppHash = latest.Height(), latest.Hash()
-	return info, machine.Read(latest, func(v machine.View) error {
-		info.AppVersion = uint64(v.Params.Protocol)
-		return nil
-	})
-}
-
-// InitChain commits the genesis as height 0. The engine calls it again after any
-// stop before block 1, and gets the same answer.
-func (a *App) InitChain(_ context.Context, request *abci.RequestInitChain) (*abci.ResponseInitChain, error) {
-	if a.store.Latest() == nil {
-		if err := a.commitGenesis(request); err != nil {
-			return nil, fmt.Errorf("it cannot start a chain: %w", err)
-		}
-	}
-	response := &abci.ResponseInitChain{AppHash: a.store.Latest().Hash()}
-	return response, a.Read(func(v machine.View, _ int64) error {
-		response.Validators, response.ConsensusParams = validatorUpdates(v.Validators()), versionUpdate(v.Params)
-		return nil
-	})
-}
-
-func (a *App) commitGenesis(request *abci.RequestInitChain) error {
-	genesis, err := machine.ParseGenesis(request.AppStateBytes)
-	if err != nil {
-		return err
-	}
-	writes := a.store.Begin(0)
-	if err := a.machine.Init(writes, request.ChainId, genesis); err != nil {
-		return err
-	}
-	writes.Hash()
-	return writes.Commit()
-}
-
-// FinalizeBlock executes a block. It trusts nothing about the proposer.
-func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
-	txs := a.startChecking(request.Txs)
-	writes := a.store.Begin(request.Height)
-	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
-	outcome, err := a.machine.Execute(writes, header, len(request.Txs), txs.at)
-	if err != nil {
-		return nil, a.fault(fmt.Errorf("block %d: %w", request.Height, err))
-	}
-
-	response := &abci.ResponseFinalizeBlock{
-		Events:           feed.ToABCI(outcome.Events),
-		TxResults:        make([]*abci.ExecTxResult, len(request.Txs)),
-		ValidatorUpdates: validatorUpdates(outcome.Validators),
-	}
-	if outcome.Upgraded {
-		response.ConsensusParamUpdates = versionUpdate(outcome.Params)
-	}
-	for i, result := range outcome.Results {
-		response.TxResults[i] = txResult(result)
-		// A copy that was refused must not hide the result of the one that ran.
-		if result.Spent {
-			writes.IndexTx(txs.hashes[i], uint32(i))
-		}
-	}
-	response.AppHash = writes.Hash()
-	a.executed = &executedBlock{writes, &feed.Block{Height: request.Height, Hashes: txs.hashes, Response: response}}
-	return response, nil
-}
-
-// Commit makes the executed block durable, and only then tells those who wait.
-func (a *App) Commit(context.Context, *abci.RequestCommit) (*abci.ResponseCommit, error) {
-	block := a.executed
-	a.executed = nil
-	if err := block.writes.Commit(); err != nil {
-		return nil, a.fault(fmt.Errorf("writing block %d: %w", block.news.Height, err))
-	}
-	a.feed.Publish(block.news)
-	a.checked.forget(block.news.Hashes...)
-	a.snapshotIfDue()
-	return &abci.ResponseCommit{}, nil
-}
-
-func txResult(result machine.Result) *abci.ExecTxResult {
-	if result.Refusal != nil {
-		return &abci.ExecTxResult{Code: uint32(pb.CodeOf(result.Refusal)), Log: result.Refusal.Error()}
-	}
-	receipt, _ := result.Receipt.Marshal() // Numbers always encode.
-	return &abci.ExecTxResult{Data: receipt, Events: feed.ToABCI(result.Events)}
-}
-
-func validatorUpdates(validators []*pb.Validator) []abci.ValidatorUpdate {
-	var updates []abci.ValidatorUpdate
-	for _, v := range validators {
-		updates = append(updates, abci.Ed25519ValidatorUpdate(v.PublicKey, v.Power))
-	}
-	return updates
-}
-
-func versionUpdate(params *pb.Params) *cmtproto.ConsensusParams {
-	return &cmtproto.ConsensusParams{Version: &cmtproto.VersionParams{App: uint64(params.Protocol)}}
-}
-
-type txHash = [sha256.Size]byte

@@ -32,7 +32,7 @@ func (n *Node) followHandovers(chain handover.Chain, sources []string) {
 
 // keepHandovers saves every change of validators as its block is committed.
 func (n *Node) keepHandovers(ctx context.Context, chain handover.Chain) error {
-	db, feed, _ := n.app.Internals()
+	db, feed := n.app.Store(), n.app.Feed()
 	for ctx.Err() == nil {
 		nextBlock := feed.Next()
 		if latest := db.Latest(); latest != nil {
@@ -51,7 +51,7 @@ func (n *Node) keepHandovers(ctx context.Context, chain handover.Chain) error {
 // fetchHandovers gets the changes of validators from before the node's first block,
 // which one that joined by state sync has never seen.
 func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources []string) error {
-	_, feed, _ := n.app.Internals()
+	feed := n.app.Feed()
 	if err := feed.Until(ctx, func() bool { return chain.Blocks.Height() > 0 }); err != nil {
 		return err
 	}

@@ -33,8 +33,8 @@ import (
 	rpccore "github.com/cometbft/cometbft/rpc/core"
 	cmttypes "github.com/cometbft/cometbft/types"
 
-	"github.com/arcade/arcade/app"
 	"github.com/arcade/arcade/app/internal/api"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/enginelog"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/store"
@@ -48,7 +48,7 @@ type Node struct {
 	games   game.Set
 	logger  *slog.Logger
 	genesis *cmttypes.GenesisDoc
-	app     *app.App
+	app     *application.App
 	engine  *cmtnode.Node
 	address string
 	card    Card
@@ -146,7 +146,7 @@ func (n *Node) start() (err error) {
 	n.serve(listener, environment, settings)
 	n.startJobs(environment, settings)
 	// A sole validator needs nobody for its first block, so it starts with one.
-	if db, feed, _ := n.app.Internals(); alone {
+	if db, feed := n.app.Store(), n.app.Feed(); alone {
 		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
 			return err
 		}
@@ -178,12 +178,12 @@ func (n *Node) startJobs(environment *rpccore.Environment, settings *cmtconfig.C
 // openApp comes first, because its lock is what keeps a second node out of the home.
 func (n *Node) openApp() (err error) {
 	rates := n.config.Rates
-	n.app, err = app.Open(n.home.path(stateDir), n.games, app.Options{
+	n.app, err = application.Open(n.home.path(stateDir), n.games, application.Options{
 		OnFault: n.halt, Logger: n.logger,
-		Snapshots: app.Snapshots{Interval: n.config.Storage.SnapshotInterval, Keep: n.config.Storage.KeepSnapshots},
-		Rates: app.Rates{
-			Account: app.Rate{PerSecond: rates.AccountPerSecond, Burst: rates.AccountBurst},
-			SignUp:  app.Rate{PerSecond: rates.SignUpsPerSecond, Burst: rates.SignUpBurst},
+		Snapshots: application.Snapshots{Interval: n.config.Storage.SnapshotInterval, Keep: n.config.Storage.KeepSnapshots},
+		Rates: application.Rates{
+			Account: application.Rate{PerSecond: rates.AccountPerSecond, Burst: rates.AccountBurst},
+			SignUp:  application.Rate{PerSecond: rates.SignUpsPerSecond, Burst: rates.SignUpBurst},
 		},
 	})
 	if errors.Is(err, store.ErrLocked) {

@@ -5,7 +5,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -16,7 +16,7 @@ func TestOnlyABusyChainKeepsAStaleTransactionAndNotForLong(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	inner, err := app.Open(t.TempDir(), nil, app.Options{Scratch: true})
+	inner, err := application.Open(t.TempDir(), nil, application.Options{Scratch: true})
 	check(nil, err)
 	defer inner.Close()
 	genesis := machine.NewGenesis(nil)

@@ -35,7 +35,7 @@ func (n *Node) checkDisk() error {
 // prune drops old blocks, their results and their entries in the index of
 // transactions. It runs beside consensus, which would wait for the engine's own pruning.
 func (n *Node) prune(ctx context.Context, states state.Store) error {
-	db, _, _ := n.app.Internals()
+	db := n.app.Store()
 	// A pass over the index reads all of it, so it waits for a tenth to be stale.
 	stride := max(1, n.config.Storage.KeepBlocks/10)
 	for remote.Pause(ctx, pruneEvery) {
@@ -87,7 +87,7 @@ func (n *Node) pruneBlocks(states state.Store, below int64) error {
 }
 
 func (n *Node) collectGarbage(ctx context.Context) error {
-	db, _, _ := n.app.Internals()
+	db := n.app.Store()
 	for remote.Pause(ctx, collectEvery) {
 		if err := db.CollectGarbage(); err != nil {
 			n.logger.Warn("cannot free the room of old rows", "error", err)

@@ -18,7 +18,7 @@ const wakeRetry = 500 * time.Millisecond
 
 // wakeWhenDue makes an idle chain look at the time when a deadline has come.
 func (n *Node) wakeWhenDue(ctx context.Context) error {
-	_, feed, _ := n.app.Internals()
+	feed := n.app.Feed()
 	for ctx.Err() == nil {
 		nextBlock := feed.Next()
 		var alarm <-chan time.Time

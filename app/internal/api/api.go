@@ -20,7 +20,7 @@ import (
 	"github.com/rs/cors"
 	"golang.org/x/net/netutil"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
@@ -48,7 +48,7 @@ const (
 
 // Config is what a server is made of.
 type Config struct {
-	App    *app.App
+	App    *application.App
 	Engine *rpccore.Environment
 	Games  game.Set
 	Logger *slog.Logger
@@ -81,7 +81,7 @@ type Server struct {
 // New returns a server that does not listen yet.
 func New(config Config) *Server {
 	s := &Server{Config: config}
-	s.store, s.feed, s.queries = config.App.Internals()
+	s.store, s.feed, s.queries = config.App.Store(), config.App.Feed(), config.App.Queries()
 	var running context.Context
 	running, s.stop = context.WithCancel(context.Background())
 	s.http = &http.Server{

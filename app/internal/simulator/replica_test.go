@@ -10,7 +10,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/frozen"
 	"github.com/arcade/arcade/app/internal/store"
 )
@@ -32,11 +32,11 @@ type replica struct {
 	world  *world
 	chance *rand.Rand
 	dir    string
-	app    *app.App
+	app    *application.App
 }
 
 func (r *replica) open() error {
-	opened, err := app.Open(r.dir, r.world.games, app.Options{
+	opened, err := application.Open(r.dir, r.world.games, application.Options{
 		Now: func() time.Time { return time.UnixMicro(r.world.clock.Load()) },
 		// Waiting for the disk is most of the time, and one replica does.
 		Scratch: r.habit != crashing,
@@ -55,7 +55,7 @@ func (r *replica) reopen() error {
 }
 
 func (r *replica) store() *store.Store {
-	db, _, _ := r.app.Internals()
+	db := r.app.Store()
 	return db
 }
 

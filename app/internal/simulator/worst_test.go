@@ -16,7 +16,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -83,7 +83,7 @@ var (
 // played for: reaching the worst state by transactions would take millions.
 type stage struct {
 	*testing.B
-	app     *app.App
+	app     *application.App
 	limits  pb.Limits
 	height  int64
 	now     int64
@@ -92,7 +92,7 @@ type stage struct {
 }
 
 func newStage(b *testing.B) *stage {
-	s := &stage{B: b, app: must(app.Open(b.TempDir(), realGames, app.Options{})), now: 20_000 * day, id: 1 << 20, planted: map[string][]byte{}}
+	s := &stage{B: b, app: must(application.Open(b.TempDir(), realGames, application.Options{})), now: 20_000 * day, id: 1 << 20, planted: map[string][]byte{}}
 	genesis := machine.NewGenesis(realGames)
 	for i := range 100 {
 		name, key := longName(i), hex.EncodeToString(numberedKey(i))
@@ -145,7 +145,7 @@ func (s *stage) fill(next func() []byte) (txs [][]byte) {
 		txs, work, room = append(txs, raw), work-needs, room-len(raw)
 	}
 	s.height++
-	db, _, _ := s.app.Internals()
+	db := s.app.Store()
 	writes := db.Begin(s.height)
 	for key, value := range s.planted {
 		if err := machine.Load(key, value, writes.Set); err != nil {

@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 	ics23 "github.com/cosmos/ics23/go"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -25,7 +25,7 @@ func createGame(host, challenger string) pb.ActionKind {
 }
 
 func TestASecondInitChainGivesTheSameHash(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	e.reopen()
 	if info := must(e.Info(t.Context(), &abci.RequestInfo{})); info.LastBlockHeight != 0 {
 		t.Fatalf("before block 1 the height is %d", info.LastBlockHeight)
@@ -36,7 +36,7 @@ func TestASecondInitChainGivesTheSameHash(t *testing.T) {
 }
 
 func TestARowIsProvedPresentOrAbsent(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	e.block(e.sign("alice", createGame("alice", "bob")))
 	for path, present := range map[string]bool{
 		"match/tictactoe/alice/bob/0": true, "match/tictactoe/bob/alice/0": false, "account/carol": true, "account/dave": false,
@@ -55,7 +55,7 @@ func TestARowIsProvedPresentOrAbsent(t *testing.T) {
 }
 
 func TestAProposalFitsItsBytesAndWorkAndIsAccepted(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	expired := e.sign("alice", createGame("alice", "bob"))
 	e.now = e.now.Add(time.Hour)
 	waiting := [][]byte{expired}
@@ -78,7 +78,7 @@ func TestAProposalFitsItsBytesAndWorkAndIsAccepted(t *testing.T) {
 }
 
 func TestMovesPassAQueueOfLongReplays(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	replay := &pb.Action_Submit{Submit: &pb.Submit{Work: 290_000_000}}
 	waiting := [][]byte{e.sign("alice", replay), e.sign("alice", replay), e.sign("alice", createGame("alice", "bob")), e.sign("bob", createGame("bob", "alice"))}
 	txs := must(e.PrepareProposal(t.Context(), &abci.RequestPrepareProposal{Height: 1, Txs: waiting, MaxTxBytes: 1 << 20})).Txs
@@ -88,7 +88,7 @@ func TestMovesPassAQueueOfLongReplays(t *testing.T) {
 }
 
 func TestOneForgedSignatureInABatchFailsAlone(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	var txs [][]byte
 	for i := range 250 {
 		body, key := e.body("alice", &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}})
@@ -105,7 +105,7 @@ func TestOneForgedSignatureInABatchFailsAlone(t *testing.T) {
 }
 
 func TestTheLargestBlockOfLongRunsCommits(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	mode := must(must(testGames.Find("tetromino")).Run(""))
 	var txs [][]byte
 	for size, seed := 0, byte(0); size < 4<<20; seed++ {
@@ -131,7 +131,7 @@ func TestTheLargestBlockOfLongRunsCommits(t *testing.T) {
 }
 
 func TestBlocksAdvanceWhileAQueryIsStuck(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	err := e.Read(func(v machine.View, height int64) error {
 		for range 20 {
 			e.block(e.sign("alice", createGame("alice", "bob")))
@@ -147,9 +147,9 @@ func TestBlocksAdvanceWhileAQueryIsStuck(t *testing.T) {
 }
 
 func TestASlowQueryStillReadsRecordsFromDisk(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	e.block(e.sign("alice", &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "b2"}}))
-	db, _, _ := e.Internals()
+	db := e.Store()
 	version, release, err := query.Version(db, 0)
 	must(0, err)
 	defer release()
@@ -165,11 +165,11 @@ func TestAPanicInAGameIsAFaultAndNeverAResult(t *testing.T) {
 	broken := append(game.Set{}, testGames...)
 	broken[0].Boards = []game.BoardMode{broken[0].Boards[0]}
 	broken[0].Boards[0].Play = func(*game.Board, string) (string, error) { panic("a bug in the rules") }
-	e := newEngine(t)
+	e := newChain(t)
 	e.block(e.sign("alice", createGame("alice", "bob")))
 	must(0, e.Close())
 	var fault error
-	e.App = must(app.Open(e.dir, broken, app.Options{OnFault: func(err error) { fault = err }}))
+	e.App = must(application.Open(e.dir, broken, application.Options{OnFault: func(err error) { fault = err }}))
 
 	move := &pb.Action_Move{Move: &pb.Act{Game: "tictactoe", Host: "alice", Challenger: "bob", By: "alice", Move: "a1"}}
 	_, err := e.FinalizeBlock(t.Context(), &abci.RequestFinalizeBlock{Height: e.height + 1, Time: e.now, Txs: [][]byte{e.sign("alice", move)}})
@@ -179,7 +179,7 @@ func TestAPanicInAGameIsAFaultAndNeverAResult(t *testing.T) {
 }
 
 func FuzzTransaction(f *testing.F) {
-	e := newEngine(f)
+	e := newChain(f)
 	f.Add(e.sign("alice", createGame("alice", "bob")))
 	f.Add(pb.WakeTx(testChainID, 1))
 	f.Fuzz(func(t *testing.T, raw []byte) {

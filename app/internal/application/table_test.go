@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"encoding/json"
@@ -16,8 +16,8 @@ import (
 // opponents sort differently as text and as careless keys, and some are no EOS names.
 var opponents = []string{"b", "b-2", "b.c", "b1", "b9", "b_", "bob", "carol", "thirteenchars", "z"}
 
-func newTableEngine(t *testing.T) *engine {
-	e := newEngine(t)
+func newTableChain(t *testing.T) *testChain {
+	e := newChain(t)
 	for _, name := range opponents {
 		e.block(e.sign(name, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: name, PublicKey: publicKeyNamed(name)}}))
 		e.block(e.sign("alice", createGame("alice", name)), e.sign(name, createGame(name, "alice")))
@@ -29,7 +29,7 @@ func newTableEngine(t *testing.T) *engine {
 	return e
 }
 
-func (e *engine) tableRows(fields string) (page row.Page[row.Match]) {
+func (e *testChain) tableRows(fields string) (page row.Page[row.Match]) {
 	e.t.Helper()
 	answer := e.query("/v1/chain/get_table_rows", `{"code":"tictactoe","scope":"alice",`+fields+`}`)
 	if answer.Code != 0 {
@@ -47,7 +47,7 @@ func rowNames(page row.Page[row.Match]) (names []string) {
 }
 
 func TestPagingVisitsEveryRowOnce(t *testing.T) {
-	e := newTableEngine(t)
+	e := newTableChain(t)
 	withMatches := slices.Insert(slices.Clone(opponents), 4, "b1/1", "b1/2", "b1/3")
 	for selection, forward := range map[string][]string{
 		`"table":"games"`: opponents, `"table":"games","key_type":"name"`: opponents, `"table":"games","index_position":"secondary"`: opponents,
@@ -72,7 +72,7 @@ func TestPagingVisitsEveryRowOnce(t *testing.T) {
 }
 
 func TestTableRequestsAsEOSClientsSendThem(t *testing.T) {
-	e := newTableEngine(t)
+	e := newTableChain(t)
 	// The numbers are those of the EOS names bob and carol.
 	for fields, want := range map[string]string{
 		`"lower_bound":"b9","upper_bound":"bob"`:                                   "b9 b_ bob",
@@ -105,7 +105,7 @@ func TestTableRequestsAsEOSClientsSendThem(t *testing.T) {
 }
 
 func FuzzTableRequest(f *testing.F) {
-	e := newEngine(f)
+	e := newChain(f)
 	e.block(e.sign("alice", createGame("alice", "bob")))
 	f.Add(`{"code":"tictactoe","scope":"alice","table":"matches","lower_bound":"bob/1","upper_bound":"18446744073709551615","limit":1,"reverse":true}`)
 	f.Fuzz(func(t *testing.T, body string) {

@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"bytes"
@@ -15,12 +15,12 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/x/machine"
 )
 
 // newCrowdedEngine has a state of two chunks, and a snapshot of it on offer.
-func newCrowdedEngine(t *testing.T) (*engine, *abci.Snapshot) {
+func newCrowdedEngine(t *testing.T) (*testChain, *abci.Snapshot) {
 	request := testGenesis()
 	genesis := must(machine.ParseGenesis(request.AppStateBytes))
 	key := hex.EncodeToString(publicKeyNamed("crowd"))
@@ -28,7 +28,7 @@ func newCrowdedEngine(t *testing.T) (*engine, *abci.Snapshot) {
 		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: fmt.Sprint("one-of-a-large-crowd-", i), Key: key})
 	}
 	request.AppStateBytes = must(json.Marshal(genesis))
-	e := openEngine(t)
+	e := openChain(t)
 	e.hash = must(e.InitChain(t.Context(), request)).AppHash
 	e.block(e.sign("alice", createGame("alice", "bob")))
 	must(0, e.TakeSnapshot())
@@ -45,22 +45,22 @@ func newCrowdedEngine(t *testing.T) (*engine, *abci.Snapshot) {
 	return e, offered[0]
 }
 
-func (e *engine) snapshots() []*abci.Snapshot {
+func (e *testChain) snapshots() []*abci.Snapshot {
 	return must(e.ListSnapshots(e.t.Context(), &abci.RequestListSnapshots{})).Snapshots
 }
 
-func (e *engine) chunk(s *abci.Snapshot, index uint32) []byte {
+func (e *testChain) chunk(s *abci.Snapshot, index uint32) []byte {
 	return must(e.LoadSnapshotChunk(e.t.Context(), &abci.RequestLoadSnapshotChunk{Height: s.Height, Format: s.Format, Chunk: index})).Chunk
 }
 
-func (e *engine) offer(s *abci.Snapshot, appHash []byte, want abci.ResponseOfferSnapshot_Result) {
+func (e *testChain) offer(s *abci.Snapshot, appHash []byte, want abci.ResponseOfferSnapshot_Result) {
 	e.t.Helper()
 	if got := must(e.OfferSnapshot(e.t.Context(), &abci.RequestOfferSnapshot{Snapshot: s, AppHash: appHash})).Result; got != want {
 		e.t.Fatalf("the offer gets %s, want %s", got, want)
 	}
 }
 
-func (e *engine) applyChunk(index uint32, chunk []byte, want abci.ResponseApplySnapshotChunk_Result) *abci.ResponseApplySnapshotChunk {
+func (e *testChain) applyChunk(index uint32, chunk []byte, want abci.ResponseApplySnapshotChunk_Result) *abci.ResponseApplySnapshotChunk {
 	e.t.Helper()
 	response := must(e.ApplySnapshotChunk(e.t.Context(), &abci.RequestApplySnapshotChunk{Index: index, Chunk: chunk, Sender: "peer"}))
 	if response.Result != want {
@@ -74,7 +74,7 @@ func TestBadChunksAndFalseSnapshotsAreRejectedUntilATrueOneComes(t *testing.T) {
 	first, second := source.chunk(offered, 0), source.chunk(offered, 1)
 	altered := slices.Clone(second)
 	altered[len(altered)-2]++
-	joiner := openEngine(t)
+	joiner := openChain(t)
 
 	for _, spoil := range []func(*abci.Snapshot){
 		func(s *abci.Snapshot) { s.Chunks++ },
@@ -146,9 +146,9 @@ func TestADamagedSnapshotIsDroppedAndNeverServed(t *testing.T) {
 }
 
 func TestEveryHeightFromThreeOnHasASnapshotOnOffer(t *testing.T) {
-	e := newEngine(t)
+	e := newChain(t)
 	must(0, e.Close())
-	e.App = must(app.Open(e.dir, testGames, app.Options{Snapshots: app.Snapshots{Interval: 10, Keep: 1}}))
+	e.App = must(application.Open(e.dir, testGames, application.Options{Snapshots: application.Snapshots{Interval: 10, Keep: 1}}))
 	var taken []int64
 	for range 32 {
 		e.block()

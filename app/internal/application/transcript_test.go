@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"crypto/ed25519"
@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -35,13 +35,13 @@ import (
 func TestTranscripts(t *testing.T) {
 	// No block or query gives this one: see the client's tests.
 	reached := map[pb.Code]bool{pb.Code_OUTCOME_UNKNOWN: true}
-	reached[pb.Code(openEngine(t).query("/v1/info", "").Code)] = true
+	reached[pb.Code(openChain(t).query("/v1/info", "").Code)] = true
 
 	files, played := must(filepath.Glob("testdata/transcripts/*.txt")), 0
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			played++
-			s := &transcript{engine: newEngine(t), defaults: map[string]string{}}
+			s := &transcript{testChain: newChain(t), defaults: map[string]string{}}
 			for i, line := range strings.Split(string(must(os.ReadFile(file))), "\n") {
 				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 					continue
@@ -76,7 +76,7 @@ func TestTranscripts(t *testing.T) {
 }
 
 type transcript struct {
-	*engine
+	*testChain
 	defaults map[string]string
 	last     []byte
 	counted  int64
@@ -94,7 +94,7 @@ func (s *transcript) do(words []string) (pb.Code, string) {
 		s.now = s.now.Add(must(row.ParseDuration(words[1])))
 		s.reopen()
 	case "rates":
-		s.rates.Account = app.Rate{PerSecond: 1, Burst: must(strconv.Atoi(words[1]))}
+		s.rates.Account = application.Rate{PerSecond: 1, Burst: must(strconv.Atoi(words[1]))}
 		s.reopen()
 	case "blocks":
 		made := s.height - s.counted

@@ -1,4 +1,4 @@
-package app
+package application
 
 import (
 	"crypto/sha256"
@@ -24,7 +24,7 @@ var zip215 = &ed25519.Options{Verify: ed25519.VerifyOptionsZIP_215}
 
 var verifiers = sync.Pool{New: func() any { return ed25519.NewBatchVerifierWithCapacity(batchSize) }}
 
-// Precheck verifies transactions in batches, so that CheckTx, which the engine
+// Precheck verifies transactions in batches, so that CheckTx, which CometBFT
 // calls for one at a time and under a lock, finds that done. It returns their hashes.
 func (a *App) Precheck(raws [][]byte) [][sha256.Size]byte {
 	_, hashes := a.check(raws)

@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"bytes"
@@ -13,7 +13,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -34,10 +34,10 @@ func keyNamed(name string) ed25519.PrivateKey {
 
 func publicKeyNamed(name string) []byte { return keyNamed(name).Public().(ed25519.PublicKey) }
 
-// engine stands in for CometBFT and its clock. As there, a block is stamped with
+// testChain stands in for CometBFT and its clock. As there, a block is stamped with
 // the moment of the commit before it, and one that changes the hash is followed at once.
-type engine struct {
-	*app.App
+type testChain struct {
+	*application.App
 	t         testing.TB
 	dir       string
 	now       time.Time
@@ -45,19 +45,19 @@ type engine struct {
 	height    int64
 	hash      []byte
 	nonce     uint64
-	rates     app.Rates
+	rates     application.Rates
 }
 
-// newEngine starts a chain with alice, bob and carol, and the validator node0.
-func newEngine(t testing.TB) *engine {
-	e := openEngine(t)
+// newChain starts a chain with alice, bob and carol, and the validator node0.
+func newChain(t testing.TB) *testChain {
+	e := openChain(t)
 	e.hash = must(e.InitChain(t.Context(), testGenesis())).AppHash
 	return e
 }
 
-func openEngine(t testing.TB) *engine {
+func openChain(t testing.TB) *testChain {
 	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	e := &engine{t: t, dir: t.TempDir(), now: start, committed: start}
+	e := &testChain{t: t, dir: t.TempDir(), now: start, committed: start}
 	e.reopen()
 	t.Cleanup(func() { _ = e.Close() })
 	return e
@@ -79,15 +79,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (e *engine) reopen() {
+func (e *testChain) reopen() {
 	if e.App != nil {
 		_ = e.Close()
 	}
-	e.App = must(app.Open(e.dir, testGames, app.Options{Now: func() time.Time { return e.now }, Rates: e.rates}))
+	e.App = must(application.Open(e.dir, testGames, application.Options{Now: func() time.Time { return e.now }, Rates: e.rates}))
 }
 
 // body returns an honest transaction of "account", or of "account@key" with another key.
-func (e *engine) body(signer string, actions ...pb.ActionKind) (*pb.TxBody, ed25519.PrivateKey) {
+func (e *testChain) body(signer string, actions ...pb.ActionKind) (*pb.TxBody, ed25519.PrivateKey) {
 	account, key, found := strings.Cut(signer, "@")
 	if !found {
 		key = account
@@ -103,13 +103,13 @@ func (e *engine) body(signer string, actions ...pb.ActionKind) (*pb.TxBody, ed25
 	return body, keyNamed(key)
 }
 
-func (e *engine) sign(signer string, actions ...pb.ActionKind) []byte {
+func (e *testChain) sign(signer string, actions ...pb.ActionKind) []byte {
 	return pb.Sign(e.body(signer, actions...))
 }
 
 // block commits the transactions unchecked, as a dishonest proposer could, and then
 // the empty blocks that follow.
-func (e *engine) block(txs ...[]byte) *abci.ResponseFinalizeBlock {
+func (e *testChain) block(txs ...[]byte) *abci.ResponseFinalizeBlock {
 	e.height++
 	hash := sha256.Sum256(fmt.Append(nil, "block ", e.height))
 	response := must(e.FinalizeBlock(e.t.Context(), &abci.RequestFinalizeBlock{Height: e.height, Time: e.committed, Hash: hash[:], Txs: txs}))
@@ -122,12 +122,12 @@ func (e *engine) block(txs ...[]byte) *abci.ResponseFinalizeBlock {
 	return response
 }
 
-func (e *engine) check(tx []byte) *abci.ResponseCheckTx {
+func (e *testChain) check(tx []byte) *abci.ResponseCheckTx {
 	return must(e.CheckTx(e.t.Context(), &abci.RequestCheckTx{Tx: tx}))
 }
 
 // wait lets time pass with the validators up: every wake goes in when it is due.
-func (e *engine) wait(length time.Duration) {
+func (e *testChain) wait(length time.Duration) {
 	for end := e.now.Add(length); ; {
 		var due int64
 		var pending bool
@@ -145,13 +145,13 @@ func (e *engine) wait(length time.Duration) {
 	}
 }
 
-func (e *engine) query(path, body string) *abci.ResponseQuery {
+func (e *testChain) query(path, body string) *abci.ResponseQuery {
 	return must(e.Query(e.t.Context(), &abci.RequestQuery{Path: path, Data: []byte(body)}))
 }
 
 // entries returns the whole state, indexes too, except what records spent nonces.
-func (e *engine) entries() map[string]string {
-	db, _, _ := e.Internals()
+func (e *testChain) entries() map[string]string {
+	db := e.Store()
 	entries := map[string]string{}
 	db.Latest().Scan("\x00", "\xff", false, func(key string) bool {
 		if !strings.HasPrefix(key, "key/") {

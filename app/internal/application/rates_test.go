@@ -1,4 +1,4 @@
-package app_test
+package application_test
 
 import (
 	"fmt"
@@ -7,12 +7,12 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app"
+	"github.com/arcade/arcade/app/internal/application"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 // admits counts how many of ten transactions pass, and wants the rest refused for their rate.
-func (e *engine) admits(want int, next func() []byte) {
+func (e *testChain) admits(want int, next func() []byte) {
 	e.t.Helper()
 	admitted := 0
 	for range 10 {
@@ -30,8 +30,8 @@ func (e *engine) admits(want int, next func() []byte) {
 }
 
 func TestAnAccountHasABurstAndThenAPace(t *testing.T) {
-	e := newEngine(t)
-	e.rates.Account = app.Rate{PerSecond: 2, Burst: 3}
+	e := newChain(t)
+	e.rates.Account = application.Rate{PerSecond: 2, Burst: 3}
 	e.reopen()
 	from := func(signer string) func() []byte {
 		return func() []byte { return e.sign(signer, &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{Bot: true}}) }
@@ -60,8 +60,8 @@ func TestAnAccountHasABurstAndThenAPace(t *testing.T) {
 }
 
 func TestSignUpsAndInvitationsShareOneRate(t *testing.T) {
-	e := newEngine(t)
-	e.rates.SignUp = app.Rate{PerSecond: 1, Burst: 4}
+	e := newChain(t)
+	e.rates.SignUp = application.Rate{PerSecond: 1, Burst: 4}
 	e.reopen()
 	made := 0
 	create := func() (string, pb.ActionKind) {

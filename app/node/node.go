@@ -272,7 +272,7 @@ func (n *Node) serve(listener net.Listener, environment *rpccore.Environment, se
 	}
 	server := api.New(api.Config{
 		Handovers: n.handovers,
-		App:       n.app, Engine: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
+		App:       n.app, Comet: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
 		Origins: n.config.HTTP.Origins, MaxConnections: n.config.HTTP.MaxConnections, MaxStreams: n.config.HTTP.MaxStreams, MaxRuns: n.config.HTTP.MaxRuns,
 		Status: n.Status, Metrics: metrics,
 	})

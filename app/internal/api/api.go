@@ -49,7 +49,7 @@ const (
 // Config is what a server is made of.
 type Config struct {
 	App    *application.App
-	Engine *rpccore.Environment
+	Comet  *rpccore.Environment
 	Games  game.Set
 	Logger *slog.Logger
 	// Origins are the other sites whose pages may read the answers.
@@ -141,7 +141,7 @@ func (s *Server) handler() http.Handler {
 	}
 	patterns := slices.Sorted(maps.Keys(routes))
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) { unknownRoute(w, r, patterns) })
-	mux.Handle("/", s.engineRPC())
+	mux.Handle("/", s.cometRPC())
 	mux.Handle("GET /metrics", cmp.Or(s.Metrics, http.NotFoundHandler()))
 	web.Mount(mux)
 	sharing := cors.New(cors.Options{AllowedOrigins: s.Origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{wire.HeightHeader}})

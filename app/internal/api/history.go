@@ -24,7 +24,7 @@ func (s *Server) results(height int64) (*feed.Block, error) {
 	if recent := s.feed.Recent(height); recent != nil {
 		return recent, nil
 	}
-	response, err := s.Engine.StateStore.LoadFinalizeBlockResponse(height)
+	response, err := s.Comet.StateStore.LoadFinalizeBlockResponse(height)
 	if err != nil || height > s.height() {
 		return nil, s.notHeld(height)
 	}
@@ -32,7 +32,7 @@ func (s *Server) results(height int64) (*feed.Block, error) {
 }
 
 func (s *Server) notHeld(height int64) error {
-	return pb.Code_NOT_FOUND.Errorf("this node holds the blocks from %d to %d, and not %d", s.Engine.BlockStore.Base(), s.height(), height)
+	return pb.Code_NOT_FOUND.Errorf("this node holds the blocks from %d to %d, and not %d", s.Comet.BlockStore.Base(), s.height(), height)
 }
 
 func (s *Server) loadBlock(height int64) (*cmttypes.Block, *abci.ResponseFinalizeBlock, error) {
@@ -40,7 +40,7 @@ func (s *Server) loadBlock(height int64) (*cmttypes.Block, *abci.ResponseFinaliz
 	if err != nil {
 		return nil, nil, err
 	}
-	block := s.Engine.BlockStore.LoadBlock(height)
+	block := s.Comet.BlockStore.LoadBlock(height)
 	if block == nil {
 		return nil, nil, s.notHeld(height)
 	}
@@ -117,7 +117,7 @@ func (s *Server) blocks(r *http.Request) (any, error) {
 	}
 	page := row.Page[row.Block]{Rows: []row.Block{}}
 	for height := min(cmp.Or(before, s.height()+1)-1, s.height()); height > 0; height-- {
-		meta := s.Engine.BlockStore.LoadBlockMeta(height)
+		meta := s.Comet.BlockStore.LoadBlockMeta(height)
 		if meta == nil {
 			break
 		}

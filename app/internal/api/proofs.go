@@ -29,7 +29,7 @@ const (
 )
 
 func (s *Server) chain() handover.Chain {
-	return handover.Chain{Blocks: s.Engine.BlockStore, States: s.Engine.StateStore}
+	return handover.Chain{Blocks: s.Comet.BlockStore, States: s.Comet.StateStore}
 }
 
 // proofs answers with rows of the latest state, and the handovers from a height on.
@@ -83,7 +83,7 @@ func (s *Server) evidence(ctx context.Context, version *store.Version, from int6
 // left the root alone holds it itself, and any other is followed at once.
 func (s *Server) signedAt(ctx context.Context, version *store.Version) (int64, error) {
 	height := version.Height()
-	if meta := s.Engine.BlockStore.LoadBlockMeta(height); meta != nil && bytes.Equal(meta.Header.AppHash, version.Hash()) {
+	if meta := s.Comet.BlockStore.LoadBlockMeta(height); meta != nil && bytes.Equal(meta.Header.AppHash, version.Hash()) {
 		return height, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
@@ -124,7 +124,7 @@ func (s *Server) certificate(r *http.Request) (any, error) {
 		return nil, err
 	}
 	if !s.Handovers.Whole() {
-		return nil, pb.Code_NOT_FOUND.Errorf("this node lacks the changes of validators from before its block %d, which a certificate needs: ask a node that has been there from the start", s.Engine.BlockStore.Base())
+		return nil, pb.Code_NOT_FOUND.Errorf("this node lacks the changes of validators from before its block %d, which a certificate needs: ask a node that has been there from the start", s.Comet.BlockStore.Base())
 	}
 	certificate.Value, certificate.Proof = evidence.Rows[0].Value, evidence.Rows[0].Proof
 	certificate.Header, certificate.Handovers = evidence.Header, evidence.Handovers
@@ -143,7 +143,7 @@ func (s *Server) header(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if height > s.height() || s.Engine.BlockStore.LoadBlockMeta(height) == nil {
+	if height > s.height() || s.Comet.BlockStore.LoadBlockMeta(height) == nil {
 		return nil, s.notHeld(height)
 	}
 	header, err := s.chain().Header(height)
@@ -168,18 +168,18 @@ func (s *Server) history(r *http.Request) (any, error) {
 		}
 		history.Blocks, size = append(history.Blocks, remote.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
 	}
-	history.Oldest = s.Engine.BlockStore.Base()
+	history.Oldest = s.Comet.BlockStore.Base()
 	return history, nil
 }
 
 // encodedBlock joins a block's stored parts, which spares decoding it.
 func (s *Server) encodedBlock(height int64) (block []byte) {
-	meta := s.Engine.BlockStore.LoadBlockMeta(height)
+	meta := s.Comet.BlockStore.LoadBlockMeta(height)
 	if meta == nil {
 		return nil
 	}
 	for i := range int(meta.BlockID.PartSetHeader.Total) {
-		part := s.Engine.BlockStore.LoadBlockPart(height, i)
+		part := s.Comet.BlockStore.LoadBlockPart(height, i)
 		if part == nil {
 			return nil
 		}

@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"sync"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
-	"github.com/cometbft/cometbft/mempool"
 
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -32,7 +30,7 @@ func (s *Server) submit(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Engine.MempoolReactor.WaitSync() {
+	if s.Comet.MempoolReactor.WaitSync() {
 		return nil, pb.Code_BUSY.Errorf("this node is catching up with the chain, or has no peer yet")
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
@@ -80,31 +78,6 @@ func readTxs(r *http.Request) ([][]byte, error) {
 		return nil, pb.Code_TOO_LARGE.Errorf("the request has %d transactions, and the limit is %d", len(request.Txs), maxSubmitTxs)
 	}
 	return request.Txs, nil
-}
-
-// enqueue puts a transaction in the mempool, waiting for room, or returns why not.
-func (s *Server) enqueue(ctx context.Context, raw []byte) (refusal *abci.ExecTxResult) {
-	record := func(response *abci.ResponseCheckTx) {
-		if response.Code != abci.CodeTypeOK {
-			refusal = &abci.ExecTxResult{Code: response.Code, Log: response.Log}
-		}
-	}
-	// A mempool that fills up during a check drops the transaction and says nothing,
-	// so this stops short of the brim.
-	if full := s.feed.Until(ctx, func() bool { return s.Engine.Mempool.Size() < s.MempoolSize*9/10 }); full != nil {
-		return refused(pb.Code_BUSY, "the mempool is full: try again")
-	}
-	err := s.Engine.Mempool.CheckTx(raw, record, mempool.TxInfo{})
-	_, tooLarge := errors.AsType[mempool.ErrTxTooLarge](err)
-	if tooLarge || errors.Is(err, mempool.ErrTxInCache) {
-		// The engine did not ask the application, which knows whether this one still
-		// waits or what is wrong with it.
-		response, _ := s.App.CheckTx(ctx, &abci.RequestCheckTx{Tx: raw, Type: abci.CheckTxType_Recheck})
-		record(response)
-	} else if err != nil {
-		return refused(pb.Code_BUSY, "the mempool cannot take the transaction now: "+err.Error())
-	}
-	return refusal
 }
 
 func await(ctx context.Context, waiter <-chan feed.Verdict, pending func() *abci.ExecTxResult) feed.Verdict {

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/suggest"
 )
@@ -93,7 +94,7 @@ func ReadRefusal(body []byte) *pb.Error {
 	return nil
 }
 
-// ReadBody reads a request's body of at most limit bytes, without a byte order mark.
+// ReadBody reads a request's body of at most limit bytes, as UTF-8 text.
 func ReadBody(r *http.Request, limit int64) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -102,17 +103,17 @@ func ReadBody(r *http.Request, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, pb.Code_BAD_REQUEST.Errorf("the request was cut short: %s", err)
 	}
-	return bytes.TrimPrefix(body, []byte("\ufeff")), nil
+	return text.Decode(body), nil
 }
 
 // SyntaxError returns why a text is not JSON and on which line, or a nil error.
-func SyntaxError(text []byte) (line int, err error) {
-	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage)))
+func SyntaxError(data []byte) (line int, err error) {
+	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
 	if !broken {
 		return 0, nil
 	}
 	// The offset is just past the byte at fault, which may itself be a line end.
-	return 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), syntax
+	return 1 + bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")), syntax
 }
 
 // Fields splits a JSON object into its fields, and refuses one that is not known.

@@ -12,15 +12,15 @@ import (
 	"github.com/cometbft/cometbft/state/txindex/null"
 )
 
-// engineRPC serves CometBFT's own routes, so that one address is all that a user,
+// cometRPC serves CometBFT's own routes, so that one address is all that a user,
 // a light client or a joining node needs.
-func (s *Server) engineRPC() http.Handler {
-	if _, off := s.Engine.TxIndexer.(*null.TxIndex); off {
-		s.Engine.TxIndexer = ownIndex{s.Engine.TxIndexer, s}
+func (s *Server) cometRPC() http.Handler {
+	if _, off := s.Comet.TxIndexer.(*null.TxIndex); off {
+		s.Comet.TxIndexer = ownIndex{s.Comet.TxIndexer, s}
 	}
-	routes, logger, settings := s.Engine.GetRoutes(), s.Engine.Logger, s.Engine.Config
+	routes, logger, settings := s.Comet.GetRoutes(), s.Comet.Logger, s.Comet.Config
 	sockets := rpcserver.NewWebsocketManager(routes,
-		rpcserver.OnDisconnect(func(peer string) { _ = s.Engine.EventBus.UnsubscribeAll(context.Background(), peer) }),
+		rpcserver.OnDisconnect(func(peer string) { _ = s.Comet.EventBus.UnsubscribeAll(context.Background(), peer) }),
 		rpcserver.ReadLimit(settings.MaxBodyBytes),
 		rpcserver.WriteChanCapacity(settings.WebSocketWriteBufferSize),
 	)

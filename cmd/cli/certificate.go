@@ -10,14 +10,12 @@ import (
 	"io/fs"
 	"time"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -48,14 +46,14 @@ func (c *call) exportCertificate(node *client.Client, id uint64, out string) err
 			return err
 		}
 	}
-	var text bytes.Buffer
-	if err := json.Indent(&text, file, "", "  "); err != nil {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, file, "", "  "); err != nil {
 		return err
 	}
 	if out == "" || out == "-" {
-		return c.print(file, "%s", text.String())
+		return c.print(file, "%s", indented.String())
 	}
-	if err := writeOut(out, append(text.Bytes(), '\n')); err != nil {
+	if err := writeOut(out, append(indented.Bytes(), '\n')); err != nil {
 		return err
 	}
 	return c.print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)
@@ -71,8 +69,8 @@ func (c *call) readVerifiable(name string) (raw, certificate []byte, err error) 
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	if text, _, bad := transform.Bytes(encoding.BOMOverride(transform.Nop), raw); bad == nil && trust.IsCertificate(text) {
-		return raw, text, err
+	if decoded := text.Decode(raw); trust.IsCertificate(decoded) {
+		return raw, decoded, err
 	}
 	if err == nil && c.trust.named() {
 		err = errors.New("it is no certificate, so no validator vouches for it: leave out --genesis and --validators to replay it all the same")

@@ -6,8 +6,7 @@ import (
 	"io"
 	"os"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/arcade/arcade/internal/text"
 )
 
 // openInput opens a file that a user named, or standard input for "-".
@@ -32,9 +31,9 @@ func (c *call) readInput(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer from.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, encoding.BOMOverride(transform.Nop)), limit+1))
-	if err == nil && int64(len(text)) > limit {
+	content, err := io.ReadAll(io.LimitReader(text.NewReader(from), limit+1))
+	if err == nil && int64(len(content)) > limit {
 		return nil, fmt.Errorf("%s is over the limit of %d bytes", name, limit)
 	}
-	return text, err
+	return content, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -108,8 +109,9 @@ func (c *call) contract(node *client.Client, name string) (string, error) {
 
 // readData returns JSON that was typed, or is in a file or on standard input.
 func (c *call) readData(typed string) ([]byte, error) {
-	if trimmed := strings.TrimLeft(typed, " \t\r\n\ufeff'"); trimmed == "" || trimmed[0] == '{' || trimmed[0] == '[' {
-		return []byte(strings.TrimPrefix(typed, "\ufeff")), nil
+	inline := text.Decode([]byte(typed)) // "$(cat FILE)" keeps the file's byte order mark.
+	if trimmed := bytes.TrimLeft(inline, " \t\r\n'"); len(trimmed) == 0 || trimmed[0] == '{' || trimmed[0] == '[' {
+		return inline, nil
 	}
 	data, err := c.readInput(typed, maxDataBytes)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -191,9 +193,9 @@ func (c *call) pushTransactionCommand() *cobra.Command {
 	return command
 }
 
-// fromBase64 returns nil unless text is base64, however it was wrapped.
-func fromBase64(text []byte) []byte {
-	data, err := base64.StdEncoding.DecodeString(string(bytes.Join(bytes.Fields(text), nil)))
+// fromBase64 returns nil unless its argument is base64, however it was wrapped.
+func fromBase64(encoded []byte) []byte {
+	data, err := base64.StdEncoding.DecodeString(string(bytes.Join(bytes.Fields(encoded), nil)))
 	if err != nil {
 		return nil
 	}

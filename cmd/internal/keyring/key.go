@@ -9,8 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/arcade/arcade/internal/text"
 )
 
 const (
@@ -153,28 +152,22 @@ func Parse(data []byte) (Key, error) {
 	if len(data) > MaxFileSize {
 		return Key{}, damaged("it is over %d bytes", MaxFileSize)
 	}
-	// Notepad and PowerShell write a byte order mark, and some of them UTF-16.
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return Key{}, damaged("it is not text")
+	content := strings.TrimSpace(text.Tidy(string(text.Decode(data))))
+	if fenced, ok := strings.CutPrefix(content, "```"); ok { // copied from a chat or from notes
+		content = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```"))
 	}
-	// Mail and web pages turn indentation into no-break spaces.
-	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\u00a0", " "))
-	if fenced, ok := strings.CutPrefix(text, "```"); ok { // copied from a chat or from notes
-		text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```"))
-	}
-	if seed, ok := decode32(strings.TrimPrefix(strings.Join(strings.Fields(text), ""), "0x")); ok {
+	if seed, ok := decode32(strings.TrimPrefix(strings.Join(strings.Fields(content), ""), "0x")); ok {
 		return clearKey("", "", seed), nil
 	}
 	switch {
-	case text == "":
+	case content == "":
 		return Key{}, damaged("it is empty")
-	case text[0] != '{':
+	case content[0] != '{':
 		return Key{}, damaged("it is neither a key's JSON nor a seed of 64 hex digits")
 	}
 	// The decoder's own messages would quote the file, which holds a secret.
 	var f file
-	err = json.Unmarshal([]byte(text), &f)
+	err := json.Unmarshal([]byte(content), &f)
 	switch mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 	case f.Format > format:
 		return Key{}, fmt.Errorf("%w (format %d, and this one reads %d): upgrade it", ErrNewerFormat, f.Format, format)

@@ -1,8 +1,6 @@
 package record
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
+	"github.com/arcade/arcade/internal/text"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -49,7 +47,7 @@ func ReadFrom(games game.Set, name string, from io.Reader, hints Hints) (Record,
 // it: Check does. The file's name matters only where the content leaves doubt.
 // Errors do not repeat the name.
 func Read(games game.Set, name string, data []byte, hints Hints) (Record, error) {
-	text, err := decode(data)
+	content, err := decode(data)
 	if err != nil {
 		return Record{}, err
 	}
@@ -63,20 +61,20 @@ func Read(games game.Set, name string, data []byte, hints Hints) (Record, error)
 		hints.Game, candidates = g.Name, game.Set{g}
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
-		r, err := readJSON(games, text)
+	if strings.HasPrefix(strings.TrimSpace(content), "{") {
+		r, err := readJSON(games, content)
 		if err != nil {
 			return Record{}, err
 		}
 		return r, hints.agree(r)
 	}
 	for _, matches := range []func(game.Format) bool{
-		func(f game.Format) bool { return f.Detect(text) },
+		func(f game.Format) bool { return f.Detect(content) },
 		func(f game.Format) bool { return f.Name == extension },
 	} {
 		for _, g := range candidates {
 			if i := slices.IndexFunc(g.Formats, matches); i >= 0 {
-				t, err := g.Formats[i].Read(text, hints.Mode)
+				t, err := g.Formats[i].Read(content, hints.Mode)
 				if err != nil {
 					return Record{}, err
 				}
@@ -87,7 +85,7 @@ func Read(games game.Set, name string, data []byte, hints Hints) (Record, error)
 	if extension == "json" {
 		return Record{}, errors.New(`line 1: a JSON record starts with "{"`)
 	}
-	return readList(candidates, text, hints.Mode)
+	return readList(candidates, content, hints.Mode)
 }
 
 // agree refuses to read a JSON file, which says what it is, as something else.
@@ -113,49 +111,26 @@ func fromTranscript(g game.Game, t game.Transcript) (Record, error) {
 }
 
 // printable keeps a stranger's text from steering the terminal that shows it.
-func printable(text string) string {
+func printable(name string) string {
 	return strings.Map(func(c rune) rune {
 		if !unicode.IsPrint(c) {
 			return ' '
 		}
 		return c
-	}, text)
+	}, name)
 }
 
-// Editors and web pages add these, and DOS ends a file with Ctrl-Z.
-var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\u00a0", " ", "\x1a", "")
-
-// decode returns a file's text with "\n" for line ends. Bytes of other character
-// sets than Unicode, which only comments and names hold, stay as they are.
+// decode returns a file's text with "\n" for line ends.
 func decode(data []byte) (string, error) {
 	if len(data) > MaxBytes {
 		return "", fmt.Errorf("the file is larger than any record, which has at most %d bytes", MaxBytes)
 	}
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
+	content := text.Tidy(string(text.Decode(data)))
+	if strings.Contains(content, "\x00") {
+		return "", errors.New("the file is not text, or is UTF-16 without a byte order mark: save it as UTF-8")
 	}
-	text := string(data)
-	if order != nil {
-		if len(data)%2 != 0 {
-			return "", errors.New("the file is UTF-16 text that is cut short, or is not text")
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
-	}
-	text = tidy.Replace(text)
-	if strings.Contains(text, "\x00") {
-		return "", errors.New("the file is not text, so it is not a record")
-	}
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(content) == "" {
 		return "", errors.New("the file is empty")
 	}
-	return text, nil
+	return content, nil
 }

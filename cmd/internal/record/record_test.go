@@ -42,16 +42,15 @@ func savings(text string) map[string]string {
 		little, big = append(little, byte(unit), byte(unit>>8)), append(big, byte(unit>>8), byte(unit))
 	}
 	return map[string]string{
-		"plain":        text,
-		"CRLF":         strings.ReplaceAll(text, "\n", "\r\n"),
-		"CR":           strings.ReplaceAll(text, "\n", "\r"),
-		"BOM":          "\ufeff" + text,
-		"blank lines":  "\n " + strings.ReplaceAll(text, "\n", " \t\n\n") + "\n\x1a",
-		"capitals":     strings.ToUpper(text),
-		"lower case":   strings.ToLower(text),
-		"UTF-16LE":     string(little),
-		"UTF-16BE":     string(big),
-		"UTF-16 alone": string(little[2:]),
+		"plain":       text,
+		"CRLF":        strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":          strings.ReplaceAll(text, "\n", "\r"),
+		"BOM":         "\ufeff" + text,
+		"blank lines": "\n " + strings.ReplaceAll(text, "\n", " \t\n\n") + "\n\x1a",
+		"capitals":    strings.ToUpper(text),
+		"lower case":  strings.ToLower(text),
+		"UTF-16LE":    string(little),
+		"UTF-16BE":    string(big),
 	}
 }
 
@@ -147,6 +146,8 @@ func TestRefusesWithCauseAndPlace(t *testing.T) {
 		{"", "Dear diary", "", `"Dear" is not a first move in any game`},
 		{"", " \n", "", "empty"},
 		{"", "\x89PNG\x00\x00", "", "not text"},
+		{"", "h\x008\x00", "", "UTF-16 without a byte order mark"},
+		{"", "\xff\xfeh\x001\x000", "", "move 1"},
 		{"", strings.Repeat(" ", record.MaxBytes+1), "", "larger than any record"},
 	} {
 		if _, err := verify(c.name, []byte(c.text), record.Hints{Mode: c.mode}); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -17,8 +18,8 @@ import (
 const MaxOpeningsBytes = 16 << 20
 
 var (
-	// Editors and word processors put these in.
-	tidy    = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "−", "-", "–", "-")
+	// Word processors turn the minus of an offset into these.
+	dashes  = strings.NewReplacer("−", "-", "–", "-")
 	comment = regexp.MustCompile("(#|//|```).*")
 	// A spreadsheet's error would pass for a comment, and take the rest of its line along.
 	sheetError = regexp.MustCompile(`#(N/A|[A-Z/0]+[!?])`)
@@ -30,9 +31,9 @@ var (
 // ReadOpenings reads one opening from each line: moves, cells run together (h8i9),
 // or x,y offsets from the centre as Gomocup lists them. It returns them in the
 // spelling of the log.
-func ReadOpenings(mode *game.BoardMode, text string) ([]string, error) {
+func ReadOpenings(mode *game.BoardMode, content string) ([]string, error) {
 	var openings []string
-	for i, line := range strings.Split(tidy.Replace(text), "\n") {
+	for i, line := range strings.Split(dashes.Replace(text.Tidy(content)), "\n") {
 		if broken := sheetError.FindString(line); broken != "" {
 			return nil, fmt.Errorf("line %d: %s is a spreadsheet's error, where a move should be", i+1, broken)
 		}

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/internal/text"
 )
 
 // maxLineBytes is the longest typed line.
@@ -60,7 +61,7 @@ func (a *app) readLine() {
 	}
 	a.queued = append(a.queued, func() tea.Msg {
 		more := r.scanner.Scan()
-		line, _, _ := strings.Cut(strings.TrimPrefix(r.scanner.Text(), "\ufeff"), "#")
+		line, _, _ := strings.Cut(string(text.Decode(r.scanner.Bytes())), "#")
 		err := r.scanner.Err()
 		if errors.Is(err, bufio.ErrTooLong) {
 			err = fmt.Errorf("a typed line has at most %d bytes", maxLineBytes)

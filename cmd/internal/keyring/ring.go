@@ -17,6 +17,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/arcade/arcade/app/node"
 )
 
 // Errors that callers tell apart, with errors.Is.
@@ -44,6 +46,9 @@ type Ring struct{ dir string }
 // Open returns the ring in dir, which is made when the first key is stored.
 func Open(dir string) Ring { return Ring{dir} }
 
+// In returns the ring of a home.
+func In(home node.Home) Ring { return Open(filepath.Join(string(home), "keys")) }
+
 func stem(name string, role Role) string {
 	if windowsDevice.MatchString(name) {
 		name = "_" + name
@@ -56,6 +61,17 @@ func stem(name string, role Role) string {
 
 func (r Ring) path(name string, role Role) string {
 	return filepath.Join(r.dir, stem(name, role)+extension)
+}
+
+// Accounts returns the names that the ring holds a key of. Like List, it returns what
+// it can read even along with an error.
+func (r Ring) Accounts() ([]string, error) {
+	keys, err := r.List()
+	var names []string
+	for _, key := range keys {
+		names = append(names, key.Name)
+	}
+	return slices.Compact(names), err
 }
 
 // List returns the keys by name, an active key before a play key. It returns every

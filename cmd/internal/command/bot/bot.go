@@ -1,0 +1,195 @@
+package bot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/bot"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/engine"
+	"github.com/arcade/arcade/x/game"
+)
+
+type botFlags struct {
+	playerFlags
+	terms                             arg.TermsFlags
+	modes, from, targets              []string
+	only, minClock, maxClock          string
+	lobby, postInLobby, noPlain, loud bool
+}
+
+func botCommand(env *command.Env) *cobra.Command {
+	var f botFlags
+	cmd := &cobra.Command{
+		Use:   "bot GAME",
+		Short: "Accept challenges and play them, with the built-in bot or an engine",
+		Long: `Accept challenges and play them, with the built-in bot or an engine.
+
+The bot plays every running match of its account in the game, so it goes on where
+it stopped. --clock, --opening, --first, --takebacks and --expires are the terms of
+its own challenges. --mode and --rated are too, and are also the defaults of
+--modes and --only.`,
+		Example: `  arcade bot gomoku --as bob
+  arcade bot gomoku --engine ./pbrain-mine --modes renju --only rated --max-clock 10m
+  arcade bot gomoku --challenge alice,carol --rated --clock 1m+1s --games 50`,
+	}
+	cmd.RunE = env.Online(func(node *client.Client, args []string) error {
+		b, err := newBot(env, node, cmd, &f, args[0])
+		if err != nil {
+			return err
+		}
+		release, err := claim(env, node, b.Name(), b.Game.Name, true)
+		if release == nil {
+			return cmp.Or(err, fmt.Errorf("a bot or a series of this home plays %s as %s already: stop it first", b.Game.Name, b.Name()))
+		}
+		defer release()
+		return b.Run(env.Ctx)
+	})
+	f.addFlags(cmd, "stop after `N` matches")
+	f.terms.AddTo(cmd)
+	flags := cmd.Flags()
+	f.terms.First, flags.Lookup("first").DefValue = "random", "random"
+	flags.StringSliceVar(&f.modes, "modes", nil, "accept only these `MODES`, with commas between")
+	flags.StringSliceVar(&f.from, "from", nil, "accept only from these `NAMES`")
+	flags.StringVar(&f.only, "only", "", "accept only rated or only unrated matches")
+	flags.StringVar(&f.minClock, "min-clock", "", "accept no total, or limit for a move, under this `TIME`")
+	flags.StringVar(&f.maxClock, "max-clock", "", "accept none over this `TIME`, and no match without a clock")
+	flags.BoolVar(&f.lobby, "lobby", false, "also accept challenges to anyone")
+	flags.BoolVar(&f.noPlain, "no-plain", false, "do not answer in plain games")
+	flags.StringSliceVar(&f.targets, "challenge", nil, "keep challenging these `NAMES`")
+	flags.BoolVar(&f.postInLobby, "challenge-lobby", false, "keep challenging anyone")
+	flags.BoolVar(&f.loud, "moves", false, "also print each move in a match")
+	return cmd
+}
+
+func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFlags, typed string) (b bot.Bot, err error) {
+	if err := f.check(cmd); err != nil {
+		return b, err
+	}
+	b = bot.Bot{Lobby: f.lobby, Plain: !f.noPlain, Targets: arg.Words(f.targets), Slots: f.slots(f.engine != ""), Quota: f.games}
+	if f.postInLobby {
+		b.Targets = append(b.Targets, "")
+	}
+	for _, term := range []string{"clock", "opening", "first", "takebacks", "expires"} {
+		if len(b.Targets) == 0 && cmd.Flags().Changed(term) {
+			return b, arg.Usage("--%s is a term of the bot's own challenges, so it needs --challenge or --challenge-lobby", term)
+		}
+	}
+	if b.Game, err = chainGame(env, node, typed); err != nil {
+		return b, err
+	}
+	if b.Invite, err = f.terms.Invite(cmd, b.Game, ""); err != nil {
+		return b, err
+	}
+	if b.Filter, err = f.filter(b.Game); err != nil {
+		return b, err
+	}
+	me, err := signing.Me(env)
+	if err != nil {
+		return b, err
+	}
+	if slices.Contains(b.Targets, me) {
+		return b, arg.Usage("%s cannot challenge %[1]s", me)
+	}
+	for _, name := range arg.Words(slices.Concat(f.targets, f.from)) {
+		if _, err := node.Account(env.Ctx, name); err != nil {
+			return b, err
+		}
+	}
+	program, err := f.command(f.engine, b.Game)
+	if err != nil {
+		return b, err
+	}
+	if program != nil {
+		if b.Filter.Modes, err = playableModes(env, program, b.Game, b.Filter.Modes); err != nil {
+			return b, err
+		}
+	}
+	if b.Invite.Mode == "" && len(b.Filter.Modes) > 0 {
+		b.Invite.Mode = b.Filter.Modes[0]
+	}
+	mode, err := b.Game.Board(b.Invite.Mode)
+	if err == nil && program != nil && !slices.Contains(b.Filter.Modes, mode.Name) {
+		err = program.Check(env.Ctx, mode)
+	}
+	if err != nil {
+		return b, err
+	}
+	var printing sync.Mutex
+	b.Seat, err = newPlayer(env, node, me, program, func(event bot.Event) {
+		if event.Type != "move" || f.loud {
+			printing.Lock()
+			defer printing.Unlock()
+			_ = env.Print(event, "%s %s", event.Time.Format(time.TimeOnly), event.Message)
+		}
+	})
+	return b, err
+}
+
+func (f *botFlags) filter(g game.Game) (filter bot.Filter, err error) {
+	filter.From, filter.Modes = arg.Words(f.from), arg.Words(f.modes)
+	if filter.Modes == nil {
+		filter.Modes = arg.Words([]string{f.terms.Mode})
+	}
+	for _, name := range filter.Modes {
+		if _, err := g.Board(name); err != nil {
+			return filter, err
+		}
+	}
+	switch only := arg.Word(f.only); only {
+	case "", "rated", "unrated", "any":
+		filter.OnlyRated, filter.OnlyUnrated = only == "rated" || only == "" && f.terms.Rated, only == "unrated"
+	default:
+		return filter, arg.Usage("--only is rated, unrated or any, not %q", f.only)
+	}
+	var minErr, maxErr error
+	filter.MinClock, minErr = row.ParseDuration(cmp.Or(f.minClock, "0"))
+	filter.MaxClock, maxErr = row.ParseDuration(cmp.Or(f.maxClock, "0"))
+	if err := cmp.Or(minErr, maxErr); err != nil {
+		return filter, arg.Usage("--min-clock and --max-clock bound the total, without the increment: %s", err)
+	}
+	if filter.MaxClock != 0 && filter.MinClock > filter.MaxClock {
+		return filter, arg.Usage("--min-clock is over --max-clock")
+	}
+	return filter, nil
+}
+
+// playableModes tries an engine in the modes that were asked for, which must all
+// work. If none were, it finds those that do: many engines know one size of board.
+func playableModes(env *command.Env, program *engine.Command, g game.Game, asked []string) (playable []string, err error) {
+	verdicts := map[string]error{}
+	var refusals []error
+	for i, mode := range g.Boards {
+		if mode.Protocol == nil && asked == nil || asked != nil && !slices.Contains(asked, mode.Name) {
+			continue
+		}
+		var start string
+		if mode.Protocol != nil {
+			start = fmt.Sprint(mode.Protocol.Start)
+		}
+		if _, tried := verdicts[start]; !tried {
+			if verdicts[start] = program.Check(env.Ctx, &g.Boards[i]); verdicts[start] != nil {
+				refusals = append(refusals, verdicts[start])
+			}
+		}
+		if verdicts[start] == nil {
+			playable = append(playable, mode.Name)
+		}
+	}
+	if refusals != nil && (asked != nil || playable == nil) {
+		return nil, refusals[0]
+	}
+	for _, refusal := range refusals {
+		env.Warn("Note: %s", refusal)
+	}
+	return playable, nil
+}

@@ -1,0 +1,137 @@
+package eos
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/suggest"
+)
+
+// contractAction is an action as the EOS contract spells it.
+type contractAction struct {
+	// fields are in the order of an array, and those in optional may follow.
+	fields, optional []string
+	build            func(act *pb.Act) pb.ActionKind
+}
+
+var (
+	playerFields = []string{"challenger", "host", "by"}
+	matchFields  = []string{"id", "revision"}
+
+	contractActions = map[string]contractAction{
+		"create":  {fields: playerFields[:2], optional: []string{"mode"}},
+		"move":    {[]string{"challenger", "host", "by", "row", "column"}, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Move{Move: a} }},
+		"restart": {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Restart{Restart: a} }},
+		"close":   {playerFields[:2], matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Close{Close: a} }},
+		"undo":    {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Undo{Undo: a} }},
+		"resign":  {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Resign{Resign: a} }},
+		"draw":    {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Draw{Draw: a} }},
+	}
+)
+
+func actionNames() []string { return slices.Sorted(maps.Keys(contractActions)) }
+
+// parseAction reads an action's data: an object, or an array in the order of its fields.
+func parseAction(gameName, name string, data []byte, signer string) (pb.ActionKind, error) {
+	action, known := contractActions[arg.Word(name)]
+	if !known {
+		return nil, fmt.Errorf("unknown action %q%s", name, suggest.Hint(name, actionNames()))
+	}
+	values, err := action.read(data)
+	if err != nil {
+		return nil, fmt.Errorf("the data of %s: %w", arg.Word(name), err)
+	}
+	if action.build == nil {
+		return &pb.Action_Create{Create: &pb.Create{Game: gameName, Challenger: values["challenger"], Host: values["host"], Mode: values["mode"]}}, nil
+	}
+	numbers := map[string]int64{}
+	for _, field := range []string{"row", "column", "id", "revision"} {
+		if text, given := values[field]; given {
+			// A cell far off the board is still the chain's to refuse, after its other checks.
+			numbers[field], err = strconv.ParseInt(text, 10, 64)
+			if errors.Is(err, strconv.ErrSyntax) || numbers[field] < 0 && slices.Contains(matchFields, field) {
+				return nil, fmt.Errorf("the data of %s: %q is a whole number, not %.40q", arg.Word(name), field, text)
+			}
+		}
+	}
+	act := &pb.Act{Game: gameName, Challenger: values["challenger"], Host: values["host"], By: signer, Id: uint64(numbers["id"]), Revision: uint64(numbers["revision"])}
+	if by, given := values["by"]; given {
+		act.By = by
+	}
+	if _, given := values["row"]; given {
+		coordinate := func(field string) int { return int(max(-1e9, min(numbers[field], 1e9))) }
+		act.Move = game.Point{Row: coordinate("row"), Column: coordinate("column")}.String()
+	}
+	return action.build(act), nil
+}
+
+// read returns the fields as text in lower case, whether they were quoted or not.
+func (a contractAction) read(data []byte) (map[string]string, error) {
+	names := slices.Concat(a.fields, a.optional)
+	if err := checkJSON(data); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	opening, _ := decoder.Token()
+	if opening != json.Delim('{') && opening != json.Delim('[') {
+		return nil, fmt.Errorf("it must be an object or an array of %s", strings.Join(a.fields, ", "))
+	}
+	values := map[string]string{}
+	for decoder.More() {
+		var name string
+		switch {
+		case opening == json.Delim('{'):
+			key, _ := decoder.Token()
+			name = arg.Word(key.(string))
+		case len(values) < len(names):
+			name = names[len(values)]
+		default:
+			return nil, fmt.Errorf("it has more values than %s", strings.Join(names, ", "))
+		}
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("unknown field %.40q%s", name, suggest.Hint(name, names))
+		}
+		if _, twice := values[name]; twice {
+			return nil, fmt.Errorf("the field %q is there twice", name)
+		}
+		switch value, _ := decoder.Token(); value.(type) {
+		case string, json.Number:
+			values[name] = arg.Word(fmt.Sprint(value))
+		default:
+			return nil, fmt.Errorf("the field %q must be a name or a number", name)
+		}
+	}
+	for _, name := range a.fields {
+		if _, given := values[name]; !given {
+			return nil, fmt.Errorf("the field %q is missing; the fields are %s", name, strings.Join(a.fields, ", "))
+		}
+	}
+	return values, nil
+}
+
+// checkJSON says where JSON is broken.
+func checkJSON(data []byte) error {
+	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
+	if !broken {
+		return nil
+	}
+	read := data[:max(0, syntax.Offset-1)]
+	place := fmt.Sprintf("line %d, column %d", 1+bytes.Count(read, []byte("\n")), len(read)-bytes.LastIndexByte(read, '\n'))
+	if bytes.ContainsAny(data, "“”") {
+		return fmt.Errorf(`the JSON is broken at %s: use straight quotes (") in place of curly ones`, place)
+	}
+	if !bytes.ContainsRune(data, '"') && len(bytes.TrimSpace(data)) > 0 {
+		return fmt.Errorf("the JSON is broken at %s: %w; names need double quotes, which a shell removes unless the whole is in single quotes", place, syntax)
+	}
+	return fmt.Errorf("the JSON is broken at %s: %w", place, syntax)
+}

@@ -1,0 +1,190 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/draw"
+)
+
+func inboxCommand(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "inbox [PLAYER]",
+		Aliases: []string{"status", "list"},
+		Short:   "List your games and challenges, and where it is your turn",
+		Example: "  arcade inbox --as bob",
+		RunE: env.Online(func(node *client.Client, args []string) error {
+			me, err := signing.NameOrMe(env, args)
+			if err != nil {
+				return err
+			}
+			inbox, err := node.Inbox(env.Ctx, me)
+			if err != nil {
+				return err
+			}
+			sections := slices.DeleteFunc([]string{
+				gamesTable(me, inbox.Matches), challengesTable(append(inbox.Received.Rows, inbox.Sent...)),
+			}, func(section string) bool { return section == "" })
+			return env.Print(inbox, "%s", cmp.Or(strings.Join(sections, "\n"), me+` has no games and no challenges. See "arcade lobby".`))
+		}),
+	}
+}
+
+func gamesTable(me string, matches []row.Match) string {
+	if len(matches) == 0 {
+		return ""
+	}
+	var mine, others []string
+	for _, m := range matches {
+		id, status, clock := "plain", draw.Status(m), ""
+		if m.ID != 0 {
+			id = strconv.FormatUint(m.ID, 10)
+		}
+		if m.Clocks != nil && me == m.Host {
+			clock = draw.Clock(m.Clocks.HostMS)
+		} else if m.Clocks != nil {
+			clock = draw.Clock(m.Clocks.ChallengerMS)
+		}
+		list := &others
+		if m.Winner == "none" && m.Turn == me {
+			list, status = &mine, "your turn"
+		}
+		if kind := offerTo(me, m); kind != "" {
+			status += ", " + kind + " offered"
+		}
+		*list = append(*list, fmt.Sprintf("%s\t%s %s\t%s\t%s\t%d\t%s\t%s", id, m.GameName, m.Mode, m.Opponent(me), m.Host, len(m.Moves), status, clock))
+	}
+	return draw.Table(slices.Concat([]string{"MATCH\tGAME\tOPPONENT\tHOST\tMOVES\tSTATUS\tCLOCK"}, mine, others)...)
+}
+
+func challengesTable(challenges []row.Challenge) string {
+	if len(challenges) == 0 {
+		return ""
+	}
+	lines := []string{"CHALLENGE\tGAME\tFROM\tTO\tFIRST\tTERMS"}
+	for _, c := range challenges {
+		first := map[string]string{"sender": c.From, "receiver": cmp.Or(c.To, "whoever accepts"), "random": "random"}[c.Starter]
+		lines = append(lines, fmt.Sprintf("%d\t%s %s\t%s\t%s\t%s\t%s", c.ID, c.Game, c.Mode, c.From, cmp.Or(c.To, "anyone"), first, draw.Terms(c.Terms)))
+	}
+	return draw.Table(lines...)
+}
+
+func lobbyCommand(env *command.Env) *cobra.Command {
+	var query client.ChallengeQuery
+	cmd := &cobra.Command{
+		Use:     "lobby [GAME]",
+		Short:   "List the challenges that anyone may accept",
+		Example: "  arcade lobby gomoku",
+		RunE: env.Online(func(node *client.Client, args []string) error {
+			page, err := node.Challenges(env.Ctx, query)
+			if err != nil {
+				return err
+			}
+			if len(args) > 0 {
+				g, err := arg.BoardGame(env.Games, args[0])
+				if err != nil {
+					return err
+				}
+				page.Rows = slices.DeleteFunc(page.Rows, func(c row.Challenge) bool { return c.Game != g.Name })
+			}
+			return env.Print(page, "%s%s", cmp.Or(challengesTable(page.Rows), "Nobody is waiting. Be the first with \"arcade challenge GAME\".\n"), draw.NextPage("start", page.NextKey))
+		}),
+	}
+	cmd.Flags().StringVar(&query.Start, "start", "", "begin with the challenges of this `NAME`")
+	return cmd
+}
+
+func historyCommand(env *command.Env) *cobra.Command {
+	var page client.Paging
+	var runs, all bool
+	cmd := &cobra.Command{
+		Use:     "history [PLAYER]",
+		Short:   "List a player's finished matches, or their runs",
+		Example: "  arcade history alice\n  arcade history --runs",
+		RunE: env.Online(func(node *client.Client, args []string) (err error) {
+			var player string
+			if !all {
+				if player, err = signing.NameOrMe(env, args); err != nil {
+					return err
+				}
+			}
+			if runs {
+				kept, err := node.Runs(env.Ctx, player, page)
+				if err != nil {
+					return err
+				}
+				return env.Print(kept, "%s%s", runsTable(kept.Rows), draw.NextPage("before", kept.NextKey))
+			}
+			records, err := node.Records(env.Ctx, client.RecordQuery{Player: player, Paging: page})
+			if err != nil {
+				return err
+			}
+			return env.Print(records, "%s%s", recordsTable(records.Rows), draw.NextPage("before", records.NextKey))
+		}),
+	}
+	cmd.Flags().BoolVar(&runs, "runs", false, "list one-player runs and imported records")
+	cmd.Flags().BoolVar(&all, "all", false, "list everybody's matches")
+	cmd.Flags().IntVar(&page.Limit, "limit", 20, "the most rows")
+	cmd.Flags().StringVar(&page.Before, "before", "", "the `KEY` that the page before ended with")
+	cmd.MarkFlagsMutuallyExclusive("runs", "all")
+	return cmd
+}
+
+func recordsTable(records []row.Match) string {
+	if len(records) == 0 {
+		return "No match has finished yet.\n"
+	}
+	lines := []string{"MATCH\tENDED\tGAME\tFIRST\tSECOND\tRATED\tRESULT"}
+	for _, m := range records {
+		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%s\t%s\t%s\t%s",
+			m.ID, m.EndedAt.Local().Format(draw.TimeLayout), m.GameName, m.Mode, m.Host, m.Challenger, draw.YesNo(m.Ratings != nil), draw.Status(m)))
+	}
+	return draw.Table(lines...)
+}
+
+func runsTable(runs []row.Run) string {
+	if len(runs) == 0 {
+		return "No run is kept yet.\n"
+	}
+	lines := []string{"RUN\tSUBMITTED\tGAME\tSCORE\tSTANDING"}
+	for _, r := range runs {
+		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%d\t%s", r.ID, r.SubmittedAt.Local().Format(draw.TimeLayout), r.Game, r.Mode, r.Score, r.Standing))
+	}
+	return draw.Table(lines...)
+}
+
+func versusCommand(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "versus OPPONENT [PLAYER]",
+		Short:   "Show how you, or another player, have done against an opponent",
+		Example: "  arcade versus bob",
+		RunE: env.Online(func(node *client.Client, args []string) error {
+			player, err := signing.NameOrMe(env, args[1:])
+			if err != nil {
+				return err
+			}
+			rivalries, err := node.Versus(env.Ctx, player, arg.Word(args[0]))
+			if err != nil {
+				return err
+			}
+			lines := []string{"GAME\tPLAYER\tOPPONENT\tWINS\tDRAWS\tLOSSES\tRATED"}
+			for _, r := range rivalries {
+				lines = append(lines, fmt.Sprintf("%s %s\t%s\t%s\t%d\t%d\t%d\t%d", r.Game, r.Mode, r.Player, r.Opponent, r.Wins, r.Draws, r.Losses, r.Rated))
+			}
+			if len(rivalries) == 0 {
+				lines = []string{fmt.Sprintf("%s and %s have finished no match.", player, arg.Word(args[0]))}
+			}
+			return env.Print(row.Page[row.Rivalry]{Rows: rivalries}, "%s", draw.Table(lines...))
+		}),
+	}
+}

@@ -1,0 +1,147 @@
+package node
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/keyring"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/machine"
+)
+
+func devCommand(env *command.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "dev",
+		Short: "Run a chain of your own, to play or to try things out",
+		Long: "Run a chain with one validator. It makes or reopens the home, adds the accounts that are missing,\n" +
+			"and switches on the games and versions that are new in this program. Its keys have no passphrase.",
+		Example: "  arcade dev\n  arcade dev --accounts ann,ben --listen 0.0.0.0",
+	}
+	chain, where := addChainFlags(cmd, "alice", "bob"), addListenFlags(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if err := chain.check(); err != nil {
+			return err
+		}
+		if !env.Home().HasChain() {
+			config := node.DefaultConfig()
+			config.Kind, config.Log.Level = node.Dev, "warn"
+			if err := createChain(env, config, chain); err != nil {
+				return err
+			}
+		}
+		config, err := env.Home().Config()
+		if err != nil {
+			return err
+		}
+		if config.Kind != node.Dev {
+			return fmt.Errorf(`%s was not made by "arcade dev": run it with "arcade start", or choose another --home`, env.Home())
+		}
+		where.apply(&config)
+		return runNode(env, config, func(running *node.Node) (string, error) {
+			// Whatever --node says, what follows is meant for this node.
+			connection, err := env.Connect(running.URL())
+			if err != nil {
+				return "", err
+			}
+			if !cmd.Flags().Changed("sign-up") {
+				chain.signUp = ""
+			}
+			if err := upgradeDev(env, connection, config.Name, chain.signUp); err != nil {
+				return "", err
+			}
+			return devAdvice(env, running, chain.accounts), addAccounts(env, connection, config.Name, chain.accounts)
+		})
+	}
+	return cmd
+}
+
+// upgradeDev has the chain's one validator vote in whatever this program knows and
+// the chain does not.
+func upgradeDev(env *command.Env, connection *client.Client, validator, signUp string) error {
+	info, err := connection.Info(env.Ctx)
+	if err != nil {
+		return err
+	}
+	var changes []*pb.Change
+	for protocol := info.Protocol + 1; protocol <= machine.Protocol; protocol++ {
+		changes = append(changes, &pb.Change{Kind: &pb.Change_RaiseProtocol{RaiseProtocol: protocol}})
+	}
+	for _, g := range env.Games.Newest() {
+		if !slices.ContainsFunc(info.Games, func(on *pb.GameVersion) bool { return on.Name == g.Name && on.Rules >= g.Rules }) {
+			changes = append(changes, &pb.Change{Kind: &pb.Change_EnableGame{EnableGame: &pb.GameVersion{Name: g.Name, Rules: g.Rules}}})
+		}
+	}
+	if signUp != "" && signUp != info.SignUp {
+		changes = append(changes, &pb.Change{Kind: &pb.Change_SetSignUp{SetSignUp: pb.SignUp(pb.SignUp_value[strings.ToUpper(signUp)])}})
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	if validators, err := connection.Validators(env.Ctx); err != nil || len(validators) > 1 {
+		env.Warn(`This chain has other validators, so an upgrade takes a vote: see "arcade council".`)
+		return err
+	}
+	signer, err := signing.Signer(env, validator, keyring.Active)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		receipt, err := signer.Send(env.Ctx, &pb.Action_Propose{Propose: change})
+		if err == nil && change.GetSetSignUp() == pb.SignUp_SIGN_UP_UNSET {
+			_, err = signer.Send(env.Ctx, &pb.Action_Ready{Ready: &pb.Ready{Id: receipt.IDs[0]}})
+		}
+		if err != nil {
+			return fmt.Errorf("upgrading the chain: %w", err)
+		}
+	}
+	return nil
+}
+
+func addAccounts(env *command.Env, connection *client.Client, validator string, names []string) error {
+	for _, name := range names {
+		if _, err := connection.Account(env.Ctx, name); pb.CodeOf(err) != pb.Code_UNKNOWN_ACCOUNT {
+			if err != nil {
+				return err
+			}
+			if _, err := env.Keyring().Get(name, keyring.Active); err != nil {
+				env.Warn("This home cannot sign for %s: %s", name, err)
+			}
+			continue
+		}
+		key, _, err := signing.EnsureKey(env, name, keyring.Active)
+		if err != nil {
+			return err
+		}
+		signer, err := signing.Signer(env, validator, keyring.Active)
+		if err != nil {
+			return err
+		}
+		if _, err := signer.Send(env.Ctx, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: name, PublicKey: key.PublicKey}}); err != nil {
+			return fmt.Errorf("adding the account %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func devAdvice(env *command.Env, running *node.Node, accounts []string) string {
+	if len(accounts) == 0 {
+		return ""
+	}
+	me := " --as " + accounts[0] + env.HomeArgument()
+	advice := fmt.Sprintf("Accounts: %s. Open %s in a browser, or in another terminal:\n\n  arcade play%s\n", strings.Join(accounts, ", "), running.URL(), me)
+	for _, g := range env.Games {
+		if len(accounts) > 1 && len(g.Boards) > 0 {
+			moves := g.Boards[0].Start().Legal()
+			advice += fmt.Sprintf("  arcade create %[1]s %[2]s%[3]s\n  arcade move %[1]s %[2]s %[4]s%[3]s\n", g.Name, accounts[1], me, moves[len(moves)/2])
+			break
+		}
+	}
+	return advice + "\n"
+}

@@ -1,0 +1,79 @@
+package node
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// listenFlags say where a node serves.
+type listenFlags struct {
+	cmd            *cobra.Command
+	port, peerPort uint16
+	listen         string
+}
+
+func addListenFlags(cmd *cobra.Command) *listenFlags {
+	f := &listenFlags{cmd: cmd}
+	cmd.Flags().Uint16Var(&f.port, "port", 8888, "the port to serve on; 0 picks a free one")
+	cmd.Flags().StringVar(&f.listen, "listen", "", "the `ADDR` to listen on, such as 0.0.0.0 to let friends in (default loopback)")
+	return f
+}
+
+// withPeerPort is for a command whose node others may have to reach through a firewall.
+func (f *listenFlags) withPeerPort() *listenFlags {
+	f.cmd.Flags().Uint16Var(&f.peerPort, "peer-port", 0, "the port that other nodes connect to (default a free one, which the home keeps)")
+	return f
+}
+
+func (f *listenFlags) apply(config *node.Config) {
+	if f.peerPort != 0 {
+		config.SetPeerPort(int(f.peerPort))
+	}
+	if f.cmd.Flags().Changed("port") {
+		config.SetPort(int(f.port))
+	}
+	if f.listen != "" {
+		config.Listen(f.listen)
+	}
+}
+
+// chainFlags describe a new chain.
+type chainFlags struct {
+	accounts        []string
+	signUp, chainID string
+}
+
+func addChainFlags(cmd *cobra.Command, accounts ...string) *chainFlags {
+	f := new(chainFlags)
+	cmd.Flags().StringSliceVar(&f.accounts, "accounts", accounts, "the `NAMES` to make keys and accounts for")
+	f.addRules(cmd)
+	return f
+}
+
+func (f *chainFlags) addRules(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.signUp, "sign-up", "anyone", "who may create an account on a new chain: anyone, or only the invited")
+	cmd.Flags().StringVar(&f.chainID, "chain-id", "", "the name of a new chain (default a random one)")
+}
+
+// check puts the flags in the chain's spelling.
+func (f *chainFlags) check() error {
+	if f.signUp = arg.Word(f.signUp); f.signUp != "anyone" && f.signUp != "invited" {
+		return arg.Usage("--sign-up is anyone or invited, not %q", f.signUp)
+	}
+	var names []string
+	for _, typed := range f.accounts {
+		if err := pb.CheckName(arg.Word(typed)); err != nil {
+			return arg.Usage("%w", err)
+		}
+		if !slices.Contains(names, arg.Word(typed)) {
+			names = append(names, arg.Word(typed))
+		}
+	}
+	f.accounts = names
+	return nil
+}

@@ -1,0 +1,124 @@
+package play
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/proof"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/internal/text"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+const certificateFormat = "certificate"
+
+// exportCertificate writes the node's certificate, once it has passed the check that
+// its reader will make, if the home trusts the chain.
+func exportCertificate(env *command.Env, node *client.Client, id uint64, out string) error {
+	file, err := node.Certificate(env.Ctx, id)
+	if err != nil {
+		return err
+	}
+	var claimed struct {
+		ChainID string `json:"chain_id"`
+		Record  row.Certified
+	}
+	if err := json.Unmarshal(file, &claimed); err != nil || claimed.Record.ID != id {
+		return fmt.Errorf("%w: the node answered with something else than the certificate of %d", trust.ErrUnproved, id)
+	}
+	root, err := proof.New(env).Root()
+	switch {
+	case errors.Is(err, proof.ErrNoRoot) || err == nil && root.ChainID != claimed.ChainID:
+		env.Warn(`Note: the certificate was not checked, since this home trusts no validators of %q. See "arcade trust --help".`, claimed.ChainID)
+	case err != nil:
+		return err
+	default:
+		if _, err := root.Certificate(file); err != nil {
+			return err
+		}
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, file, "", "  "); err != nil {
+		return err
+	}
+	if out == "" || out == "-" {
+		return env.Print(file, "%s", indented.String())
+	}
+	if err := writeOut(out, append(indented.Bytes(), '\n')); err != nil {
+		return err
+	}
+	return env.Print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)
+}
+
+// readVerifiable returns a file as it is and, if it is a certificate, also as UTF-8.
+func readVerifiable(env *command.Env, name string) (raw, certificate []byte, err error) {
+	from, err := env.OpenInput(name)
+	if err == nil {
+		defer from.Close()
+		raw, err = io.ReadAll(io.LimitReader(from, trust.MaxCertificateBytes+1))
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if decoded := text.Decode(raw); trust.IsCertificate(decoded) {
+		return raw, decoded, err
+	}
+	return raw, nil, err
+}
+
+func verifyCertificate(env *command.Env, prover *proof.Prover, name string, file []byte, hints record.Hints) error {
+	root, err := prover.Root()
+	if err != nil {
+		return err
+	}
+	proved, err := root.Certificate(file)
+	if err != nil {
+		return err
+	}
+	var r record.Record
+	switch stored := proved.Row.(type) {
+	case *pb.Match:
+		r = record.FromMatch(row.MatchOf(stored), root.ChainID)
+	case *pb.Run:
+		if r, err = record.FromRunRow(row.RunOf(stored), root.ChainID); err != nil {
+			return err
+		}
+	}
+	if g, _ := env.Games.Find(hints.Game); cmp.Or(g.Name, r.Game) != r.Game || cmp.Or(arg.Word(hints.Mode), r.Mode) != r.Mode {
+		return fmt.Errorf("the certificate is of %s %s, which is not what --game and --mode say", r.Game, r.Mode)
+	}
+	result, err := r.Check(env.Games)
+	if err != nil {
+		return fmt.Errorf("the validators signed a record that does not replay: %w", err)
+	}
+	line := struct {
+		fileResult
+		Record   row.Certified    `json:"record"`
+		Verified trust.AsOf       `json:"verified"`
+		Trusted  proof.TrustedRow `json:"trusted"`
+		Changes  int              `json:"validator_changes"`
+	}{fileResult{name, result}, proved.Record, proved.AsOf, root.Row(), proved.Changes}
+	return env.Print(line, "%s: %s\n  Certified: %s\n  Signed in header %d, after %s of validators\n  Trusted: %s",
+		name, describeResult(result), describeCertified(proved.Record), proved.AsOf.Header, draw.Count(proved.Changes, "change"), root)
+}
+
+func describeCertified(r row.Certified) string {
+	at := r.At.Format(time.DateTime + " MST")
+	if r.Table == "run" {
+		return fmt.Sprintf("run %d by %s%s, %s, submitted %s", r.ID, r.Player, map[bool]string{true: "'s bot"}[r.Bot], r.Standing, at)
+	}
+	result := cmp.Or(map[string]string{"draw": "drawn", "none": "no result"}[r.Winner], r.Winner+" won")
+	return fmt.Sprintf("%s match %d, %s against %s, %s (%s), ended %s", map[bool]string{true: "rated", false: "unrated"}[r.Rated], r.ID, r.Host, r.Challenger, result, r.Reason, at)
+}

@@ -1,0 +1,193 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/term"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+)
+
+type playFlags struct {
+	arg.TermsFlags
+	vs, seed, out          string
+	offline, bot, noSubmit bool
+}
+
+// The flags that make a challenge of a plain game, and those that only a run has.
+var (
+	challengeFlags = []string{"clock", "rated", "takebacks", "opening", "first", "expires"}
+	runFlags       = []string{"seed", "bot", "no-submit"}
+)
+
+func playCommand(env *command.Env) *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play [GAME]",
+		Short: "Play in the terminal; without a GAME, from a menu",
+		Long: "Play in the terminal; without a GAME, from a menu.\n\n" +
+			"--vs NAME resumes your game with that account, else accepts their challenge, else opens a plain game.\n" +
+			"With --clock, --rated or other terms it sends a challenge. Without a terminal, board games are played\n" +
+			"by lines on standard input.",
+		Example: `  arcade play
+  arcade play snake --mode fast
+  arcade play gomoku --vs bob --rated --clock 5m+3s
+  arcade play tictactoe --vs local
+  arcade play tetromino --bot --offline --out run.json`,
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		f.vs = cmp.Or(arg.Word(f.vs), "computer")
+		if err := f.check(cmd, len(args) > 0); err != nil {
+			return err
+		}
+		summary, err := playGame(env, cmd, f, args)
+		return errors.Join(err, printSummary(env, summary, f.out))
+	}
+	f.AddTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.vs, "vs", "", "the opponent in a board game: an account's `NAME`, local or computer (default computer)")
+	flags.BoolVar(&f.offline, "offline", false, "play with no node and no key, unranked")
+	flags.StringVar(&f.seed, "seed", "", "play on this seed, in `HEX`, unranked")
+	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run, with no screen")
+	flags.StringVar(&f.out, "out", "", "also write the last run or game to this `FILE`")
+	flags.BoolVar(&f.noSubmit, "no-submit", false, `save runs for "arcade submit", and do not send them`)
+	return cmd
+}
+
+func (f playFlags) live() bool { return f.vs != "computer" && f.vs != "local" }
+
+// given returns the first of the flags that the command line has, or "".
+func given(cmd *cobra.Command, names ...string) string {
+	if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// check refuses flags that would be without effect, before anything is played.
+func (f playFlags) check(cmd *cobra.Command, named bool) error {
+	if flag := given(cmd, "vs", "mode", "bot"); flag != "" && !named {
+		return arg.Usage("--%s needs a GAME", flag)
+	}
+	if flag := given(cmd, challengeFlags...); flag != "" && !f.live() {
+		return arg.Usage("--%s is a term of a challenge: name the opponent with --vs NAME", flag)
+	}
+	if flag := given(cmd, runFlags...); flag != "" && f.vs != "computer" {
+		return arg.Usage(`--%s is for a run, and does not go with --vs %s`, flag, f.vs)
+	}
+	if f.offline && f.live() {
+		return arg.Usage("a game with %s needs the node: leave out --offline, or play --vs local", f.vs)
+	}
+	if f.out == "" {
+		return nil
+	}
+	if f.out == "-" {
+		return arg.Usage("--out takes the name of a file")
+	}
+	if folder, err := os.Stat(filepath.Dir(f.out)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("--out %s: there is no folder %s", f.out, filepath.Dir(f.out))
+	}
+	if file, err := os.Stat(f.out); err == nil && file.IsDir() {
+		return fmt.Errorf("--out %s is a folder: name a file", f.out)
+	}
+	return checkNoKey(f.out)
+}
+
+func playGame(env *command.Env, cmd *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
+	s := newSession(env)
+	s.Player.Hold = f.noSubmit
+	if cmd.Flags().Changed("seed") {
+		seed, err := game.ParseSeed(f.seed)
+		if err != nil {
+			return none, arg.Usage("%w", err)
+		}
+		s.Player.Seed = &seed
+	}
+	if len(args) == 0 {
+		if err := signIn(env, &s, f, true); err != nil {
+			return none, err
+		}
+		return s.Menu(env.Ctx)
+	}
+	if f.vs == "computer" {
+		return playRuns(env, s, f, args[0])
+	}
+	g, err := arg.BoardGame(env.Games, args[0])
+	if err != nil {
+		return none, err
+	}
+	mode, err := g.Board(arg.Word(f.Mode))
+	if err != nil {
+		return none, err
+	}
+	if f.vs == "local" {
+		return s.Local(env.Ctx, g, mode)
+	}
+	if err := pb.CheckName(f.vs); err != nil {
+		return none, err
+	}
+	wish := play.Wish{Game: g.Name, Mode: arg.Word(f.Mode), Opponent: f.vs}
+	if given(cmd, challengeFlags...) != "" {
+		if wish.Invite, err = f.Invite(cmd, g, f.vs); err != nil {
+			return none, err
+		}
+	}
+	if err := signIn(env, &s, f, false); err != nil {
+		return none, err
+	}
+	return s.Meet(env.Ctx, wish)
+}
+
+func playRuns(env *command.Env, s term.Session, f playFlags, typed string) (none term.Summary, err error) {
+	g, err := env.Games.Find(typed)
+	if err != nil {
+		return none, err
+	}
+	if len(g.Runs) == 0 {
+		return none, arg.Usage("%s is for two players: add --vs NAME or --vs local", g.Name)
+	}
+	mode, err := g.Run(arg.Word(f.Mode))
+	if err != nil {
+		return none, err
+	}
+	if s.Lines = s.Lines || f.bot; s.Lines && !f.bot && mode.Tick != 0 {
+		return none, term.ErrNoTerminal
+	}
+	// A run that stays here needs a key only for its ticket.
+	f.offline = f.offline || f.noSubmit && (s.Player.Seed != nil || keyless(env))
+	summary := none
+	if err = signIn(env, &s, f, !s.Lines); err == nil && f.bot {
+		summary, err = playBot(env, s.Player, g, mode)
+	} else if err == nil {
+		summary, err = s.Run(env.Ctx, g, mode)
+	}
+	if errors.Is(err, client.ErrUnreachable) || err != nil && keyless(env) && !f.offline {
+		err = fmt.Errorf("%w (--offline plays without, unranked)", err)
+	}
+	return summary, err
+}
+
+func playBot(env *command.Env, player play.Player, g game.Game, mode *game.RunMode) (summary term.Summary, err error) {
+	run, err := player.Begin(env.Ctx, g, mode)
+	if err != nil {
+		return summary, err
+	}
+	err = run.PlayBot()
+	if result := run.Finish(); result != nil {
+		if summary.Runs, summary.Last = []*play.Result{result}, &result.Record; run.Sends() {
+			run.Send(env.Ctx, result)
+		}
+	}
+	return summary, err
+}

@@ -1,0 +1,127 @@
+package play
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/matches"
+	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/play"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+func watchCommand(env *command.Env) *cobra.Command {
+	var p matches.Picker
+	cmd := &cobra.Command{
+		Use:   "watch [GAME] [PLAYER] [PLAYER]",
+		Short: "Follow a match as it is played, until it ends",
+		Long: "Follow a match as it is played, until it ends. Name it by its ID, by the game and your opponent,\n" +
+			"or by the game and both players. Without a terminal, or with --json, print a line for each change.",
+		Example: "  arcade watch 12\n  arcade watch gomoku bob\n  arcade watch gomoku alice bob --json",
+		RunE: env.Online(func(node *client.Client, args []string) error {
+			table, err := findTable(env, node, p, args)
+			if err != nil {
+				return err
+			}
+			s := newSession(env)
+			if s.Player.Node = node; s.Lines || env.Flags.JSON {
+				return narrate(env, node, table)
+			}
+			summary, err := s.Watch(env.Ctx, table)
+			for _, note := range summary.Notes {
+				env.Warn("%s", note)
+			}
+			if err != nil || len(summary.Matches) == 0 {
+				return err
+			}
+			return matches.Print(env, summary.Matches[0], nil)
+		}),
+	}
+	p.AddFlags(cmd)
+	return cmd
+}
+
+func findTable(env *command.Env, node *client.Client, p matches.Picker, args []string) (table play.Table, err error) {
+	if len(args) == 1 && p.ID == 0 {
+		if p.ID, err = arg.ID(args[0]); err != nil {
+			return table, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
+		}
+	}
+	if p.ID != 0 {
+		table.ID = p.ID
+		state, err := table.Read(env.Ctx, node)
+		if err == nil && state == (play.State{}) {
+			err = pb.Code_NO_GAME.Errorf(`game doesn't exist: there is no match or challenge %d. A run is shown by "arcade replay"`, p.ID)
+		}
+		return table, err
+	}
+	if len(args) == 0 {
+		return table, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
+	}
+	g, err := arg.BoardGame(env.Games, args[0])
+	if err != nil {
+		return table, err
+	}
+	player, err := signing.NameOrMe(env, args[2:])
+	if err != nil {
+		return table, err
+	}
+	games, err := node.Between(env.Ctx, g.Name, player, arg.Word(args[1]))
+	if err != nil {
+		return table, err
+	}
+	if games = slices.DeleteFunc(games, func(m row.Match) bool { return p.Host != "" && m.Host != arg.Word(p.Host) }); len(games) == 0 {
+		return table, pb.Code_NO_GAME.Errorf("game doesn't exist between %s and %s in %s", arg.Word(args[1]), player, g.Name)
+	}
+	return play.TableOf(play.Likeliest(games)), nil
+}
+
+// narrate prints a line for how a match stands, and then one for each change.
+func narrate(env *command.Env, node *client.Client, table play.Table) error {
+	var before *row.Match
+	lost := false
+	read := func(row.Update) (play.State, error) { return table.Read(env.Ctx, node) }
+	for state, trouble := range play.Follow(env.Ctx, node, table.Topic(), read) {
+		if trouble != nil && !lost {
+			env.Warn("Trying again: %s", trouble)
+		}
+		if lost = trouble != nil; lost || state.Challenge != nil {
+			continue
+		}
+		if state.Match == nil {
+			text := "the game was closed"
+			if table.ID != 0 {
+				text = fmt.Sprintf("challenge %d no longer stands", table.ID)
+			}
+			return env.Print(map[string]any{"change": text, "id": table.ID, "ended": true}, "%s", text)
+		}
+		if err := printChanges(env, before, *state.Match); err != nil || state.Over() {
+			return err
+		}
+		before = state.Match
+	}
+	return nil
+}
+
+func printChanges(env *command.Env, before *row.Match, m row.Match) (err error) {
+	changes := []play.Change{{Match: m, Text: fmt.Sprintf("%s %s, %s against %s, %s: %s",
+		m.GameName, m.Mode, m.Host, m.Challenger, draw.Count(len(m.Moves), "move"), draw.Status(m))}}
+	if before != nil {
+		if changes, err = play.Changes(*before, m, env.Games); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
+		if err := env.Print(change, "%s", change.Text); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,6 +1,10 @@
 package node
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/arcade/arcade/app/internal/home"
+)
 
 var fullDisks sync.Map
 
@@ -9,12 +13,9 @@ func init() {
 		if full, _ := fullDisks.Load(dir); full == true {
 			return 1 << 20, nil
 		}
-		return systemFreeBytes(dir)
+		return home.FreeBytes(dir)
 	}
 }
 
 // FillDisk makes a home's disk seem to have one megabyte free, or ends that.
-func FillDisk(home Home, full bool) { fullDisks.Store(home.path(dataDir), full) }
-
-// PeerOf is peerOf.
-var PeerOf = peerOf
+func FillDisk(folder Home, full bool) { fullDisks.Store(home.DataDir(folder), full) }

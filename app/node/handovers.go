@@ -8,24 +8,22 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/home"
 	"github.com/arcade/arcade/app/internal/remote"
 )
 
-const (
-	handoversDir = "data/handovers"
-	// handoverRetry is the pause before other nodes are asked again for early handovers.
-	handoverRetry = time.Minute
-)
+// handoverRetry is the pause before other nodes are asked again for early handovers.
+const handoverRetry = time.Minute
 
 func (n *Node) openHandovers() (err error) {
-	n.handovers, err = handover.Open(n.home.path(handoversDir), handover.First(n.genesis))
+	n.handovers, err = handover.Open(home.HandoversDir(n.home), handover.First(n.genesis))
 	return err
 }
 
-// followHandovers starts the archive's jobs. Sources are the nodes that this one joined through.
+// followHandovers starts the archive's background tasks. Sources are the nodes that this one joined through.
 func (n *Node) followHandovers(chain handover.Chain, sources []string) {
-	n.background(func(ctx context.Context) error { return n.keepHandovers(ctx, chain) })
-	n.background(func(ctx context.Context) error {
+	n.runInBackground(func(ctx context.Context) error { return n.keepHandovers(ctx, chain) })
+	n.runInBackground(func(ctx context.Context) error {
 		return n.fetchHandovers(ctx, chain, slices.Compact(slices.Clone(sources)))
 	})
 }
@@ -67,7 +65,7 @@ func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources
 			return err
 		}
 		if first {
-			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy "+handoversDir+" from an older node",
+			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy data/handovers from an older node",
 				"first_block", chain.Blocks.Base(), "asked", sources, "error", failures)
 		}
 		remote.Pause(ctx, handoverRetry)

@@ -2,15 +2,15 @@ package node
 
 import (
 	"context"
-	"os"
-	"runtime"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
+
+	"github.com/arcade/arcade/app/internal/home"
 )
 
-// hooks stands between the engine and the application, to measure what passes and
-// to stop the node cleanly where the engine would not.
+// hooks stands between CometBFT and the application. It measures what passes, for the
+// metrics and the status, and refuses a block that the disk has no room for.
 type hooks struct {
 	abci.Application
 	n *Node
@@ -26,12 +26,12 @@ func (h hooks) CheckTx(ctx context.Context, request *abci.RequestCheckTx) (*abci
 
 func (h hooks) FinalizeBlock(ctx context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
 	if err := h.n.checkDisk(); err != nil {
-		return nil, h.fail(err)
+		return nil, err
 	}
 	began := time.Now()
 	response, err := h.Application.FinalizeBlock(ctx, request)
 	if err != nil {
-		return nil, h.fail(err)
+		return nil, err
 	}
 	h.n.metrics.execute(response.TxResults, time.Since(began))
 	if len(response.ValidatorUpdates) > 0 {
@@ -44,33 +44,14 @@ func (h hooks) Commit(ctx context.Context, request *abci.RequestCommit) (*abci.R
 	began := time.Now()
 	response, err := h.Application.Commit(ctx, request)
 	if err == nil && h.n.restoring.Swap(false) {
-		err = os.Remove(h.n.home.path(restoringFile))
+		err = home.EndStateSync(h.n.home)
 	}
 	if err != nil {
-		if h.n.halt(err); h.inBlockSync() {
-			// As in fail, but the engine has left it to a return to unlock the mempool.
-			h.n.engine.Mempool().Unlock()
-			runtime.Goexit()
-		}
 		return nil, err
 	}
 	h.n.metrics.commits.Observe(time.Since(began).Seconds())
 	h.n.lastProgress.mark()
 	return response, nil
-}
-
-// fail halts the node. Consensus recovers from the panic that the engine makes of an
-// error, but block sync would take the process down, so its goroutine ends here.
-func (h hooks) fail(err error) error {
-	h.n.halt(err)
-	if h.inBlockSync() {
-		runtime.Goexit()
-	}
-	return err
-}
-
-func (h hooks) inBlockSync() bool {
-	return h.n.replayed.Load() && h.n.engine.ConsensusReactor().WaitSync()
 }
 
 func (h hooks) OfferSnapshot(ctx context.Context, request *abci.RequestOfferSnapshot) (*abci.ResponseOfferSnapshot, error) {

@@ -2,22 +2,15 @@ package node
 
 import (
 	"net/http"
-	"sync"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
-	"github.com/cometbft/cometbft/blocksync"
-	"github.com/cometbft/cometbft/consensus"
-	"github.com/cometbft/cometbft/mempool"
-	"github.com/cometbft/cometbft/p2p"
-	"github.com/cometbft/cometbft/proxy"
-	"github.com/cometbft/cometbft/state"
-	"github.com/cometbft/cometbft/statesync"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/arcade/arcade/app/internal/home"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -64,25 +57,6 @@ func (m *metrics) execute(results []*abci.ExecTxResult, took time.Duration) {
 	m.executed.WithLabelValues(pb.Code_OK.String()).Add(float64(succeeded))
 }
 
-var defaultRegisterer sync.Mutex
-
-// ofEngine returns the engine's metrics that change once a block. Those that change
-// with every message or transaction cost too much, and are left out.
-func (m *metrics) ofEngine(string) (*consensus.Metrics, *p2p.Metrics, *mempool.Metrics, *state.Metrics, *proxy.Metrics, *blocksync.Metrics, *statesync.Metrics) {
-	// The engine can register with nothing but the process's default.
-	defaultRegisterer.Lock()
-	defer defaultRegisterer.Unlock()
-	defer func(usual prometheus.Registerer) { prometheus.DefaultRegisterer = usual }(prometheus.DefaultRegisterer)
-	prometheus.DefaultRegisterer = m.registry
-
-	const namespace = "cometbft"
-	rounds := consensus.PrometheusMetrics(namespace)
-	// These have a series for each peer that ever connected.
-	rounds.BlockParts, rounds.PeerHeight = consensus.NopMetrics().BlockParts, consensus.NopMetrics().PeerHeight
-	return rounds, p2p.NopMetrics(), mempool.NopMetrics(), state.PrometheusMetrics(namespace), proxy.NopMetrics(),
-		blocksync.PrometheusMetrics(namespace), statesync.PrometheusMetrics(namespace)
-}
-
 // metricsHandler adds the figures that are read only when somebody asks.
 func (n *Node) metricsHandler() http.Handler {
 	registry := n.metrics.registry
@@ -97,13 +71,13 @@ func (n *Node) metricsHandler() http.Handler {
 		return 0
 	})
 	gauge("arcade_height", "The latest committed block.", func() int64 { return n.Status().Height })
-	gauge("arcade_first_block", "The oldest block that is kept.", n.engine.BlockStore().Base)
+	gauge("arcade_first_block", "The oldest block that is kept.", n.comet.BlockStore().Base)
 	gauge("arcade_snapshots", "Snapshots on offer.", func() int64 { return int64(len(n.app.SnapshotHeights())) })
-	gauge("arcade_peers", "Connected nodes.", func() int64 { return int64(n.engine.Switch().Peers().Size()) })
-	gauge("arcade_mempool_transactions", "Transactions that wait for a block.", func() int64 { return int64(n.engine.Mempool().Size()) })
-	gauge("arcade_mempool_bytes", "The size of the transactions that wait.", n.engine.Mempool().SizeBytes)
+	gauge("arcade_peers", "Connected nodes.", func() int64 { return int64(n.comet.Switch().Peers().Size()) })
+	gauge("arcade_mempool_transactions", "Transactions that wait for a block.", func() int64 { return int64(n.comet.Mempool().Size()) })
+	gauge("arcade_mempool_bytes", "The size of the transactions that wait.", n.comet.Mempool().SizeBytes)
 	gauge("arcade_disk_free_bytes", "Room left on the disk of the node's data.", func() int64 {
-		free, _ := freeBytes(n.home.path(dataDir)) // A disk that cannot tell reads as 0.
+		free, _ := freeBytes(home.DataDir(n.home)) // A disk that cannot tell reads as 0.
 		return int64(free)
 	})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes})

@@ -28,15 +28,15 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 	cmtconfig "github.com/cometbft/cometbft/config"
-	cmtnode "github.com/cometbft/cometbft/node"
-	"github.com/cometbft/cometbft/proxy"
 	rpccore "github.com/cometbft/cometbft/rpc/core"
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/api"
 	"github.com/arcade/arcade/app/internal/application"
-	"github.com/arcade/arcade/app/internal/enginelog"
+	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/home"
+	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/x/game"
 )
@@ -49,22 +49,24 @@ type Node struct {
 	logger  *slog.Logger
 	genesis *cmttypes.GenesisDoc
 	app     *application.App
-	engine  *cmtnode.Node
+	comet   *comet.Node
+	clock   *clock
 	address string
 	card    Card
 	metrics *metrics
-	gossip  *gossip
 
-	// lastProgress is the latest block or chunk, and lastIdle the latest empty mempool.
+	// lastProgress is when the latest block or chunk of a snapshot came, and lastIdle when
+	// the mempool was last seen empty.
 	lastProgress, lastIdle moment
-	// replayed is set once the engine has brought the application level with its blocks.
-	replayed atomic.Bool
-	// restoring lasts from the start of a state sync to the block after its snapshot.
+	// restoring is set from the start of a state sync until the block after its snapshot,
+	// and applying while a chunk of the snapshot is loaded.
 	restoring, applying atomic.Bool
 	chunksDone, chunks  atomic.Int64
-	// handovers.SavedTo is the height above which no block may be pruned.
+	// handovers holds the headers at which the validators changed. A block may be pruned
+	// only once the archive has looked at it.
 	handovers *handover.Archive
-	// signsAbove is the last block that the validator's key was done with at the start.
+	// signsAbove is the height up to which the validator's key may sign nothing more, as
+	// its record stood at the start.
 	signsAbove int64
 
 	// running ends with a fault, or when the node is told to stop.
@@ -76,18 +78,17 @@ type Node struct {
 }
 
 // Start runs a home's node, and returns once it serves. It logs to logs.
-func Start(home Home, config Config, games game.Set, logs io.Writer) (*Node, error) {
-	if err := errors.Join(config.validate(), games.Validate()); err != nil {
+func Start(folder Home, config Config, games game.Set, logs io.Writer) (*Node, error) {
+	if err := errors.Join(home.CheckConfig(config), games.Validate()); err != nil {
 		return nil, err
 	}
-	n := &Node{home: home, config: config, games: games, logger: newLogger(config, logs), metrics: newMetrics()}
+	n := &Node{home: folder, clock: newClock(folder), config: config, games: games, logger: newLogger(config, logs), metrics: newMetrics()}
 	if config.Kind == Testnet {
 		n.logger = n.logger.With("node", config.Name)
 	}
-	n.gossip = newGossip(n)
 	n.running, n.halt = context.WithCancelCause(context.Background())
 	if err := n.start(); err != nil {
-		// A fault says more than the engine's report of it.
+		// A fault says more than CometBFT's report of it.
 		return nil, cmp.Or(n.Stop(), err)
 	}
 	return n, nil
@@ -103,12 +104,6 @@ func newLogger(config Config, logs io.Writer) *slog.Logger {
 }
 
 func (n *Node) start() (err error) {
-	defer func() {
-		// The engine panics on much that it finds wrong with its files.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the engine cannot start on the data in %s: %.400v", n.home, cause)
-		}
-	}()
 	if n.genesis, err = n.home.Genesis(); err != nil {
 		return err
 	}
@@ -119,7 +114,7 @@ func (n *Node) start() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := n.prepareRestore(settings); err != nil {
+	if err := n.prepareStateSync(settings); err != nil {
 		return err
 	}
 	if err := n.openApp(); err != nil {
@@ -132,19 +127,19 @@ func (n *Node) start() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := n.newEngine(settings); err != nil {
+	if err := n.openComet(settings); err != nil {
 		return err
 	}
-	alone := !n.engine.ConsensusReactor().WaitSync()
-	if err := n.startEngine(); err != nil {
+	alone := !n.comet.Syncing()
+	if err := n.startComet(); err != nil {
 		return err
 	}
-	environment, err := n.engine.ConfigureRPC()
+	environment, err := n.comet.ConfigureRPC()
 	if err != nil {
 		return err
 	}
 	n.serve(listener, environment, settings)
-	n.startJobs(environment, settings)
+	n.startBackgroundTasks(environment, settings)
 	// A sole validator needs nobody for its first block, so it starts with one.
 	if db, feed := n.app.Store(), n.app.Feed(); alone {
 		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
@@ -152,10 +147,10 @@ func (n *Node) start() (err error) {
 		}
 	}
 	n.logger.Info("serving", "chain_id", n.ChainID(), "url", n.URL(), "peer", n.card.Peer)
-	return n.home.write(addressFile, []byte(n.URL()+"\n"))
+	return home.SaveURL(n.home, n.URL())
 }
 
-func (n *Node) startJobs(environment *rpccore.Environment, settings *cmtconfig.Config) {
+func (n *Node) startBackgroundTasks(environment *rpccore.Environment, settings *cmtconfig.Config) {
 	sources := settings.StateSync.RPCServers
 	if n.config.Join.Node != "" {
 		sources = []string{n.config.Join.Node}
@@ -163,41 +158,37 @@ func (n *Node) startJobs(environment *rpccore.Environment, settings *cmtconfig.C
 	n.followHandovers(handover.Chain{Blocks: environment.BlockStore, States: environment.StateStore}, sources)
 	for _, peer := range n.config.P2P.Peers {
 		// Not waited for, since a dial can take seconds, and touches no file.
-		go n.keepPeer(n.running, peer)
+		go n.comet.KeepPeer(n.running, peer)
 	}
-	n.background(n.gossip.forward)
-	n.background(n.wakeWhenDue)
-	n.background(n.resendWaiting)
-	n.background(n.watch)
-	n.background(n.collectGarbage)
+	for _, task := range n.comet.MempoolTasks() {
+		n.runInBackground(task)
+	}
+	n.runInBackground(n.wakeWhenDue)
+	n.runInBackground(n.watch)
+	n.runInBackground(n.collectGarbage)
 	if !n.config.Storage.Archive {
-		n.background(func(ctx context.Context) error { return n.prune(ctx, environment.StateStore) })
+		n.runInBackground(func(ctx context.Context) error { return n.prune(ctx, environment.StateStore) })
 	}
 }
 
 // openApp comes first, because its lock is what keeps a second node out of the home.
 func (n *Node) openApp() (err error) {
-	rates := n.config.Rates
-	n.app, err = application.Open(n.home.path(stateDir), n.games, application.Options{
-		OnFault: n.halt, Logger: n.logger,
+	n.app, err = application.Open(home.StateDir(n.home), n.games, application.Options{
+		Now: n.clock.Now, Rates: home.Rates(n.config), OnFault: n.halt, Logger: n.logger,
 		Snapshots: application.Snapshots{Interval: n.config.Storage.SnapshotInterval, Keep: n.config.Storage.KeepSnapshots},
-		Rates: application.Rates{
-			Account: application.Rate{PerSecond: rates.AccountPerSecond, Burst: rates.AccountBurst},
-			SignUp:  application.Rate{PerSecond: rates.SignUpsPerSecond, Burst: rates.SignUpBurst},
-		},
 	})
 	if errors.Is(err, store.ErrLocked) {
-		return n.home.inUse()
+		return home.InUse(n.home)
 	}
 	if err != nil {
-		return n.home.blame(stateDir, err)
+		return fmt.Errorf("%s: %w", home.StateDir(n.home), err)
 	}
 	n.onStop(func() { _ = n.app.Close() })
 	return nil
 }
 
 func (n *Node) listen(settings *cmtconfig.Config) (net.Listener, error) {
-	listener, err := listen(n.config.HTTP.Listen, "choose another port, or 0 for a free one")
+	listener, err := hostport.Listen(n.config.HTTP.Listen, "choose another port, or 0 for a free one")
 	if err != nil {
 		return nil, err
 	}
@@ -205,77 +196,68 @@ func (n *Node) listen(settings *cmtconfig.Config) (net.Listener, error) {
 	n.address = listener.Addr().String()
 
 	peers := &n.config.P2P.Listen
-	err = checkFree(*peers)
-	anyPort := n.config.Kind == Dev || portOf(n.config.HTTP.Listen) == "0"
-	if err != nil && anyPort || portOf(*peers) == "0" {
-		*peers, err = freeAddress(*peers)
+	err = hostport.CheckFree(*peers)
+	anyPort := n.config.Kind == Dev || hostport.Port(n.config.HTTP.Listen) == "0"
+	if err != nil && anyPort || hostport.Port(*peers) == "0" {
+		*peers, err = hostport.Free(*peers)
 		settings.P2P.ListenAddress = "tcp://" + *peers
 	}
 	return listener, err
 }
 
-func (n *Node) newEngine(settings *cmtconfig.Config) (err error) {
-	if n.card, err = n.home.card(n.config); err != nil {
+func (n *Node) openComet(settings *cmtconfig.Config) (err error) {
+	if n.card, err = home.CardOf(n.home, n.config); err != nil {
 		return err
 	}
-	signer, err := n.home.signer()
+	signer, err := home.Signer(n.home)
 	if err != nil {
 		return err
 	}
-	if n.signsAbove = signer.LastSignState.Height; signer.LastSignState.Round != lastRound {
-		n.signsAbove--
-	}
-	nodeKey, err := n.home.nodeKey()
+	n.signsAbove = comet.SignsAbove(signer.LastSignState)
+	nodeKey, err := home.NodeKey(n.home)
 	if err != nil {
 		return err
 	}
-	// The engine keeps the first genesis that it is shown, so it must see no bad one.
+	// CometBFT keeps the first genesis that it is shown, so it must see no bad one.
 	if !settings.StateSync.Enable {
 		if _, err := n.app.InitChain(n.running, &abci.RequestInitChain{ChainId: n.genesis.ChainID, AppStateBytes: n.genesis.AppState}); err != nil {
-			return n.home.blame(genesisFile, err)
+			return fmt.Errorf("%s: %w", n.home.GenesisPath(), err)
 		}
 	}
-	var dbs databases
-	n.onStop(func() { dbs.close() })
-	n.engine, err = cmtnode.NewNode(settings, signer, nodeKey, proxy.NewConnSyncLocalClientCreator(hooks{&sparingRechecks{Application: n.app}, n}),
-		func() (*cmttypes.GenesisDoc, error) { return n.genesis, nil }, dbs.open,
-		n.metrics.ofEngine, enginelog.New(n.running, n.logger, n.halt), n.gossip.install)
+	n.comet, err = comet.New(n.running, comet.Options{
+		Settings: settings, Genesis: n.genesis, Signer: signer, NodeKey: nodeKey, App: n.app,
+		Wrap:    func(app abci.Application) abci.Application { return hooks{app, n} },
+		Metrics: n.metrics.registry, Logger: n.logger, Now: n.clock.Now, OnFault: n.halt,
+	})
 	if err != nil {
-		return fmt.Errorf("the engine cannot start: %w", err)
+		return fmt.Errorf("CometBFT cannot start on the data in %s: %w", n.home, err)
 	}
-	if !sameGenesis(n.genesis, n.engine.GenesisDoc()) {
-		return n.home.blame(genesisFile, errors.New("it has changed since the chain began: put the first one back, or start a new chain in another home"))
+	n.onStop(n.comet.Close)
+	if !home.SameGenesis(n.genesis, n.comet.GenesisDoc()) {
+		return fmt.Errorf("%s: it has changed since the chain began: put the first one back, or start a new chain in another home", n.home.GenesisPath())
 	}
-	n.replayed.Store(true)
 	return nil
 }
 
-func (n *Node) startEngine() error {
+func (n *Node) startComet() error {
 	n.lastProgress.mark()
 	n.lastIdle.mark()
-	if err := n.engine.Start(); err != nil && n.restoring.Load() {
-		return n.restoreFailed(fmt.Errorf("checking block %d at %s: %w", n.config.Join.Height, n.config.Join.Node, err))
+	if err := n.comet.Start(); err != nil && n.restoring.Load() {
+		return n.stateSyncFailed(fmt.Errorf("checking block %d at %s: %w", n.config.Join.Height, n.config.Join.Node, err))
 	} else if err != nil {
-		return fmt.Errorf("the engine cannot start: %w", err)
+		return fmt.Errorf("CometBFT cannot start: %w", err)
 	}
-	n.onStop(func() {
-		_ = n.engine.Stop()
-		n.engine.Wait()
-	})
 	return nil
 }
 
 func (n *Node) serve(listener net.Listener, environment *rpccore.Environment, settings *cmtconfig.Config) {
-	var metrics http.Handler
+	config := home.APIConfig(n.config)
+	config.App, config.Comet, config.Games, config.Logger = n.app, environment, n.games, n.logger
+	config.Handovers, config.Status, config.MempoolSize = n.handovers, n.Status, settings.Mempool.Size
 	if n.config.HTTP.Metrics {
-		metrics = n.metricsHandler()
+		config.Metrics = n.metricsHandler()
 	}
-	server := api.New(api.Config{
-		Handovers: n.handovers,
-		App:       n.app, Comet: environment, Games: n.games, Logger: n.logger, MempoolSize: settings.Mempool.Size,
-		Origins: n.config.HTTP.Origins, MaxConnections: n.config.HTTP.MaxConnections, MaxStreams: n.config.HTTP.MaxStreams, MaxRuns: n.config.HTTP.MaxRuns,
-		Status: n.Status, Metrics: metrics,
-	})
+	server := api.New(config)
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			n.halt(fmt.Errorf("serving %s: %w", n.URL(), err))
@@ -286,11 +268,11 @@ func (n *Node) serve(listener net.Listener, environment *rpccore.Environment, se
 
 func (n *Node) onStop(cleanup func()) { n.cleanups = append(n.cleanups, cleanup) }
 
-// background runs a job until the node stops. Its error is a fault.
-func (n *Node) background(job func(context.Context) error) {
+// runInBackground runs a task until the node stops. An error of the task halts the node.
+func (n *Node) runInBackground(task func(context.Context) error) {
 	var done sync.WaitGroup
 	done.Go(func() {
-		if err := job(n.running); err != nil {
+		if err := task(n.running); err != nil {
 			n.halt(err)
 		}
 	})
@@ -298,11 +280,11 @@ func (n *Node) background(job func(context.Context) error) {
 }
 
 // URL returns the node's address on this machine. CometBFT's RPC answers there too.
-func (n *Node) URL() string { return localURL(n.address) }
+func (n *Node) URL() string { return hostport.LocalURL(n.address) }
 
 // SharedURL returns the address that another machine can use, or "" if the node
 // listens on loopback alone.
-func (n *Node) SharedURL() string { return sharedURL(n.address) }
+func (n *Node) SharedURL() string { return hostport.SharedURL(n.address) }
 
 // ChainID returns the name of the node's chain.
 func (n *Node) ChainID() string { return n.genesis.ChainID }

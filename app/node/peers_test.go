@@ -30,9 +30,9 @@ func TestWhatAPeerDroppedIsSentAgainUntilItExpires(t *testing.T) {
 
 	source.stop()
 	alice.Lifetime = 2 * time.Second
-	engine := must(rpchttp.New(follower.URL(), "/websocket"))
+	rpc := must(rpchttp.New(follower.URL(), "/websocket"))
 	eventually(t, "the follower holds a transaction", func() bool {
-		return must(engine.BroadcastTxSync(ctx, must(alice.Sign(ctx, action)))).Code == 0
+		return must(rpc.BroadcastTxSync(ctx, must(alice.Sign(ctx, action)))).Code == 0
 	})
-	eventually(t, "it has dropped that without a block", func() bool { return must(engine.NumUnconfirmedTxs(ctx)).Total == 0 })
+	eventually(t, "it has dropped that without a block", func() bool { return must(rpc.NumUnconfirmedTxs(ctx)).Total == 0 })
 }

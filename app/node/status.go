@@ -38,7 +38,7 @@ func (m *moment) age() time.Duration { return time.Since(*m.time.Load()) }
 func (n *Node) Status() row.Node {
 	status := row.Node{
 		ChainID: n.ChainID(), Name: n.card.Name, ValidatorKey: n.card.ValidatorKey, Peer: n.card.Peer, Protocol: machine.Protocol,
-		FirstBlock: n.engine.BlockStore().Base(), Snapshots: n.app.SnapshotHeights(), Peers: n.engine.Switch().Peers().Size(),
+		FirstBlock: n.comet.BlockStore().Base(), Snapshots: n.app.SnapshotHeights(), Peers: n.comet.Switch().Peers().Size(),
 	}
 	for _, g := range n.games {
 		status.Games = append(status.Games, &pb.GameVersion{Name: g.Name, Rules: g.Rules})
@@ -55,7 +55,7 @@ func (n *Node) Status() row.Node {
 	}) != nil
 	// No block is made without a validator of over two thirds, so it cannot be behind.
 	decides := 3*status.Power > 2*total
-	target, syncing := n.peersHeight(), n.engine.ConsensusReactor().WaitSync()
+	target, syncing := n.comet.PeersHeight(), n.comet.Syncing()
 
 	switch {
 	case status.Peers == 0 && !decides:
@@ -89,14 +89,14 @@ func (n *Node) watch(ctx context.Context) error {
 	var last row.Node
 	var told time.Time
 	for remote.Pause(ctx, watchEvery) {
-		if n.engine.Mempool().Size() == 0 {
+		if n.comet.Mempool().Size() == 0 {
 			n.lastIdle.mark()
 		}
 		if err := n.checkDisk(); err != nil {
 			return err
 		}
 		status := n.Status()
-		if err := n.checkRestore(status); err != nil {
+		if err := n.checkStateSync(status); err != nil {
 			return err
 		}
 		every, level := progressEvery, slog.LevelInfo

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cometbft/cometbft/state"
 
+	"github.com/arcade/arcade/app/internal/home"
 	"github.com/arcade/arcade/app/internal/remote"
 )
 
@@ -19,13 +20,13 @@ const (
 )
 
 // freeBytes is a variable so that a test need not fill a disk.
-var freeBytes = systemFreeBytes
+var freeBytes = home.FreeBytes
 
 // checkDisk refuses to go on while there is still room to stop in: Badger meets a
 // full disk with a signal that ends the process.
 func (n *Node) checkDisk() error {
 	least := uint64(n.config.Storage.MinFreeMB)
-	if free, err := freeBytes(n.home.path(dataDir)); err == nil && free>>20 < least {
+	if free, err := freeBytes(home.DataDir(n.home)); err == nil && free>>20 < least {
 		return fmt.Errorf("the disk of %s has %d MB free, under the %d MB of storage.min_free_mb in config.toml: "+
 			"make room and start again. Nothing is lost", n.home, free>>20, least)
 	}
@@ -33,22 +34,22 @@ func (n *Node) checkDisk() error {
 }
 
 // prune drops old blocks, their results and their entries in the index of
-// transactions. It runs beside consensus, which would wait for the engine's own pruning.
+// transactions. It runs beside consensus, which would wait for CometBFT's own pruning.
 func (n *Node) prune(ctx context.Context, states state.Store) error {
 	db := n.app.Store()
 	// A pass over the index reads all of it, so it waits for a tenth to be stale.
 	stride := max(1, n.config.Storage.KeepBlocks/10)
 	for remote.Pause(ctx, pruneEvery) {
 		below := n.firstNeeded()
-		if base := n.engine.BlockStore().Base(); base == 0 || below < base+stride {
+		if base := n.comet.BlockStore().Base(); base == 0 || below < base+stride {
 			continue
 		}
-		for n.engine.BlockStore().Base() < below && ctx.Err() == nil {
+		for n.comet.BlockStore().Base() < below && ctx.Err() == nil {
 			if err := n.pruneBlocks(states, below); err != nil {
 				return fmt.Errorf("pruning the blocks under %d: %w", below, err)
 			}
 		}
-		below = n.engine.BlockStore().Base()
+		below = n.comet.BlockStore().Base()
 		if err := db.PruneTxs(below); err != nil {
 			return err
 		}
@@ -72,7 +73,7 @@ func (n *Node) firstNeeded() int64 {
 }
 
 func (n *Node) pruneBlocks(states state.Store, below int64) error {
-	blocks := n.engine.BlockStore()
+	blocks := n.comet.BlockStore()
 	base := blocks.Base()
 	below = min(below, base+maxPruneStep)
 	current, err := states.Load()

@@ -29,7 +29,7 @@ func (n *Node) wakeWhenDue(ctx context.Context) error {
 			if !ok || v.Time().Unsettled {
 				return nil
 			}
-			wait := time.Until(time.UnixMicro(due))
+			wait := time.UnixMicro(due).Sub(n.clock.Now())
 			if wait <= 0 {
 				wake, wait = pb.WakeTx(v.Params.ChainId, height+1), wakeRetry
 			}
@@ -39,8 +39,8 @@ func (n *Node) wakeWhenDue(ctx context.Context) error {
 		if err != nil && !errors.Is(err, query.ErrNoState) {
 			return err
 		}
-		if wake != nil && !n.engine.ConsensusReactor().WaitSync() {
-			_ = n.engine.Mempool().CheckTx(wake, nil, mempool.TxInfo{}) // A peer's copy may be there already.
+		if wake != nil && !n.comet.Syncing() {
+			_ = n.comet.Mempool().CheckTx(wake, nil, mempool.TxInfo{}) // A peer's copy may be there already.
 		}
 		select {
 		case <-nextBlock:

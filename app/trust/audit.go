@@ -193,7 +193,11 @@ func before(height int64) string {
 
 func (r *replica) execute(ctx context.Context, signed signedBlock) error {
 	block := signed.block
-	result, err := r.app.FinalizeBlock(ctx, &abci.RequestFinalizeBlock{Height: block.Height, Time: block.Time, Hash: block.Hash(), Txs: block.Txs.ToSliceOfBytes()})
+	result, err := r.app.FinalizeBlock(ctx, &abci.RequestFinalizeBlock{
+		Height: block.Height, Time: block.Time, Hash: block.Hash(), Txs: block.Txs.ToSliceOfBytes(),
+		// Players get back the time of rounds that were lost, so the round is part of the input.
+		DecidedLastCommit: abci.CommitInfo{Round: block.LastCommit.Round},
+	})
 	if err != nil {
 		return err
 	}

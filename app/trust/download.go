@@ -106,7 +106,7 @@ func fetch(ctx context.Context, node *client.Client, from, to int64) (fetched ba
 // decodeBlock also checks that a block's transactions are those of its header.
 func decodeBlock(encoded remote.SignedBlock) (signed signedBlock, err error) {
 	defer func() {
-		// The engine's readers panic on some damaged evidence.
+		// CometBFT's readers panic on some damaged evidence.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%.200v", cause)
 		}

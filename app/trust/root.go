@@ -45,7 +45,7 @@ type AsOf struct {
 	HeaderHash string `json:"header_hash"`
 }
 
-// FromGenesis returns the root of a genesis that the engine has validated.
+// FromGenesis returns the root of a genesis that CometBFT has validated.
 func FromGenesis(genesis *cmttypes.GenesisDoc) Root {
 	root := Root{ChainID: genesis.ChainID, Height: genesis.InitialHeight}
 	for _, v := range genesis.Validators {

@@ -35,7 +35,7 @@ type entry struct {
 	signers, next []byte
 }
 
-// Chain is where an engine keeps its headers and validators.
+// Chain is where CometBFT keeps its headers and validators.
 type Chain struct {
 	Blocks state.BlockStore
 	States state.Store

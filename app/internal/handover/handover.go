@@ -48,7 +48,7 @@ func Encode(block *cmttypes.LightBlock) ([]byte, error) {
 // Decode reads what Encode wrote. It checks the form, and no signature.
 func Decode(encoded []byte) (block *cmttypes.LightBlock, err error) {
 	defer func() {
-		// The engine's readers panic on some damaged keys and powers.
+		// CometBFT's readers panic on some damaged keys and powers.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%.200v", cause)
 		}

@@ -24,12 +24,13 @@ import (
 )
 
 const (
-	// ChunkSize is small enough to cross a slow link before the engine asks again.
+	// ChunkSize is small enough to cross a slow link before CometBFT asks again.
 	ChunkSize = 1 << 20
 	// Lag is how many blocks must follow a snapshot before a node can check it.
 	Lag = 2
 
-	// A snapshot that was read this lately outlives its turn, but only maxLingering do.
+	// A snapshot that a peer has read this recently is kept past its time, so that the
+	// peer can finish. At most maxLingering are kept for that reason.
 	linger       = 2 * time.Minute
 	maxLingering = 2
 

@@ -1,9 +1,9 @@
-package node
+package home
 
 import "golang.org/x/sys/windows"
 
-// systemFreeBytes returns the room that this user has on the disk of a folder.
-func systemFreeBytes(dir string) (free uint64, err error) {
+// FreeBytes returns the room that this user has on the disk of a folder.
+func FreeBytes(dir string) (free uint64, err error) {
 	path, err := windows.UTF16PtrFromString(dir)
 	if err == nil {
 		err = windows.GetDiskFreeSpaceEx(path, &free, nil, nil)

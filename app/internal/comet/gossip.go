@@ -1,4 +1,4 @@
-package node
+package comet
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 	cmtnode "github.com/cometbft/cometbft/node"
 	"github.com/cometbft/cometbft/p2p"
 	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
+
+	"github.com/arcade/arcade/app/internal/application"
 )
 
 const (
@@ -23,23 +25,24 @@ const (
 type gossip struct {
 	// The concrete type, since block sync calls more of it than p2p.Reactor has.
 	*mempool.Reactor
-	node  *Node
-	queue chan p2p.Envelope
+	app     *application.App
+	stopped <-chan struct{}
+	queue   chan p2p.Envelope
 	// Every peer sends every transaction, some after it was committed. A collision
 	// here only leaves one to be verified alone.
 	seed       maphash.Seed
 	young, old map[uint64]bool
 }
 
-func newGossip(n *Node) *gossip {
-	return &gossip{node: n, queue: make(chan p2p.Envelope, gossipQueue), seed: maphash.MakeSeed(), young: map[uint64]bool{}}
+func newGossip(app *application.App, stopped <-chan struct{}) *gossip {
+	return &gossip{app: app, stopped: stopped, queue: make(chan p2p.Envelope, gossipQueue), seed: maphash.MakeSeed(), young: map[uint64]bool{}}
 }
 
-// install is an option of the engine.
-func (g *gossip) install(engine *cmtnode.Node) {
-	if reactor, ok := engine.MempoolReactor().(*mempool.Reactor); ok {
+// install is a cmtnode.Option, which puts g in the place of the mempool's reactor.
+func (g *gossip) install(node *cmtnode.Node) {
+	if reactor, ok := node.MempoolReactor().(*mempool.Reactor); ok {
 		g.Reactor = reactor
-		cmtnode.CustomReactors(map[string]p2p.Reactor{"MEMPOOL": g})(engine)
+		cmtnode.CustomReactors(map[string]p2p.Reactor{"MEMPOOL": g})(node)
 	}
 }
 
@@ -47,7 +50,7 @@ func (g *gossip) install(engine *cmtnode.Node) {
 func (g *gossip) Receive(envelope p2p.Envelope) {
 	select {
 	case g.queue <- envelope:
-	case <-g.node.running.Done():
+	case <-g.stopped:
 	}
 }
 
@@ -64,7 +67,7 @@ func (g *gossip) forward(ctx context.Context) error {
 			batch = append(batch, <-g.queue)
 		}
 		if !g.WaitSync() {
-			g.node.app.Precheck(g.unseen(batch))
+			g.app.Precheck(g.unseen(batch))
 		}
 		for _, envelope := range batch {
 			g.Reactor.Receive(envelope)

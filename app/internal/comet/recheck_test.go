@@ -1,12 +1,12 @@
-package node
+package comet
 
 import (
+	"bytes"
 	"testing"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/application"
-	"github.com/arcade/arcade/x/machine"
 )
 
 func TestOnlyABusyChainKeepsAStaleTransactionAndNotForLong(t *testing.T) {
@@ -19,14 +19,8 @@ func TestOnlyABusyChainKeepsAStaleTransactionAndNotForLong(t *testing.T) {
 	inner, err := application.Open(t.TempDir(), nil, application.Options{Scratch: true})
 	check(nil, err)
 	defer inner.Close()
-	genesis := machine.NewGenesis(nil)
-	Card{Name: "ann", ValidatorKey: "1111111111111111111111111111111111111111111111111111111111111111"}.addTo(&genesis)
-	file, err := GenesisFile("chain", genesis)
-	check(nil, err)
-	doc, err := ParseGenesis(file)
-	check(nil, err)
 	a := &sparingRechecks{Application: inner}
-	check(a.InitChain(t.Context(), &abci.RequestInitChain{ChainId: "chain", AppStateBytes: doc.AppState}))
+	check(a.InitChain(t.Context(), &abci.RequestInitChain{ChainId: "chain", AppStateBytes: appState(bytes.Repeat([]byte{0x11}, 32))}))
 
 	for i, block := range []struct {
 		txs   int

@@ -1,4 +1,4 @@
-package node
+package comet
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 )
 
 func TestGossipPrechecksEachTransactionOnceInBoundedMemory(t *testing.T) {
-	g := newGossip(nil)
+	g := newGossip(nil, nil)
 	message := func(from, to int) p2p.Envelope {
 		txs := new(mempoolproto.Txs)
 		for n := from; n < to; n++ {

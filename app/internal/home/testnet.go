@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/arcade/arcade/app/internal/comet"
+	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -22,7 +24,7 @@ func testnetName(index int) string { return "node" + strconv.Itoa(index) }
 // and adds them to a genesis that they all get. They serve on config's port and
 // those after it, or each on a free one if that is 0.
 func InitTestnet(dir string, validators int, config Config, chainID string, genesis machine.Genesis) error {
-	port, _ := strconv.Atoi(portOf(config.HTTP.Listen))
+	port, _ := strconv.Atoi(hostport.Port(config.HTTP.Listen))
 	if validators < 1 || validators > MaxTestnetNodes || port+validators-1 > math.MaxUint16 {
 		return fmt.Errorf("a testnet has 1 to %d validators, on ports up to %d", MaxTestnetNodes, math.MaxUint16)
 	}
@@ -40,22 +42,22 @@ func InitTestnet(dir string, validators int, config Config, chainID string, gene
 			own.SetPort(port + i)
 		}
 		// No port is held yet, so the same one could be found free twice.
-		for own.SetPeerPort(0); portOf(own.P2P.Listen) == "0" || slices.Contains(taken, portOf(own.P2P.Listen)); {
+		for own.SetPeerPort(0); hostport.Port(own.P2P.Listen) == "0" || slices.Contains(taken, hostport.Port(own.P2P.Listen)); {
 			var err error
-			if own.P2P.Listen, err = freeAddress(own.P2P.Listen); err != nil {
+			if own.P2P.Listen, err = hostport.Free(own.P2P.Listen); err != nil {
 				return err
 			}
 		}
 		if err := home.Prepare(own); err != nil {
 			return err
 		}
-		card, err := home.card(own)
+		card, err := CardOf(home, own)
 		if err != nil {
 			return err
 		}
 		card.addTo(&genesis)
-		configs, taken = append(configs, own), append(taken, portOf(own.P2P.Listen))
-		peers = append(peers, string(peerID(card.Peer))+"@"+localAddress(own.P2P.Listen))
+		configs, taken = append(configs, own), append(taken, hostport.Port(own.P2P.Listen))
+		peers = append(peers, string(comet.PeerID(card.Peer))+"@"+hostport.Local(own.P2P.Listen))
 	}
 	file, err := GenesisFile(chainID, genesis)
 	for i := 0; i < validators && err == nil; i++ {

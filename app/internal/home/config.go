@@ -1,7 +1,8 @@
-package node
+package home
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,8 +14,12 @@ import (
 	"strconv"
 	"strings"
 
+	cmtconfig "github.com/cometbft/cometbft/config"
+	"github.com/go-viper/mapstructure/v2"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/arcade/arcade/app/internal/comet"
+	"github.com/arcade/arcade/app/internal/hostport"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/suggest"
 )
@@ -25,17 +30,14 @@ const homeFormat = 1
 // minKeepBlocks covers the heights whose state can be read and proved.
 const minKeepBlocks = 10
 
-// defaultAddress is where a node listens unless it is told otherwise.
-const defaultAddress = "127.0.0.1:8888"
-
 // Kind is what a home was made for.
 type Kind string
 
-// The kinds of home. Only a Lasting one asks for passphrases.
+// The kinds of home. Only a Permanent one asks for passphrases.
 const (
-	Lasting Kind = "node"
-	Dev     Kind = "dev"
-	Testnet Kind = "testnet"
+	Permanent Kind = "node"
+	Dev       Kind = "dev"
+	Testnet   Kind = "testnet"
 )
 
 // Config is a home's config.toml. A setting that the file leaves out has its default.
@@ -44,14 +46,7 @@ type Config struct {
 	Kind   Kind   `toml:"kind" comment:"node, dev or testnet. Only in the first do new keys need a passphrase."`
 	Name   string `toml:"name" comment:"The account that votes for this node, if it is a validator."`
 
-	HTTP struct {
-		Listen         string   `toml:"listen" comment:"The routes, CometBFT's RPC and the page. Port 0 picks a free one."`
-		Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, such as \"https://games.example\", or \"*\"."`
-		MaxConnections int      `toml:"max_connections"`
-		MaxStreams     int      `toml:"max_streams"`
-		MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once."`
-		Metrics        bool     `toml:"metrics" comment:"Serve /metrics, for Prometheus."`
-	} `toml:"http"`
+	HTTP httpConfig `toml:"http"`
 
 	P2P struct {
 		Listen    string   `toml:"listen" comment:"Where other nodes connect."`
@@ -74,34 +69,25 @@ type Config struct {
 		MinFreeMB        int64 `toml:"min_free_mb" comment:"The node stops when its disk has less room than this."`
 	} `toml:"storage"`
 
-	Rates struct {
-		AccountPerSecond float64 `toml:"account_per_second" comment:"Transactions of one account. 0 means no limit."`
-		AccountBurst     int     `toml:"account_burst"`
-		SignUpsPerSecond float64 `toml:"sign_ups_per_second" comment:"New accounts. 0 means no limit."`
-		SignUpBurst      int     `toml:"sign_up_burst"`
-	} `toml:"rates"`
+	Rates ratesConfig `toml:"rates"`
 
 	Log struct {
 		Level  string `toml:"level" comment:"debug, info, warn or error."`
 		Format string `toml:"format" comment:"text or json."`
 	} `toml:"log"`
 
-	// CometBFT overrides settings of the engine, under the names of its own config.toml.
+	// CometBFT overrides the settings that CometBFT runs with, under the names of its own config.toml.
 	CometBFT map[string]any `toml:"cometbft,omitempty"`
 }
 
 // DefaultConfig returns the settings of a new home.
 func DefaultConfig() Config {
-	c := Config{Format: homeFormat, Kind: Lasting, Name: "validator"}
-	c.HTTP.Listen, c.HTTP.MaxConnections, c.HTTP.MaxStreams, c.HTTP.MaxRuns = defaultAddress, 8192, 4096, 64
-	c.HTTP.Metrics = true
+	c := Config{Format: homeFormat, Kind: Permanent, Name: "validator", HTTP: defaultHTTP(), Rates: defaultRates()}
 	c.P2P.Listen = "127.0.0.1:0"
-	// Longer than the engine waits for a chunk before it tries another snapshot.
+	// Longer than CometBFT waits for a chunk before it tries another snapshot.
 	c.Join.PatienceSeconds = 150
 	c.Storage.Archive, c.Storage.KeepBlocks, c.Storage.MinFreeMB = true, 200_000, 256
 	c.Storage.SnapshotInterval, c.Storage.KeepSnapshots = 10_000, 2
-	c.Rates.AccountPerSecond, c.Rates.AccountBurst = 500, 2000
-	c.Rates.SignUpsPerSecond, c.Rates.SignUpBurst = 2, 1000
 	c.Log.Level, c.Log.Format = "info", "text"
 	return c
 }
@@ -110,19 +96,37 @@ func DefaultConfig() Config {
 func (c *Config) Listen(address string) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
-		host, port = strings.Trim(address, "[]"), portOf(c.HTTP.Listen)
+		host, port = strings.Trim(address, "[]"), hostport.Port(c.HTTP.Listen)
 	}
 	if host == "" {
 		host = "0.0.0.0"
 	}
-	c.HTTP.Listen, c.P2P.Listen = net.JoinHostPort(host, port), net.JoinHostPort(host, portOf(c.P2P.Listen))
+	c.HTTP.Listen, c.P2P.Listen = net.JoinHostPort(host, port), net.JoinHostPort(host, hostport.Port(c.P2P.Listen))
+}
+
+// EngineConfig returns the settings that CometBFT runs with in a home.
+func (c Config) EngineConfig(home Home) (*cmtconfig.Config, error) {
+	settings := comet.Settings(c.Name, c.P2P.Listen, c.P2P.Advertise, c.P2P.Peers)
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
+		Result: settings, ErrorUnused: true, DecodeHook: mapstructure.StringToTimeDurationHookFunc(),
+	})
+	if err == nil {
+		err = decoder.Decode(c.CometBFT)
+	}
+	if err == nil {
+		err = settings.SetRoot(string(home)).ValidateBasic()
+	}
+	if err != nil {
+		return nil, home.blame(configFile, fmt.Errorf("under [cometbft]: %s", strings.Join(strings.Fields(err.Error()), " ")))
+	}
+	return settings, nil
 }
 
 // SetPort moves the node's HTTP port.
-func (c *Config) SetPort(port int) { c.HTTP.Listen = withPort(c.HTTP.Listen, port) }
+func (c *Config) SetPort(port int) { c.HTTP.Listen = hostport.WithPort(c.HTTP.Listen, port) }
 
 // SetPeerPort moves the port that other nodes connect to.
-func (c *Config) SetPeerPort(port int) { c.P2P.Listen = withPort(c.P2P.Listen, port) }
+func (c *Config) SetPeerPort(port int) { c.P2P.Listen = hostport.WithPort(c.P2P.Listen, port) }
 
 func parseConfig(text []byte) (Config, error) {
 	var header struct{ Format int }
@@ -149,11 +153,9 @@ func parseConfig(text []byte) (Config, error) {
 	for i, peer := range c.P2P.Peers {
 		c.P2P.Peers[i] = strings.ToLower(strings.TrimSpace(peer))
 	}
-	for i, origin := range c.HTTP.Origins {
-		c.HTTP.Origins[i] = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(origin)), "/")
-	}
+	c.HTTP.tidy()
 	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
-	return c, c.validate()
+	return c, CheckConfig(c)
 }
 
 func settingNames(section reflect.Type, prefix string) []string {
@@ -173,9 +175,10 @@ func isHash(text string) bool {
 	return err == nil && len(hash) == sha256.Size
 }
 
-func (c *Config) validate() error {
+// CheckConfig says what is wrong with a config, in the names of its file.
+func CheckConfig(c Config) error {
 	for _, address := range []string{c.HTTP.Listen, c.P2P.Listen} {
-		if _, err := strconv.ParseUint(portOf(address), 10, 16); err != nil {
+		if _, err := strconv.ParseUint(hostport.Port(address), 10, 16); err != nil {
 			return fmt.Errorf("%q is not an address to listen on: write HOST:PORT, with a port up to 65535", address)
 		}
 	}
@@ -184,15 +187,13 @@ func (c *Config) validate() error {
 			return fmt.Errorf("p2p.peers: %w", err)
 		}
 	}
-	for _, origin := range c.HTTP.Origins {
-		if _, host, _ := strings.Cut(origin, "://"); origin != "*" && (host == "" || strings.Contains(host, "/")) {
-			return fmt.Errorf(`http.origins: no browser names its site %.100q: write "https://HOST" or "http://HOST:PORT", with no path`, origin)
-		}
-	}
 	if err := checkAddress(c.P2P.Advertise); err != nil && c.P2P.Advertise != "" {
 		return fmt.Errorf("p2p.advertise: %w", err)
 	}
-	rates, storage := c.Rates, c.Storage
+	if err := cmp.Or(c.HTTP.check(), c.Rates.check()); err != nil {
+		return err
+	}
+	storage := c.Storage
 	switch {
 	case c.Join.Node != "" && (c.Join.Height < 1 || !isHash(c.Join.Hash)):
 		return errors.New("join.node needs a join.height from 1, and a join.hash of 64 hexadecimal digits")
@@ -202,12 +203,8 @@ func (c *Config) validate() error {
 		return fmt.Errorf("storage.keep_blocks is at least %d; to keep them all, set storage.archive = true", minKeepBlocks)
 	case storage.SnapshotInterval < 0 || storage.KeepSnapshots < 1 || storage.MinFreeMB < 0:
 		return errors.New("storage.snapshot_interval and storage.min_free_mb are at least 0, and storage.keep_snapshots at least 1")
-	case !slices.Contains([]Kind{Lasting, Dev, Testnet}, c.Kind):
+	case !slices.Contains([]Kind{Permanent, Dev, Testnet}, c.Kind):
 		return fmt.Errorf("kind is node, dev or testnet, not %q", c.Kind)
-	case c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0 || c.HTTP.MaxRuns < 0:
-		return errors.New("http.max_connections is at least 1, and http.max_streams and http.max_runs at least 0")
-	case rates.AccountPerSecond < 0 || rates.SignUpsPerSecond < 0 || rates.AccountBurst < 1 || rates.SignUpBurst < 1:
-		return errors.New("a rate is at least 0, and a burst at least 1")
 	case new(slog.Level).UnmarshalText([]byte(c.Log.Level)) != nil:
 		return fmt.Errorf("log.level is debug, info, warn or error, not %q", c.Log.Level)
 	case c.Log.Format != "text" && c.Log.Format != "json":

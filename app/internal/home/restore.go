@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"archive/tar"
@@ -10,20 +10,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 
-	"github.com/cometbft/cometbft/privval"
+	"github.com/arcade/arcade/app/internal/comet"
 )
 
 const (
 	maxManifestBytes = 4 << 10
 	maxBackupFiles   = 1 << 20
-	// lastStep is the precommit, after which a validator signs nothing in a round.
-	lastStep = 3
-	// lastRound closes a height to a validator.
-	lastRound = math.MaxInt32
 )
 
 // RestoreOptions say who a restored node is. Any backup but a dev chain's needs one of
@@ -52,7 +47,7 @@ func (h Home) Restore(ctx context.Context, from io.Reader, options RestoreOption
 	if err != nil {
 		return backup, err
 	}
-	// A follower's too: it may have been voted in since.
+	// The backup of a follower needs the choice too, since it may have become a validator.
 	if backup.Kind != Dev && !options.Validator && !options.Follower {
 		return backup, errors.New("the backup holds a node's key, which must never sign on two nodes: " +
 			"add --validator if the old node will never run again, or --follower for a copy with new keys")
@@ -119,7 +114,7 @@ func (h Home) unpack(archive *tar.Reader, zipped io.Reader) error {
 		if header.Typeflag != tar.TypeReg || !filepath.IsLocal(filepath.FromSlash(header.Name)) {
 			return fmt.Errorf("the backup holds %.100q, which is no file of a home", header.Name)
 		}
-		if free, err := freeBytes(string(h)); err == nil && uint64(header.Size) > free {
+		if free, err := FreeBytes(string(h)); err == nil && uint64(header.Size) > free {
 			return fmt.Errorf("the disk has no room for %.100q, of %d bytes", header.Name, header.Size)
 		}
 		if err := h.create(header.Name, archive); err != nil {
@@ -161,7 +156,7 @@ func (h Home) becomeNode(options RestoreOptions) error {
 		return h.makeKeys()
 	}
 	if options.SignAbove > 0 && options.SignAbove >= described.SignedTo {
-		return h.writeJSON(validatorStateFile, privval.FilePVLastSignState{Height: options.SignAbove, Round: lastRound, Step: lastStep})
+		return h.writeJSON(validatorStateFile, comet.SignedUpTo(options.SignAbove))
 	}
 	return nil
 }

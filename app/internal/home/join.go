@@ -1,9 +1,7 @@
-package node
+package home
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -16,7 +14,9 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/handover"
+	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
@@ -26,8 +26,6 @@ import (
 )
 
 const (
-	// MaxGenesisBytes bounds a genesis that comes from somebody else.
-	MaxGenesisBytes = remote.MaxGenesisBytes
 	// shortChain is the most blocks that a node replays by default.
 	shortChain = 20_000
 	// joinTimeout bounds all the questions of one Join.
@@ -69,21 +67,6 @@ type Joined struct {
 	TrustedHash   string `json:"trusted_hash,omitempty"`
 }
 
-// genesisHash names a genesis by what it means, however its file is laid out.
-func genesisHash(doc *cmttypes.GenesisDoc) (string, error) {
-	genesis, err := machine.ParseGenesis(doc.AppState)
-	if err != nil {
-		return "", err
-	}
-	plain := *doc
-	if plain.AppState, err = json.Marshal(genesis); err != nil {
-		return "", err
-	}
-	text, err := cmtjson.Marshal(&plain)
-	hash := sha256.Sum256(text)
-	return wire.Hex(hash[:]), err
-}
-
 // Join makes the home a full node of the chain that source serves. It writes nothing
 // until all checks have passed. A home that has yet to get a block may join its
 // chain again, through another node or in another way.
@@ -120,7 +103,7 @@ func (h Home) Join(ctx context.Context, source *client.Client, config Config, ga
 		joined.TrustedHeight, joined.TrustedHash = header.Height, wire.Hex(header.Hash())
 		config.Join.Node, config.Join.Height, config.Join.Hash = source.URL(), joined.TrustedHeight, joined.TrustedHash
 	}
-	config.P2P.Peers = slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return peerID(peer) == peerID(joined.Peer) })
+	config.P2P.Peers = slices.DeleteFunc(slices.Clone(config.P2P.Peers), func(peer string) bool { return comet.PeerID(peer) == comet.PeerID(joined.Peer) })
 	config.P2P.Peers = append(config.P2P.Peers, joined.Peer)
 	if err := h.Prepare(config); err != nil || h.HasChain() {
 		return joined, err
@@ -155,33 +138,6 @@ func fetchGenesis(ctx context.Context, source *client.Client) ([]byte, *cmttypes
 	return append(text, '\n'), doc, err
 }
 
-func validatorNames(doc *cmttypes.GenesisDoc) (names []string) {
-	genesis, _ := machine.ParseGenesis(doc.AppState) // ParseGenesis has read it.
-	for _, v := range genesis.Validators {
-		names = append(names, v.Account)
-	}
-	return names
-}
-
-// acceptGenesis returns the hash of a genesis, unless another was pinned or is in the home.
-func (h Home) acceptGenesis(doc *cmttypes.GenesisDoc, pinned string) (string, error) {
-	hash, err := genesisHash(doc)
-	if err != nil {
-		return "", err
-	}
-	if pinned != "" && !strings.EqualFold(pinned, hash) {
-		return "", fmt.Errorf("the genesis has the hash %s, not %s: it is of another chain, or was altered", hash, strings.ToUpper(pinned))
-	}
-	if !h.HasChain() {
-		return hash, nil
-	}
-	own, err := h.Genesis()
-	if err == nil && !sameGenesis(own, doc) {
-		err = fmt.Errorf("%s has another genesis already, of the chain %s: choose another home", h, own.ChainID)
-	}
-	return hash, err
-}
-
 // peerOf returns where a node takes peers. One that names no host of its own is at
 // the host of its URL.
 func peerOf(address, peer string) (string, error) {
@@ -191,7 +147,7 @@ func peerOf(address, peer string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if listensEverywhere(listens) || net.ParseIP(host).IsLoopback() && !isLoopback(parsed.Hostname()) {
+	if hostport.IsEverywhere(listens) || net.ParseIP(host).IsLoopback() && !isLoopback(parsed.Hostname()) {
 		host = parsed.Hostname()
 	}
 	peer = id + "@" + net.JoinHostPort(host, port)

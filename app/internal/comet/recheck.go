@@ -1,4 +1,4 @@
-package node
+package comet
 
 import (
 	"context"
@@ -14,7 +14,7 @@ const (
 	recheckEvery = 4
 )
 
-// sparingRechecks passes over most of the engine's rechecks on a busy chain, where the
+// sparingRechecks passes over most of CometBFT's rechecks on a busy chain, where the
 // next block waits for them and admission stops. They only clear the mempool: a
 // proposal checks what it takes, and execution checks again.
 type sparingRechecks struct {

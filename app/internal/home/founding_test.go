@@ -1,4 +1,4 @@
-package node_test
+package home
 
 import (
 	"bytes"
@@ -6,8 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/arcade/arcade/app/node"
 )
 
 // People write this hash down, so no release may change it.
@@ -18,20 +16,20 @@ func TestAGenesisKeepsItsHashHoweverItIsLaidOut(t *testing.T) {
 	must(0, json.Unmarshal(file, &fields))
 	delete(fields, "peers")
 	for _, text := range [][]byte{file, must(json.Marshal(fields))} {
-		if got := must(node.ReadFounding(text)).GenesisHash; got != hash {
+		if got := must(ReadFounding(text)).GenesisHash; got != hash {
 			t.Errorf("the hash is %s of\n%s", got, text)
 		}
 	}
-	if must(node.ReadFounding(bytes.Replace(file, []byte("anyone"), []byte("invited"), 1))).GenesisHash == hash {
+	if must(ReadFounding(bytes.Replace(file, []byte("anyone"), []byte("invited"), 1))).GenesisHash == hash {
 		t.Error("another genesis has the same hash")
 	}
 }
 
 func TestACardIsReadAsPeopleSendIt(t *testing.T) {
-	want := node.Card{Format: 1, Name: "ann", ValidatorKey: strings.Repeat("ab", 32), Peer: strings.Repeat("c", 40) + "@ann.example:26656"}
+	want := Card{Format: 1, Name: "ann", ValidatorKey: strings.Repeat("ab", 32), Peer: strings.Repeat("c", 40) + "@ann.example:26656"}
 	text := string(must(json.MarshalIndent(want, "", "\u00a0")))
 	for _, sent := range []string{text, "My card:\r\n```json\r\n" + text + "\r\n```\r\n", strings.ToUpper(text)} {
-		if card, err := node.ParseCard([]byte(sent)); err != nil || card != want {
+		if card, err := ParseCard([]byte(sent)); err != nil || card != want {
 			t.Errorf("%s\ngives %+v and %v", sent, card, err)
 		}
 	}
@@ -42,7 +40,7 @@ func TestACardIsReadAsPeopleSendIt(t *testing.T) {
 		strings.Replace(text, "abab", "", 1):   "not a public key",
 		strings.Replace(text, ":26656", "", 1): "is not a peer",
 	} {
-		_, err := node.ParseCard([]byte(sent))
+		_, err := ParseCard([]byte(sent))
 		wantError(t, err, saying)
 	}
 }

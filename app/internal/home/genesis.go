@@ -1,7 +1,8 @@
-package node
+package home
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ const DefaultPower = 10
 // of one is good on another.
 func NewChainID(kind Kind) string {
 	prefix := "arcade-"
-	if kind != Lasting {
+	if kind != Permanent {
 		prefix += string(kind) + "-"
 	}
 	return prefix + strings.ToLower(rand.Text()[:10])
@@ -56,7 +57,7 @@ func GenesisFile(chainID string, genesis machine.Genesis) ([]byte, error) {
 	params := cmttypes.DefaultConsensusParams()
 	params.Block.MaxBytes, params.Evidence.MaxBytes, params.Version.App = maxBlockBytes, maxEvidenceBytes, uint64(genesis.Protocol)
 	doc := &cmttypes.GenesisDoc{GenesisTime: time.Now().UTC(), ChainID: chainID, ConsensusParams: params, AppState: appState}
-	if doc.Validators, err = engineValidators(genesis); err != nil {
+	if doc.Validators, err = cometValidators(genesis); err != nil {
 		return nil, err
 	}
 	if err := doc.ValidateAndComplete(); err != nil {
@@ -66,7 +67,7 @@ func GenesisFile(chainID string, genesis machine.Genesis) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-func engineValidators(genesis machine.Genesis) ([]cmttypes.GenesisValidator, error) {
+func cometValidators(genesis machine.Genesis) ([]cmttypes.GenesisValidator, error) {
 	var validators []cmttypes.GenesisValidator
 	for _, v := range genesis.Validators {
 		key, err := pb.ParsePublicKey(v.Key)
@@ -105,7 +106,7 @@ func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 		return nil, fmt.Errorf("line %d: the JSON is broken: %w", line, err)
 	}
 	defer func() {
-		// The engine's reader panics on a key that is missing or short.
+		// CometBFT's reader panics on a key that is missing or short.
 		if cause := recover(); cause != nil {
 			doc, err = nil, fmt.Errorf("a validator's pub_key is damaged: %v", cause)
 		}
@@ -114,7 +115,7 @@ func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	if err := cmtjson.Unmarshal(text, doc); err != nil {
 		return nil, err
 	}
-	// The engine would fill in the present, which differs from node to node.
+	// CometBFT would fill in the present, which differs from node to node.
 	if doc.GenesisTime.IsZero() {
 		return nil, errors.New("genesis_time is missing")
 	}
@@ -125,7 +126,7 @@ func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := engineValidators(genesis)
+	own, err := cometValidators(genesis)
 	if err != nil {
 		return nil, err
 	}
@@ -136,10 +137,52 @@ func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	return doc, nil
 }
 
-// sameGenesis ignores how the files are laid out.
-func sameGenesis(a, b *cmttypes.GenesisDoc) bool {
+// SameGenesis reports whether two files start the same chain, however they are laid out.
+func SameGenesis(a, b *cmttypes.GenesisDoc) bool {
 	first, firstErr := machine.ParseGenesis(a.AppState)
 	second, secondErr := machine.ParseGenesis(b.AppState)
 	return firstErr == nil && secondErr == nil && reflect.DeepEqual(first, second) &&
 		a.ChainID == b.ChainID && a.GenesisTime.Equal(b.GenesisTime) && reflect.DeepEqual(a.ConsensusParams, b.ConsensusParams)
+}
+
+// genesisHash names a genesis by what it means, however its file is laid out.
+func genesisHash(doc *cmttypes.GenesisDoc) (string, error) {
+	genesis, err := machine.ParseGenesis(doc.AppState)
+	if err != nil {
+		return "", err
+	}
+	plain := *doc
+	if plain.AppState, err = json.Marshal(genesis); err != nil {
+		return "", err
+	}
+	text, err := cmtjson.Marshal(&plain)
+	hash := sha256.Sum256(text)
+	return wire.Hex(hash[:]), err
+}
+
+func validatorNames(doc *cmttypes.GenesisDoc) (names []string) {
+	genesis, _ := machine.ParseGenesis(doc.AppState) // ParseGenesis has read it.
+	for _, v := range genesis.Validators {
+		names = append(names, v.Account)
+	}
+	return names
+}
+
+// acceptGenesis returns the hash of a genesis, unless another was pinned or is in the home.
+func (h Home) acceptGenesis(doc *cmttypes.GenesisDoc, pinned string) (string, error) {
+	hash, err := genesisHash(doc)
+	if err != nil {
+		return "", err
+	}
+	if pinned != "" && !strings.EqualFold(pinned, hash) {
+		return "", fmt.Errorf("the genesis has the hash %s, not %s: it is of another chain, or was altered", hash, strings.ToUpper(pinned))
+	}
+	if !h.HasChain() {
+		return hash, nil
+	}
+	own, err := h.Genesis()
+	if err == nil && !SameGenesis(own, doc) {
+		err = fmt.Errorf("%s has another genesis already, of the chain %s: choose another home", h, own.ChainID)
+	}
+	return hash, err
 }

@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"archive/tar"

@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 
 	cmttypes "github.com/cometbft/cometbft/types"
 
+	"github.com/arcade/arcade/app/internal/comet"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -52,7 +53,7 @@ func Found(chainID string, genesis machine.Genesis, cards []Card) ([]byte, error
 	var peers []string
 	for i, card := range cards {
 		for _, other := range cards[:i] {
-			if other.Name == card.Name || other.ValidatorKey == card.ValidatorKey || peerID(other.Peer) == peerID(card.Peer) {
+			if other.Name == card.Name || other.ValidatorKey == card.ValidatorKey || comet.PeerID(other.Peer) == comet.PeerID(card.Peer) {
 				return nil, fmt.Errorf("the cards of %s and %s have the same name or key: each validator needs its own name and home", other.Name, card.Name)
 			}
 		}
@@ -108,7 +109,7 @@ func (h Home) Install(file []byte, pinned string) (Founding, error) {
 	if err != nil {
 		return founding, err
 	}
-	card, err := h.card(config)
+	card, err := CardOf(h, config)
 	if err != nil {
 		return founding, err
 	}

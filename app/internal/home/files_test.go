@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"encoding/hex"
@@ -30,8 +30,8 @@ func FuzzConfig(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if engine, err := config.EngineConfig("home"); err == nil && engine.RootDir != "home" {
-			t.Fatalf("the engine would run in %s", engine.RootDir)
+		if settings, err := config.EngineConfig("home"); err == nil && settings.RootDir != "home" {
+			t.Fatalf("CometBFT would run in %s", settings.RootDir)
 		}
 	})
 }
@@ -51,7 +51,7 @@ func FuzzGenesis(f *testing.F) {
 			return
 		}
 		// Every node must start the same chain from it, whenever it reads the file.
-		if second, err := ParseGenesis(text); err != nil || !sameGenesis(first, second) {
+		if second, err := ParseGenesis(text); err != nil || !SameGenesis(first, second) {
 			t.Fatalf("a second reading differs: %v", err)
 		}
 	})

@@ -1,4 +1,4 @@
-package node
+package home
 
 import (
 	"crypto/ed25519"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/cometbft/cometbft/p2p"
 
+	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -33,15 +34,16 @@ func (h Home) Card() (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
-	return h.card(config)
+	return CardOf(h, config)
 }
 
-func (h Home) card(config Config) (Card, error) {
+// CardOf describes a node that runs with other settings than those of its file.
+func CardOf(h Home, config Config) (Card, error) {
 	key, err := h.ValidatorKey()
 	if err != nil {
 		return Card{}, err
 	}
-	nodeKey, err := h.nodeKey()
+	nodeKey, err := NodeKey(h)
 	if err != nil {
 		return Card{}, err
 	}
@@ -78,17 +80,12 @@ func checkAddress(address string) error {
 	return nil
 }
 
-func peerID(peer string) p2p.ID {
-	id, _, _ := strings.Cut(peer, "@")
-	return p2p.ID(strings.ToLower(id))
-}
-
 // setPeers rewrites the home's config with the given peers, less the node itself.
 func (h Home) setPeers(config Config, peers []string) error {
-	own, err := h.nodeKey()
+	own, err := NodeKey(h)
 	if err != nil {
 		return err
 	}
-	config.P2P.Peers = slices.DeleteFunc(slices.Clone(peers), func(peer string) bool { return peerID(peer) == own.ID() })
+	config.P2P.Peers = slices.DeleteFunc(slices.Clone(peers), func(peer string) bool { return comet.PeerID(peer) == own.ID() })
 	return h.Prepare(config)
 }

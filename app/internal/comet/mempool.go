@@ -1,0 +1,23 @@
+package comet
+
+import (
+	"context"
+
+	cmtconfig "github.com/cometbft/cometbft/config"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+func tuneMempool(settings *cmtconfig.MempoolConfig) {
+	settings.Size = 10_000
+	settings.CacheSize = 30_000
+	settings.MaxTxsBytes = 128 << 20
+	// Over the chain's own limit, so that the refusal is the chain's and has its code.
+	settings.MaxTxBytes = 2 * pb.MaxTxBytes
+}
+
+// MempoolTasks are the background tasks that carry transactions to and from peers.
+// Each runs until its context ends.
+func (n *Node) MempoolTasks() []func(context.Context) error {
+	return []func(context.Context) error{n.gossip.forward, n.resendWaiting}
+}

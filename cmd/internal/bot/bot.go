@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// defaultPatience is how long a silent opponent holds a slot without a short clock.
+	// defaultPatience is how long a match without a short clock waits for a silent
+	// opponent before it is parked: it goes on, but gives up its slot.
 	defaultPatience = 30 * time.Second
 	// tick is how often a bot looks again while something depends on the time.
 	tick = time.Second
@@ -24,7 +25,7 @@ const (
 
 // Bot plays all of an account's matches in one game, and finds more.
 type Bot struct {
-	*Seat
+	*Player
 	Game   game.Game
 	Filter Filter
 	// Lobby takes challenges to anyone too, and Plain answers in plain games.
@@ -32,7 +33,7 @@ type Bot struct {
 	// Targets are challenged on the terms of Invite. The empty name is the lobby.
 	Targets []string
 	Invite  *pb.Invite
-	// Slots is how many matches are played at once.
+	// Slots is how many matches are played at once, each with an engine of its own.
 	Slots int
 	// Quota, if set, is how many matches are played before Run returns.
 	Quota int
@@ -43,24 +44,24 @@ type Bot struct {
 // running is a bot at work. Only the goroutine of Run changes it.
 type running struct {
 	Bot
-	limits *pb.Limits
-	due    signal
-	spare  chan struct{}
+	limits    *pb.Limits
+	due       signal
+	spareSlot chan struct{}
 	// spawn runs a task whose failure stops the bot.
 	spawn func(func() error)
 
-	tables   map[uint64]*table
+	matches  map[uint64]*matchState
 	finished int
-	sent     map[uint64]standing
-	// resting holds until when an account is not challenged, and shunned until when
-	// its challenges are not accepted.
-	resting, shunned map[string]time.Time
+	sent     map[uint64]sentChallenge
+	// cooling says until when an account is not challenged, and ignored until when its
+	// challenges are not accepted.
+	cooling, ignored map[string]time.Time
 }
 
-// table is a match as the bot's own loop sees it.
-type table struct {
+// matchState is what the bot's main loop knows of a match that another goroutine plays.
+type matchState struct {
 	opponent string
-	aside    atomic.Bool
+	parked   atomic.Bool
 	ended    atomic.Bool
 }
 
@@ -76,8 +77,8 @@ func (b Bot) Run(ctx context.Context) error {
 	work, stop := context.WithCancelCause(ctx)
 	var tasks sync.WaitGroup
 	r := &running{
-		Bot: b, limits: info.Limits, due: newSignal(), spare: make(chan struct{}, 1),
-		tables: map[uint64]*table{}, sent: map[uint64]standing{}, resting: map[string]time.Time{}, shunned: map[string]time.Time{},
+		Bot: b, limits: info.Limits, due: newSignal(), spareSlot: make(chan struct{}, 1),
+		matches: map[uint64]*matchState{}, sent: map[uint64]sentChallenge{}, cooling: map[string]time.Time{}, ignored: map[string]time.Time{},
 		spawn: func(task func() error) {
 			tasks.Go(func() {
 				if err := task(); err != nil {
@@ -87,7 +88,7 @@ func (b Bot) Run(ctx context.Context) error {
 		},
 	}
 	modes := cmp.Or(strings.Join(b.Filter.Modes, ", "), "any mode")
-	r.tell("ready", 0, "", "%s plays %s (%s), %d at a time", r.Name(), b.Game.Name, modes, b.Slots)
+	r.log("ready", 0, "", "%s plays %s (%s), %d at a time", r.Name(), b.Game.Name, modes, b.Slots)
 	r.listen(work)
 	stop(r.loop(work))
 	tasks.Wait()
@@ -95,8 +96,8 @@ func (b Bot) Run(ctx context.Context) error {
 		tasks.Go(func() { r.Withdraw(ctx, id) })
 	}
 	tasks.Wait()
-	r.clearTables()
-	r.tell("stop", 0, "", "stopped; matches finished: %d, still running: %d", r.finished, len(r.tables))
+	r.forgetEnded()
+	r.log("stop", 0, "", "stopped; matches finished: %d, still running: %d", r.finished, len(r.matches))
 	if cause := context.Cause(work); ctx.Err() == nil && !errors.Is(cause, errQuota) {
 		return cause
 	}
@@ -134,7 +135,7 @@ func (r *running) listen(ctx context.Context) {
 func (r *running) loop(ctx context.Context) error {
 	for {
 		var timed <-chan time.Time
-		if len(r.Targets) > 0 || len(r.shunned) > 0 {
+		if len(r.Targets) > 0 || len(r.ignored) > 0 {
 			timed = time.After(tick)
 		}
 		select {
@@ -143,13 +144,14 @@ func (r *running) loop(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		// What has ended before the inbox is read cannot be in it, and be taken up twice.
-		r.clearTables()
+		// Forget ended matches before the inbox is read. The other way round, the inbox
+		// could still list a forgotten match, which would then be started again.
+		r.forgetEnded()
 		inbox, err := Read(ctx, func() (row.Inbox, error) { return r.Node.Inbox(ctx, r.Name()) })
 		if err != nil {
 			return err
 		}
-		r.takeUp(ctx, inbox.Matches)
+		r.resume(ctx, inbox.Matches)
 		if err := r.reviewSent(ctx, inbox.Sent); err != nil {
 			return err
 		}
@@ -162,10 +164,10 @@ func (r *running) loop(ctx context.Context) error {
 	}
 }
 
-func (r *running) clearTables() {
-	for id, t := range r.tables {
+func (r *running) forgetEnded() {
+	for id, t := range r.matches {
 		if t.ended.Load() {
-			delete(r.tables, id)
+			delete(r.matches, id)
 			r.finished++
 		}
 	}
@@ -173,38 +175,38 @@ func (r *running) clearTables() {
 
 // busy counts the matches that hold a slot.
 func (r *running) busy() (count int) {
-	for _, t := range r.tables {
-		if !t.aside.Load() {
+	for _, t := range r.matches {
+		if !t.parked.Load() {
 			count++
 		}
 	}
 	return count
 }
 
-// takeUp plays the matches that run already. A short clock cannot wait, so such a
+// resume plays the matches that run already. A short clock cannot wait, so such a
 // match is played even if there is no slot for it.
-func (r *running) takeUp(ctx context.Context, matches []row.Match) {
+func (r *running) resume(ctx context.Context, matches []row.Match) {
 	for _, short := range []bool{true, false} {
 		for _, m := range matches {
 			if m.ID != 0 && m.GameName == r.Game.Name && clockOf(m.Terms).Short() == short {
-				r.sit(ctx, m.ID, m.Opponent(r.Name()), !short && r.busy() >= r.Slots)
+				r.startMatch(ctx, m.ID, m.Opponent(r.Name()), !short && r.busy() >= r.Slots)
 			}
 		}
 	}
 }
 
-func (r *running) sit(ctx context.Context, id uint64, opponent string, aside bool) {
+func (r *running) startMatch(ctx context.Context, id uint64, opponent string, parked bool) {
 	delete(r.sent, id)
-	if r.tables[id] != nil {
+	if r.matches[id] != nil {
 		return
 	}
-	t := &table{opponent: opponent}
-	t.aside.Store(aside)
-	r.tables[id] = t
+	t := &matchState{opponent: opponent}
+	t.parked.Store(parked)
+	r.matches[id] = t
 	m := &match{
-		Seat: r.Seat, mind: mind{Seat: r.Seat, borrows: aside, spare: r.spare}, patience: cmp.Or(r.patience, defaultPatience),
-		setAside: func() {
-			t.aside.Store(true)
+		Player: r.Player, chooser: moveChooser{Player: r.Player, slotless: parked, spareSlot: r.spareSlot}, patience: cmp.Or(r.patience, defaultPatience),
+		park: func() {
+			t.parked.Store(true)
 			r.due.raise()
 		},
 	}

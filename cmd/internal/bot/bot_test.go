@@ -30,7 +30,7 @@ func TestFilter(t *testing.T) {
 		{Filter{MaxClock: time.Second}, &row.Terms{PerMoveMS: 1001}, "its clock is over 1s"},
 		{Filter{MaxClock: time.Hour}, &row.Terms{}, "it has no clock"},
 	} {
-		if got := c.filter.objection("alice", "renju", c.terms); got != c.want {
+		if got := c.filter.whyNot("alice", "renju", c.terms); got != c.want {
 			t.Errorf("%+v on %+v: %q, want %q", c.filter, c.terms, got, c.want)
 		}
 	}
@@ -143,7 +143,7 @@ func TestAnOpponentCanLeaveOnlyAFewMatchesWaiting(t *testing.T) {
 	b := c.bot("bob", 1)
 	b.patience, b.Filter.Modes = time.Millisecond, []string{"freestyle"}
 	c.run(b)
-	for range maxAside {
+	for range maxParked {
 		c.said(fmt.Sprintf("match %d: alice is away", c.challenge("alice", "bob", "", pb.Terms{})))
 	}
 	extra := c.challenge("alice", "bob", "", pb.Terms{})

@@ -17,8 +17,8 @@ type Filter struct {
 	MinClock, MaxClock time.Duration
 }
 
-// objection returns why a game is not played, or "". A plain game has no terms.
-func (f Filter) objection(opponent, mode string, terms *row.Terms) string {
+// whyNot returns why a game is not played, or "". A plain game has no terms.
+func (f Filter) whyNot(opponent, mode string, terms *row.Terms) string {
 	clock, rated := clockOf(terms), terms != nil && terms.Rated
 	length := max(clock.Total, clock.PerMove)
 	switch {

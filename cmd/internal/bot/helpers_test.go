@@ -44,7 +44,7 @@ func newClub(t *testing.T) *club {
 }
 
 func (c *club) bot(name string, slots int) Bot {
-	return Bot{Game: gomoku.Game(), Slots: slots, Plain: true, Seat: &Seat{Node: c.Client, Signer: c.Signer(name), Games: games, Report: func(e Event) {
+	return Bot{Game: gomoku.Game(), Slots: slots, Plain: true, Player: &Player{Node: c.Client, Signer: c.Signer(name), Games: games, Report: func(e Event) {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.events = append(c.events, e)

@@ -12,39 +12,40 @@ import (
 )
 
 const (
-	// maxFavours is how many takebacks and restarts are granted in a match, which must end.
-	maxFavours = 10
-	// offerPause lets a player who offers and then moves do so before the refusal,
-	// which the move would make fail.
+	// maxGrants is how many takebacks and restarts are granted in a match. Without a
+	// limit, an opponent could keep the match going for ever.
+	maxGrants = 10
+	// offerPause is how long the bot waits before it declines an offer. Players often
+	// offer and then move at once, and a decline that crossed the move would fail.
 	offerPause = time.Second
 )
 
-// match is a challenged match that a seat is playing.
+// match is a challenged match that is being played.
 type match struct {
-	*Seat
-	mind mind
-	// If setAside is set, it is called once an opponent with no short clock has been
-	// silent for patience. From then on the match has no engine of its own.
-	setAside func()
+	*Player
+	chooser moveChooser
+	// park, if set, frees the match's slot. It is called once an opponent with no short
+	// clock has been silent for patience. From then on the match is slotless.
+	park     func()
 	patience time.Duration
 
-	thought *thought
-	favours int
+	search *search
+	grants int
 	// revision is that of the position, which has stood since seen.
 	revision      uint64
 	seen, offered time.Time
 }
 
 // Play plays a match to its end, and returns its record.
-func (s *Seat) Play(ctx context.Context, id uint64) (row.Match, error) {
-	return (&match{Seat: s, mind: mind{Seat: s}}).play(ctx, id)
+func (p *Player) Play(ctx context.Context, id uint64) (row.Match, error) {
+	return (&match{Player: p, chooser: moveChooser{Player: p}}).play(ctx, id)
 }
 
 func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 	changed, stop := p.Follow(id)
 	defer stop()
-	defer p.mind.rest(ctx)
-	defer p.forget()
+	defer p.chooser.stopEngine(ctx)
+	defer p.stopSearch()
 	for {
 		select {
 		case <-changed:
@@ -62,21 +63,21 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 			return m, nil
 		}
 		if m.Revision != p.revision || m.Winner != "none" {
-			p.forget()
+			p.stopSearch()
 			p.revision, p.seen, p.offered = m.Revision, time.Now(), time.Time{}
 		}
 		wait, err := p.act(ctx, m)
 		if err != nil {
 			return m, err
 		}
-		var thought <-chan struct{}
-		if p.thought != nil && !p.thought.taken {
-			thought = p.thought.done
+		var search <-chan struct{}
+		if p.search != nil && !p.search.taken {
+			search = p.search.done
 		}
 		select {
 		case <-changed:
-		case <-thought:
-			p.thought.taken = true
+		case <-search:
+			p.search.taken = true
 		case <-time.After(wait):
 		case <-ctx.Done():
 			return m, ctx.Err()
@@ -86,20 +87,20 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 
 // act does what the match calls for, and returns how soon to look again unprompted.
 func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
-	const unhurried = time.Minute
+	const idleWait = time.Minute
 	me := p.Name()
 	offers := slices.DeleteFunc(m.Offers, func(o row.Offer) bool { return o.By == me })
-	favour := slices.IndexFunc(offers, func(o row.Offer) bool { return o.Kind != "draw" })
+	request := slices.IndexFunc(offers, func(o row.Offer) bool { return o.Kind != "draw" })
 	switch {
 	case m.Winner != "none":
-		return unhurried, nil
-	case favour >= 0 && m.Terms.Takebacks && p.favours < maxFavours:
-		p.favours++
+		return idleWait, nil
+	case request >= 0 && m.Terms.Takebacks && p.grants < maxGrants:
+		p.grants++
 		var grant pb.ActionKind = &pb.Action_Undo{Undo: m.Act(me)}
-		if offers[favour].Kind == "restart" {
+		if offers[request].Kind == "restart" {
 			grant = &pb.Action_Restart{Restart: m.Act(me)}
 		}
-		return 0, p.do(ctx, m, grant, "offer", "granted a "+offers[favour].Kind)
+		return 0, p.do(ctx, m, grant, "offer", "granted a "+offers[request].Kind)
 	case m.Turn == me:
 		return p.move(ctx, m) // A move answers any offer.
 	case len(offers) > 0:
@@ -111,16 +112,16 @@ func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 		}
 		p.offered = time.Time{}
 		return 0, p.do(ctx, m, &pb.Action_DeclineOffer{DeclineOffer: m.Act(me)}, "offer", "declined a "+offers[0].Kind)
-	case p.setAside != nil && !p.mind.borrows && !clockOf(m.Terms).Short():
+	case p.park != nil && !p.chooser.slotless && !clockOf(m.Terms).Short():
 		if wait := p.patience - time.Since(p.seen); wait > 0 {
 			return wait, nil
 		}
-		p.mind.rest(ctx)
-		p.mind.borrows = true
-		p.setAside()
-		p.tell("aside", m.ID, m.Turn, "match %d: %s is away, so it goes on without a slot", m.ID, m.Turn)
+		p.chooser.stopEngine(ctx)
+		p.chooser.slotless = true
+		p.park()
+		p.log("aside", m.ID, m.Turn, "match %d: %s is away, so it goes on without a slot", m.ID, m.Turn)
 	}
-	return unhurried, nil
+	return idleWait, nil
 }
 
 func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
@@ -129,30 +130,30 @@ func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	case m.Clocks != nil && timeLeft(m, me) == 0:
 		// Either the match is lost, or the chain has yet to take an outage off the clock.
 		return retryPause, nil
-	case p.thought == nil:
-		p.thought = p.mind.think(ctx, m)
+	case p.search == nil:
+		p.search = p.chooser.startSearch(ctx, m)
 		return time.Minute, nil
-	case !p.thought.taken || m.Clocks != nil && m.Clocks.Running != me:
+	case !p.search.taken || m.Clocks != nil && m.Clocks.Running != me:
 		// Until the clock names us, the opponent's move may turn out to have been late.
 		return time.Minute, nil
-	case p.thought.err != nil:
-		return 0, p.do(ctx, m, &pb.Action_Resign{Resign: m.Act(me)}, "engine", "resigned, because "+p.thought.err.Error())
+	case p.search.err != nil:
+		return 0, p.do(ctx, m, &pb.Action_Resign{Resign: m.Act(me)}, "engine", "resigned, because "+p.search.err.Error())
 	}
-	return 0, p.do(ctx, m, m.Move(me, p.thought.move), "move", "played "+p.thought.move)
+	return 0, p.do(ctx, m, m.Move(me, p.search.move), "move", "played "+p.search.move)
 }
 
-func (p *match) do(ctx context.Context, m row.Match, action pb.ActionKind, kind, deed string) error {
+func (p *match) do(ctx context.Context, m row.Match, action pb.ActionKind, kind, message string) error {
 	_, acted, err := p.Try(ctx, action)
 	if acted {
-		p.tell(kind, m.ID, m.Opponent(p.Name()), "match %d: %s", m.ID, deed)
+		p.log(kind, m.ID, m.Opponent(p.Name()), "match %d: %s", m.ID, message)
 	}
 	return err
 }
 
-func (p *match) forget() {
-	if p.thought != nil {
-		p.thought.stop()
-		p.thought = nil
+func (p *match) stopSearch() {
+	if p.search != nil {
+		p.search.stop()
+		p.search = nil
 	}
 }
 
@@ -164,16 +165,16 @@ func (p *match) begin(m row.Match) {
 	if len(m.Moves) > len(m.Terms.Opening)+1 {
 		stage = fmt.Sprintf(", from move %d", len(m.Moves)+1)
 	}
-	p.tell("begin", m.ID, opponent, "match %d: playing %s against %s (%s, %s)%s", m.ID, side, opponent, m.Mode, draw.Terms(m.Terms), stage)
+	p.log("begin", m.ID, opponent, "match %d: playing %s against %s (%s, %s)%s", m.ID, side, opponent, m.Mode, draw.Terms(m.Terms), stage)
 	if !m.Ended {
-		p.mind.wake(m)
+		p.chooser.startEngine(m)
 	}
 }
 
 func (p *match) finish(m row.Match) {
 	opponent := m.Opponent(p.Name())
-	if t := p.thought; t != nil && t.taken && t.err != nil && m.Reason == "time" {
-		p.tell("engine", m.ID, opponent, "match %d: %s", m.ID, t.err)
+	if t := p.search; t != nil && t.taken && t.err != nil && m.Reason == "time" {
+		p.log("engine", m.ID, opponent, "match %d: %s", m.ID, t.err)
 	}
 	message := fmt.Sprintf("match %d against %s: %s after %d moves", m.ID, opponent, draw.Status(m), len(m.Moves))
 	for _, change := range m.Ratings {

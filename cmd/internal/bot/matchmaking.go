@@ -18,31 +18,32 @@ import (
 const (
 	// maxDeclines is how many challenges are declined before the bot looks up again.
 	maxDeclines = 8
-	// maxStanding is how many challenges stand to one target.
-	maxStanding = 4
-	// maxAside is how many matches an opponent can leave waiting and still get another.
-	maxAside = 4
+	// maxOpenPerTarget is how many challenges to one target are open at once.
+	maxOpenPerTarget = 4
+	// maxParked is how many matches an opponent can leave waiting and still get another.
+	maxParked = 4
 	// maxPages bounds a reading of the challenges, at a hundred senders a page.
 	maxPages = 10
-	// A challenge holds its slot against others' for holdSlot or up to twice that. By
-	// chance, so that a ring of bots that wait for each other does not give way at once.
+	// A sent challenge reserves a slot for between one and two holdSlot. After that it is
+	// stale, and is withdrawn if the slot is wanted. The time is random, so that bots
+	// that all wait for each other do not all withdraw at the same moment.
 	holdSlot = 5 * time.Second
-	// rest is how long a target that declined or kept silent is left alone.
-	rest = time.Minute
-	// shun is how long a sender is passed over whose challenge could not be accepted.
-	shun = 5 * time.Second
-	// lastCall is how near its expiry a challenge is too late to answer.
-	lastCall = 2 * time.Second
+	// cooldown is how long a target that declined or kept silent is left alone.
+	cooldown = time.Minute
+	// ignoreFor is how long a sender is ignored after accepting their challenge failed.
+	ignoreFor = 5 * time.Second
+	// expiryMargin is how near its expiry a challenge is too late to answer.
+	expiryMargin = 2 * time.Second
 )
 
-// standing is a challenge of the bot's, which holds a slot.
-type standing struct {
+// sentChallenge is a challenge of the bot's, which holds a slot.
+type sentChallenge struct {
 	to             string
 	stale, expires time.Time
 }
 
-func stand(to string) standing {
-	return standing{to: to, stale: time.Now().Add(holdSlot + rand.N(holdSlot))}
+func newSentChallenge(to string) sentChallenge {
+	return sentChallenge{to: to, stale: time.Now().Add(holdSlot + rand.N(holdSlot))}
 }
 
 // reviewSent finds out what became of the bot's challenges, and takes over those of
@@ -53,7 +54,7 @@ func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error 
 		if c.Game == r.Game.Name && slices.Contains(r.Targets, c.To) {
 			s, known := r.sent[c.ID]
 			if !known {
-				s = stand(c.To)
+				s = newSentChallenge(c.To)
 			}
 			s.expires = c.Expires
 			r.sent[c.ID] = s
@@ -64,14 +65,14 @@ func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error 
 		m, err := Read(ctx, func() (row.Match, error) { return r.Node.Match(ctx, id) })
 		switch {
 		case err == nil:
-			r.sit(ctx, id, m.Opponent(r.Name()), false)
+			r.startMatch(ctx, id, m.Opponent(r.Name()), false)
 		case pb.CodeOf(err) != pb.Code_NO_GAME:
 			return err
-		case !s.expires.IsZero() && time.Until(s.expires) < lastCall:
-			r.tell("unanswered", id, s.to, "challenge %d to %s expired", id, cmp.Or(s.to, "anyone"))
+		case !s.expires.IsZero() && time.Until(s.expires) < expiryMargin:
+			r.log("unanswered", id, s.to, "challenge %d to %s expired", id, cmp.Or(s.to, "anyone"))
 		default:
-			r.resting[s.to] = time.Now().Add(rest)
-			r.tell("unanswered", id, s.to, "challenge %d to %s was turned down; the next follows in %s", id, cmp.Or(s.to, "anyone"), rest)
+			r.cooling[s.to] = time.Now().Add(cooldown)
+			r.log("unanswered", id, s.to, "challenge %d to %s was turned down; the next follows in %s", id, cmp.Or(s.to, "anyone"), cooldown)
 		}
 		delete(r.sent, id)
 	}
@@ -81,19 +82,20 @@ func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error 
 // round is the decisions that follow from one reading of the inbox.
 type round struct {
 	*running
-	// room is how many more matches can start, unhurried how many of them without a
-	// short clock, and sendable how many more challenges the chain takes.
-	room, unhurried, sendable int
-	// load counts each opponent's matches and challenges, aside the matches that wait for them.
-	load, aside map[string]int
+	// room is how many more matches can start, and slowRoom how many of those may lack a
+	// short clock. sendable is how many more challenges the chain would take.
+	room, slowRoom, sendable int
+	// load counts each opponent's matches and challenges, and parked their parked matches.
+	load, parked map[string]int
 	// unclaimed is the bot's challenges that this round has not given up.
-	unclaimed map[uint64]standing
-	// A deed runs beside the others. What it returns is run afterwards, alone.
-	deeds []func() (func(), error)
+	unclaimed map[uint64]sentChallenge
+	// tasks send the round's transactions, all at once. Each may return a follow-up,
+	// which runs after all have finished and so may change the bot's state.
+	tasks []func() (func(), error)
 }
 
 func (r *running) matchmake(ctx context.Context, inbox row.Inbox) error {
-	maps.DeleteFunc(r.shunned, func(_ string, until time.Time) bool { return time.Now().After(until) })
+	maps.DeleteFunc(r.ignored, func(_ string, until time.Time) bool { return time.Now().After(until) })
 	offered, err := r.offered(ctx, r.Name(), inbox.Received)
 	if err != nil {
 		return err
@@ -109,15 +111,15 @@ func (r *running) matchmake(ctx context.Context, inbox row.Inbox) error {
 	next.answer(ctx, offered)
 	next.challenge(ctx)
 
-	sequels, failures := make([]func(), len(next.deeds)), make([]error, len(next.deeds))
-	var deeds sync.WaitGroup
-	for i, deed := range next.deeds {
-		deeds.Go(func() { sequels[i], failures[i] = deed() })
+	followUps, failures := make([]func(), len(next.tasks)), make([]error, len(next.tasks))
+	var sending sync.WaitGroup
+	for i, task := range next.tasks {
+		sending.Go(func() { followUps[i], failures[i] = task() })
 	}
-	deeds.Wait()
-	for _, sequel := range sequels {
-		if sequel != nil {
-			sequel()
+	sending.Wait()
+	for _, followUp := range followUps {
+		if followUp != nil {
+			followUp()
 		}
 		r.due.raise()
 	}
@@ -129,24 +131,25 @@ func (r *running) newRound(inbox row.Inbox) *round {
 	if r.Quota != 0 {
 		slots = min(slots, r.Quota-r.finished)
 	}
-	// Matches that need never end may take only half of what the chain allows an account.
+	// A match without a short clock may never end, so such matches may take only half of
+	// those that the chain allows an account.
 	next := &round{
-		running: r, unhurried: (most + 1) / 2, sendable: int(r.limits.Challenges) - len(inbox.Sent),
-		load: map[string]int{}, aside: map[string]int{}, unclaimed: maps.Clone(r.sent),
+		running: r, slowRoom: (most + 1) / 2, sendable: int(r.limits.Challenges) - len(inbox.Sent),
+		load: map[string]int{}, parked: map[string]int{}, unclaimed: maps.Clone(r.sent),
 	}
 	for _, m := range inbox.Matches {
 		if m.ID != 0 {
 			most--
 			if !clockOf(m.Terms).Short() {
-				next.unhurried--
+				next.slowRoom--
 			}
 		}
 	}
 	next.room = min(slots-r.busy(), most) - len(r.sent)
-	for _, t := range r.tables {
+	for _, t := range r.matches {
 		next.load[t.opponent]++
-		if t.aside.Load() {
-			next.aside[t.opponent]++
+		if t.parked.Load() {
+			next.parked[t.opponent]++
 		}
 	}
 	for _, s := range r.sent {
@@ -168,9 +171,10 @@ func (r *running) offered(ctx context.Context, to string, page row.Page[row.Chal
 		all = append(all, page.Rows...)
 	}
 	foreign := func(c row.Challenge) bool {
-		return c.Game != r.Game.Name || c.From == r.Name() || to == "" && r.Filter.objection(c.From, c.Mode, c.Terms) != ""
+		return c.Game != r.Game.Name || c.From == r.Name() || to == "" && r.Filter.whyNot(c.From, c.Mode, c.Terms) != ""
 	}
-	// A sender's oldest challenges, which the bot leaves alone, can hide the later ones.
+	// A page lists only the oldest few challenges of each sender. If the bot wants none of
+	// those, it asks for that sender's others.
 	left := map[string]int{}
 	for _, c := range all {
 		if !foreign(c) {
@@ -184,21 +188,22 @@ func (r *running) offered(ctx context.Context, to string, page row.Page[row.Chal
 		}
 	}
 	return slices.DeleteFunc(all, func(c row.Challenge) bool {
-		return foreign(c) || !c.Expires.IsZero() && time.Until(c.Expires) < lastCall
+		return foreign(c) || !c.Expires.IsZero() && time.Until(c.Expires) < expiryMargin
 	}), nil
 }
 
 func (r *round) answer(ctx context.Context, offered []row.Challenge) {
 	var wanted []row.Challenge
 	for _, c := range offered {
-		if why := r.Filter.objection(c.From, c.Mode, c.Terms); why == "" {
+		if why := r.Filter.whyNot(c.From, c.Mode, c.Terms); why == "" {
 			wanted = append(wanted, c)
-		} else if len(r.deeds) < maxDeclines {
+		} else if len(r.tasks) < maxDeclines {
 			r.decline(ctx, c, why)
 		}
 	}
 	for len(wanted) > 0 && (r.room > 0 || r.room == 0 && len(r.unclaimed) > 0) {
-		// Whoever has least of the bot comes first, so that nobody keeps it to themselves.
+		// The sender with the fewest matches against the bot comes first, so that one
+		// opponent cannot take every slot.
 		c := slices.MinFunc(wanted, func(a, b row.Challenge) int {
 			return cmp.Or(cmp.Compare(r.load[a.From], r.load[b.From]), cmp.Compare(a.ID, b.ID))
 		})
@@ -209,7 +214,7 @@ func (r *round) answer(ctx context.Context, offered []row.Challenge) {
 
 func (r *round) consider(ctx context.Context, c row.Challenge) {
 	short := clockOf(c.Terms).Short()
-	if _, shunned := r.shunned[c.From]; shunned || !short && (r.unhurried <= 0 || r.aside[c.From] >= maxAside) {
+	if _, ignored := r.ignored[c.From]; ignored || !short && (r.slowRoom <= 0 || r.parked[c.From] >= maxParked) {
 		return
 	}
 	// Where two bots have challenged each other, both let the older challenge win.
@@ -235,35 +240,35 @@ func (r *round) consider(ctx context.Context, c row.Challenge) {
 		actions = append(actions, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: yielding}})
 	}
 	if r.load[c.From]++; !short {
-		r.unhurried--
+		r.slowRoom--
 	}
-	r.deeds = append(r.deeds, func() (func(), error) {
+	r.tasks = append(r.tasks, func() (func(), error) {
 		_, acted, err := r.Try(ctx, actions...)
 		return func() {
 			if !acted {
-				r.shunned[c.From] = time.Now().Add(shun)
+				r.ignored[c.From] = time.Now().Add(ignoreFor)
 				return
 			}
 			if yielding != 0 {
-				r.tell("withdraw", yielding, r.sent[yielding].to, "withdrew challenge %d, to make room for %d", yielding, c.ID)
+				r.log("withdraw", yielding, r.sent[yielding].to, "withdrew challenge %d, to make room for %d", yielding, c.ID)
 				delete(r.sent, yielding)
 			}
-			r.sit(ctx, c.ID, c.From, false)
+			r.startMatch(ctx, c.ID, c.From, false)
 		}, err
 	})
 }
 
 func (r *round) decline(ctx context.Context, c row.Challenge, why string) {
-	r.deeds = append(r.deeds, func() (func(), error) {
+	r.tasks = append(r.tasks, func() (func(), error) {
 		_, acted, err := r.Try(ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}})
 		if acted {
-			r.tell("decline", c.ID, c.From, "declined challenge %d of %s (%s, %s): %s", c.ID, c.From, c.Mode, draw.Terms(c.Terms), why)
+			r.log("decline", c.ID, c.From, "declined challenge %d of %s (%s, %s): %s", c.ID, c.From, c.Mode, draw.Terms(c.Terms), why)
 		}
 		return nil, err
 	})
 }
 
-// challenge offers the free slots to the targets that have least of the bot.
+// challenge offers the free slots to the targets with the fewest matches against the bot.
 func (r *round) challenge(ctx context.Context) {
 	open := map[string]int{}
 	for _, s := range r.sent {
@@ -271,7 +276,7 @@ func (r *round) challenge(ctx context.Context) {
 	}
 	for {
 		targets := slices.DeleteFunc(slices.Clone(r.Targets), func(to string) bool {
-			return open[to] >= maxStanding || r.aside[to] >= maxAside || time.Now().Before(r.resting[to])
+			return open[to] >= maxOpenPerTarget || r.parked[to] >= maxParked || time.Now().Before(r.cooling[to])
 		})
 		if len(targets) == 0 || r.sendable <= 0 {
 			return
@@ -289,28 +294,28 @@ func (r *round) challenge(ctx context.Context) {
 		r.sendable--
 		r.load[invite.To]++
 		open[invite.To]++
-		r.deeds = append(r.deeds, func() (func(), error) {
+		r.tasks = append(r.tasks, func() (func(), error) {
 			id, err := r.Challenge(ctx, &invite)
 			if id == 0 {
 				return nil, err
 			}
-			r.tell("challenge", id, invite.To, "sent challenge %d to %s", id, cmp.Or(invite.To, "anyone"))
-			return func() { r.sent[id] = stand(invite.To) }, nil
+			r.log("challenge", id, invite.To, "sent challenge %d to %s", id, cmp.Or(invite.To, "anyone"))
+			return func() { r.sent[id] = newSentChallenge(invite.To) }, nil
 		})
 	}
 }
 
-// giveUpOne frees a slot that a silent target keeps from another.
+// giveUpOne withdraws one stale challenge, so that its slot can go to another target.
 func (r *round) giveUpOne(ctx context.Context) {
 	for id, s := range r.unclaimed {
 		if time.Now().After(s.stale) {
-			r.deeds = append(r.deeds, func() (func(), error) {
+			r.tasks = append(r.tasks, func() (func(), error) {
 				if !r.Withdraw(ctx, id) {
 					return nil, nil
 				}
 				return func() {
 					delete(r.sent, id)
-					r.resting[s.to] = time.Now().Add(rest)
+					r.cooling[s.to] = time.Now().Add(cooldown)
 				}, nil
 			})
 			return

@@ -67,7 +67,7 @@ func (p *plainGames) noticeAll(ctx context.Context) error {
 func (p *plainGames) awaiting(ctx context.Context, host string) (row.Match, error) {
 	games, err := Read(ctx, func() ([]row.Match, error) { return p.Node.Between(ctx, p.Game.Name, host, p.Name()) })
 	for _, m := range games {
-		if m.ID == 0 && m.Host == host && m.Turn == p.Name() && !m.Ended && p.Filter.objection(host, m.Mode, nil) == "" {
+		if m.ID == 0 && m.Host == host && m.Turn == p.Name() && !m.Ended && p.Filter.whyNot(host, m.Mode, nil) == "" {
 			return m, nil
 		}
 	}
@@ -82,18 +82,18 @@ func (p *plainGames) answer(ctx context.Context, host string) error {
 	if m.Revision == 0 {
 		return err
 	}
-	move, failure := (&mind{Seat: p.Seat, borrows: true, spare: p.spare}).choose(ctx, m)
+	move, failure := (&moveChooser{Player: p.Player, slotless: true, spareSlot: p.spareSlot}).choose(ctx, m)
 	// The host may have taken the move back meanwhile.
 	if now, err := p.awaiting(ctx, host); now.Revision != m.Revision {
 		return err
 	}
 	if failure != nil {
-		p.tell("engine", 0, host, "plain game of %s: no move, because %s", host, failure)
+		p.log("engine", 0, host, "plain game of %s: no move, because %s", host, failure)
 		return nil
 	}
 	_, acted, err := p.Try(ctx, m.Move(p.Name(), move))
 	if acted {
-		p.tell("answer", 0, host, "plain game of %s: played %s", host, move)
+		p.log("answer", 0, host, "plain game of %s: played %s", host, move)
 	} else {
 		p.notice(host)
 	}

@@ -26,7 +26,7 @@ type Clock struct {
 	Deadline time.Time
 }
 
-// Short reports whether the clock is one that players sit at the board for.
+// Short reports whether the clock is an hour or less, so that the players stay at the board.
 func (c Clock) Short() bool {
 	return (&pb.Terms{Total: c.Total.Microseconds(), PerMove: c.PerMove.Microseconds()}).ShortClock()
 }

@@ -31,7 +31,7 @@ func after(t *testing.T, moves string) *game.Board {
 	return board
 }
 
-func start(t *testing.T, habits ...string) (*Player, enginetest.Engine) {
+func start(t *testing.T, habits ...string) (*Instance, enginetest.Engine) {
 	fake := enginetest.New(t, habits...)
 	player := (&Command{Args: fake.Args, MoveTime: 30 * time.Second}).Start(standard)
 	t.Cleanup(func() { player.Close(t.Context()) })
@@ -47,7 +47,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func expectMove(t *testing.T, player *Player, moves, want string) {
+func expectMove(t *testing.T, player *Instance, moves, want string) {
 	t.Helper()
 	if got, err := player.Move(t.Context(), after(t, moves), Clock{}); got != want || err != nil {
 		t.Fatalf("after %q: %q, %v; want %s", moves, got, err, want)

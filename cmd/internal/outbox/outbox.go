@@ -35,9 +35,9 @@ type Box struct {
 	Games game.Set
 }
 
-// Slot is the file of a run that is being played. Until it is closed, no other
+// RunFile is the file of a run that is being played. Until it is closed, no other
 // process takes the run for a finished one.
-type Slot struct {
+type RunFile struct {
 	Path string
 	box  Box
 	lock *flock.Flock
@@ -46,7 +46,7 @@ type Slot struct {
 }
 
 // Open reserves a file for a run.
-func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
+func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*RunFile, error) {
 	if err := os.MkdirAll(b.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("runs cannot be saved: %w", err)
 	}
@@ -59,7 +59,7 @@ func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
 			name += heldMark
 		}
 		path := filepath.Join(b.Dir, name+extension)
-		s := &Slot{Path: path, box: b, lock: flock.New(path + lockMark)}
+		s := &RunFile{Path: path, box: b, lock: flock.New(path + lockMark)}
 		locked, err := s.lock.TryLock()
 		if err != nil {
 			return nil, fmt.Errorf("runs cannot be saved: %w", err)
@@ -76,7 +76,7 @@ func (b Box) Open(g game.Game, mode *game.RunMode, held bool) (*Slot, error) {
 
 // ClaimTicket keeps the home's other programs from drawing the player a ticket for
 // the mode, which would unrank this run.
-func (s *Slot) ClaimTicket(ctx context.Context, player string, g game.Game, mode *game.RunMode) error {
+func (s *RunFile) ClaimTicket(ctx context.Context, player string, g game.Game, mode *game.RunMode) error {
 	// A run that has just been left is still being saved.
 	const patience, retry = 2 * time.Second, 10 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -94,11 +94,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Save replaces the slot's file, whole or not at all.
-func (s *Slot) Save(r record.Record) error { return s.box.write(s.Path, r) }
+// Save replaces the file, whole or not at all.
+func (s *RunFile) Save(r record.Record) error { return s.box.write(s.Path, r) }
 
 // Close says that the run is finished.
-func (s *Slot) Close() {
+func (s *RunFile) Close() {
 	if s.ticket != nil {
 		_ = s.ticket.Close()
 	}
@@ -159,7 +159,7 @@ func beingPlayed(path string) bool {
 	if !exists(path + lockMark) {
 		return false
 	}
-	slot := Slot{Path: path, lock: flock.New(path + lockMark)}
+	slot := RunFile{Path: path, lock: flock.New(path + lockMark)}
 	if locked, _ := slot.lock.TryLock(); !locked {
 		return true
 	}

@@ -17,27 +17,27 @@ import (
 // retryPause is the wait before a node that failed is asked again.
 const retryPause = 500 * time.Millisecond
 
-// Table names a challenge and the match that it becomes by their ID, or else a
-// plain game by its players.
-type Table struct {
+// MatchRef identifies a game on the chain. A challenge and the match that it becomes
+// share an ID. A plain game has none, and is identified by its players.
+type MatchRef struct {
 	ID                     uint64
 	Game, Host, Challenger string
 	// Sent is set if this program sent the challenge.
 	Sent bool
 }
 
-// TableOf returns the name of a match.
-func TableOf(m row.Match) Table {
+// RefOf returns the reference to a match.
+func RefOf(m row.Match) MatchRef {
 	if m.ID != 0 {
-		return Table{ID: m.ID}
+		return MatchRef{ID: m.ID}
 	}
-	return Table{Game: m.GameName, Host: m.Host, Challenger: m.Challenger}
+	return MatchRef{Game: m.GameName, Host: m.Host, Challenger: m.Challenger}
 }
 
-// Topic returns events that include the table's.
-func (t Table) Topic() client.Topic { return client.Topic{Match: t.ID, Account: t.Host} }
+// Topic returns events that include the match's.
+func (ref MatchRef) Topic() client.Topic { return client.Topic{Match: ref.ID, Account: ref.Host} }
 
-// State is how a table stands. With neither field set, the game was closed or the
+// State is what a MatchRef refers to at one moment. With neither field set, the game was closed or the
 // challenge came to nothing.
 type State struct {
 	Match     *row.Match
@@ -47,23 +47,23 @@ type State struct {
 // Over reports whether nothing more is to be played.
 func (s State) Over() bool { return s.Challenge == nil && (s.Match == nil || s.Match.Ended) }
 
-// Read returns how the table stands now.
-func (t Table) Read(ctx context.Context, node *client.Client) (State, error) {
-	if t.ID == 0 {
-		games, err := node.Between(ctx, t.Game, t.Host, t.Challenger)
-		if i := slices.IndexFunc(games, func(m row.Match) bool { return TableOf(m) == t }); i >= 0 {
+// Read asks the node for the current state.
+func (ref MatchRef) Read(ctx context.Context, node *client.Client) (State, error) {
+	if ref.ID == 0 {
+		games, err := node.Between(ctx, ref.Game, ref.Host, ref.Challenger)
+		if i := slices.IndexFunc(games, func(m row.Match) bool { return RefOf(m) == ref }); i >= 0 {
 			return State{Match: &games[i]}, nil
 		}
 		return State{}, err
 	}
-	m, err := node.Match(ctx, t.ID)
+	m, err := node.Match(ctx, ref.ID)
 	if pb.CodeOf(err) == pb.Code_NO_GAME {
 		var challenge row.Challenge
-		if challenge, err = node.Challenge(ctx, t.ID); pb.CodeOf(err) != pb.Code_NO_CHALLENGE {
+		if challenge, err = node.Challenge(ctx, ref.ID); pb.CodeOf(err) != pb.Code_NO_CHALLENGE {
 			return State{Challenge: &challenge}, err
 		}
 		// It may have been accepted between the two questions.
-		if m, err = node.Match(ctx, t.ID); pb.CodeOf(err) == pb.Code_NO_GAME {
+		if m, err = node.Match(ctx, ref.ID); pb.CodeOf(err) == pb.Code_NO_GAME {
 			return State{}, nil
 		}
 	}
@@ -102,7 +102,7 @@ type Change struct {
 }
 
 // Changes returns the steps from one reading of a match to a later one, each move
-// by itself. The running of a clock is none.
+// by itself. Time that has passed on a clock is not a step.
 func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 	var changes []Change
 	shared := 0

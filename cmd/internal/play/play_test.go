@@ -23,25 +23,25 @@ func TestTwoWhoAskAtOnceMeetInOneGame(t *testing.T) {
 	chain := nodetest.Start(t, games, "alice", "bob")
 	players := []Player{player(t, chain, "alice"), player(t, chain, "bob")}
 	for round, rated := range []bool{false, true} {
-		var tables [2]Table
+		var refs [2]MatchRef
 		var both sync.WaitGroup
 		for i, p := range players {
-			wish := Wish{Game: "tictactoe", Opponent: players[1-i].Name()}
+			request := Request{Game: "tictactoe", Opponent: players[1-i].Name()}
 			if rated {
-				wish.Invite = &pb.Invite{Game: wish.Game, To: wish.Opponent, Terms: &pb.Terms{Rated: true}}
+				request.Invite = &pb.Invite{Game: request.Game, To: request.Opponent, Terms: &pb.Terms{Rated: true}}
 			}
 			both.Go(func() {
 				var err error
-				if tables[i], err = p.Meet(t.Context(), wish); err != nil {
+				if refs[i], err = p.Meet(t.Context(), request); err != nil {
 					t.Error(err)
 				}
-				tables[i].Sent = false
+				refs[i].Sent = false
 			})
 		}
 		both.Wait()
 		inbox, err := chain.Inbox(t.Context(), "alice")
-		if err != nil || tables[0] != tables[1] || rated != (tables[0].ID != 0) || len(inbox.Matches) != round+1 || len(inbox.Sent)+len(inbox.Received.Rows) > 0 {
-			t.Fatalf("they sit at %+v, and alice has %+v (%v)", tables, inbox, err)
+		if err != nil || refs[0] != refs[1] || rated != (refs[0].ID != 0) || len(inbox.Matches) != round+1 || len(inbox.Sent)+len(inbox.Received.Rows) > 0 {
+			t.Fatalf("they play in %+v, and alice has %+v (%v)", refs, inbox, err)
 		}
 	}
 }

@@ -48,20 +48,20 @@ type Run struct {
 	rivals []row.Score
 
 	saving   sync.Mutex
-	slot     *outbox.Slot
+	file     *outbox.RunFile
 	saved    uint32
 	finished bool
 }
 
 // Begin reserves a run's file and draws its ticket. Finish must follow.
 func (p Player) Begin(ctx context.Context, g game.Game, mode *game.RunMode) (*Run, error) {
-	slot, err := p.Box.Open(g, mode, p.Hold)
+	file, err := p.Box.Open(g, mode, p.Hold)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Game: g, Mode: mode, player: p, slot: slot}
+	r := &Run{Game: g, Mode: mode, player: p, file: file}
 	if err := r.chooseSeed(ctx); err != nil {
-		slot.Close()
+		file.Close()
 		return nil, err
 	}
 	r.Recorder = r.Mode.Record(r.start.Run.Seed)
@@ -79,7 +79,7 @@ func (r *Run) chooseSeed(ctx context.Context) (err error) {
 		_, err = rand.Read(r.start.Run.Seed[:])
 		return err
 	}
-	if err := r.slot.ClaimTicket(ctx, p.Name(), r.Game, r.Mode); err != nil {
+	if err := r.file.ClaimTicket(ctx, p.Name(), r.Game, r.Mode); err != nil {
 		return err
 	}
 	if r.start, err = p.Draw(ctx, r.Game, r.Mode); err != nil {
@@ -145,7 +145,7 @@ func (r *Run) Checkpoint() func() error {
 			return nil
 		}
 		r.saved = now.Run.Ticks
-		return r.slot.Save(now)
+		return r.file.Save(now)
 	}
 }
 
@@ -164,13 +164,13 @@ type Result struct {
 func (r *Run) Finish() *Result {
 	r.saving.Lock()
 	defer r.saving.Unlock()
-	defer r.slot.Close()
+	defer r.file.Close()
 	r.finished = true
 	if r.Log().Ticks == 0 {
 		return nil
 	}
-	result := &Result{Record: r.start.With(r.Mode, r.Recorder), File: r.slot.Path}
-	result.Unsaved = r.slot.Save(result.Record)
+	result := &Result{Record: r.start.With(r.Mode, r.Recorder), File: r.file.Path}
+	result.Unsaved = r.file.Save(result.Record)
 	return result
 }
 

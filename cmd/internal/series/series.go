@@ -21,11 +21,11 @@ const (
 	skew = 2 * time.Second
 )
 
-// Series is the matches that one seat challenges an opponent to.
+// Series is the matches that one player challenges an opponent to.
 type Series struct {
-	Player *bot.Seat
+	Player *bot.Player
 	// Opponent is set if this program plays the other side too.
-	Opponent *bot.Seat
+	Opponent *bot.Player
 	// Invite names the opponent and the terms, but for the opening and who starts.
 	Invite *pb.Invite
 	// Openings are played in turn, each twice, with the sides changed.
@@ -72,9 +72,9 @@ func (s Series) Run(ctx context.Context) (Result, error) {
 	var watchers, matches sync.WaitGroup
 	defer watchers.Wait()
 	defer abort(nil)
-	for _, seat := range []*bot.Seat{s.Player, s.Opponent} {
-		if seat != nil {
-			watchers.Go(func() { abort(seat.Watch(ctx, nil)) })
+	for _, player := range []*bot.Player{s.Player, s.Opponent} {
+		if player != nil {
+			watchers.Go(func() { abort(player.Watch(ctx, nil)) })
 		}
 	}
 	r := &running{Series: s, begun: make(chan struct{}), idle: time.Now()}
@@ -146,7 +146,8 @@ func (r *running) beganAfterAll(id uint64) bool {
 	return err == nil
 }
 
-// await waits for the answer to a challenge. It gives neither if the challenge has expired.
+// await waits for the answer to a challenge. If the challenge has expired, it returns
+// false and no error.
 func (r *running) await(id uint64, sent time.Time) (accepted bool, err error) {
 	ctx, node := r.inviting, r.Player.Node
 	changed, stop := r.Player.Follow(id)

@@ -46,8 +46,8 @@ func (a *app) press(message tea.KeyPressMsg) {
 	}
 }
 
-// idleKeys are those of actions that a board has only at times. Pressed at another,
-// they must not end up in front of the next typed move.
+// idleKeys belong to controls that a board offers only at times. While they are not
+// offered they are ignored, or they would become the start of the next typed move.
 var idleKeys = map[string]string{
 	"u": "This game allows no takebacks.", "y": "Nothing is offered.", "x": "Nothing is offered.",
 	"=": "Only a challenged match has draw offers.", "!": "Esc leaves this game.",
@@ -55,9 +55,9 @@ var idleKeys = map[string]string{
 
 func (b *base) pressIn(s scene, key, text string) {
 	if b.typed == "" && !startsCell(s, key) {
-		if i := slices.IndexFunc(s.actions, func(do action) bool { return do.key == key && do.do != nil }); i >= 0 {
-			b.unspoken = strings.TrimPrefix(s.actions[i].word, key)
-			s.actions[i].do()
+		if i := slices.IndexFunc(s.controls, func(do control) bool { return do.key == key && do.do != nil }); i >= 0 {
+			b.wordRest = strings.TrimPrefix(s.controls[i].word, key)
+			s.controls[i].do()
 			return
 		}
 		if refusal, ok := idleKeys[key]; ok && s.enter != nil && s.view != nil {
@@ -115,8 +115,8 @@ func (b *base) edit(s scene, key, text string) {
 	case (key == "enter" || key == "space") && b.typed == "" && s.view != nil:
 		b.chooseCell(s, b.cursorOn(s.view))
 	case key == "enter" || key == "space" && s.view != nil:
-		typed, unspoken := b.typed, b.unspoken
-		if b.typed, b.unspoken = "", ""; typed == "" || typed != unspoken {
+		typed, wordRest := b.typed, b.wordRest
+		if b.typed, b.wordRest = "", ""; typed == "" || typed != wordRest {
 			b.say(s, typed)
 		}
 	default:
@@ -160,7 +160,7 @@ func (b *base) chooseCell(s scene, cell int) {
 	s.enter(game.Point{Row: cell / s.view.Grid.Columns, Column: cell % s.view.Grid.Columns}.String())
 }
 
-// named returns the action that a typed word means, or nil.
+// named returns the control that a typed word means, or nil.
 func (b *base) named(s scene, text string) func() {
 	switch {
 	case text == "quit" && !b.alone():
@@ -168,7 +168,7 @@ func (b *base) named(s scene, text string) func() {
 	case text == "back" || text == "q":
 		return b.top().back
 	}
-	for _, do := range s.actions {
+	for _, do := range s.controls {
 		// Where a name is asked for, any word may be one.
 		if do.do != nil && text != "" && (s.enter == nil || s.view != nil) && (text == do.word || text == do.key) {
 			return do.do

@@ -72,7 +72,7 @@ func (l *look) place(s scene, b *base) layout {
 	}
 	copy(lines[start:], p.lines)
 	if !p.keysShown {
-		lines[top+height-1] = keyLine(s.actions, width)
+		lines[top+height-1] = keyLine(s.controls, width)
 	}
 	for i, line := range lines {
 		lines[i] = strings.Repeat(" ", left) + ansi.Truncate(line, width, "")
@@ -85,9 +85,9 @@ func (l *look) place(s scene, b *base) layout {
 var keyGlyphs = strings.NewReplacer("left", "←", "right", "→", "up", "↑", "down", "↓")
 
 // keyLine lists the keys, and drops the first ones if not all fit.
-func keyLine(actions []action, width int) string {
+func keyLine(controls []control, width int) string {
 	line := ""
-	for _, do := range slices.Backward(actions) {
+	for _, do := range slices.Backward(controls) {
 		longer := " " + bold.Render(keyGlyphs.Replace(do.key)) + " " + faint.Render(do.label) + " " + line
 		if ansi.StringWidth(longer) > width+1 {
 			break
@@ -97,7 +97,7 @@ func keyLine(actions []action, width int) string {
 	return line
 }
 
-// statusLine is the complaint or else the status, after what is being typed.
+// statusLine is the error or else the status, after what is being typed.
 func statusLine(s scene, b *base) string {
 	line := clean(s.status)
 	if b.notice != "" {
@@ -117,11 +117,11 @@ func columns(rows []string) []string {
 		return nil
 	}
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	ref := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(table, clean(row))
+		fmt.Fprintln(ref, clean(row))
 	}
-	_ = table.Flush()
+	_ = ref.Flush()
 	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
 
@@ -202,12 +202,12 @@ func (s scene) allPanels() []game.Panel {
 // side draws the players and the panels.
 func (l *look) side(s scene, width int) []string {
 	var lines []string
-	for _, p := range s.seats {
+	for _, p := range s.players {
 		pointer, name, clock := "  ", normal, normal
 		if p.toMove {
 			pointer, name, clock = accent.Render("> "), bold, bold.Reverse(true)
 		}
-		if p.hurry {
+		if p.lowOnTime {
 			clock = clock.Foreground(lipgloss.Red)
 		}
 		time := ""
@@ -289,7 +289,7 @@ func (l *look) fieldPage(s scene, b *base) page {
 	used := fieldWidth + 1 + room
 	if p.keysShown = width >= used+panelWidth; p.keysShown {
 		keys := []string{""}
-		for _, do := range s.actions {
+		for _, do := range s.controls {
 			keys = append(keys, fit(bold.Render(keyGlyphs.Replace(do.key)), 6)+faint.Render(do.label))
 		}
 		side, used = beside(side, room+1, keys), used+panelWidth

@@ -25,15 +25,15 @@ type lineReader struct {
 	body, prompt string
 }
 
-// converse prints what has changed, and hands over the words that the screen is ready for.
-func (a *app) converse() {
+// stepLines prints what has changed, and hands over the words that the screen is ready for.
+func (a *app) stepLines() {
 	r := &a.reader
 	for len(a.stack) > 0 {
 		s, b := a.scene(), a.top().state()
 		if s.busy {
 			return
 		}
-		a.recite(s, b)
+		a.printScene(s, b)
 		switch {
 		case len(r.words) > 0 && s.waiting && b.named(s, r.words[0]) == nil:
 			return
@@ -66,14 +66,14 @@ func (a *app) readLine() {
 		if errors.Is(err, bufio.ErrTooLong) {
 			err = fmt.Errorf("a typed line has at most %d bytes", maxLineBytes)
 		}
-		return call(func() {
+		return callback(func() {
 			r.words = strings.Fields(strings.ReplaceAll(strings.ToLower(line), ",", " "))
 			r.reading, r.ended, a.failure = false, !more, err
 		})
 	})
 }
 
-func (a *app) recite(s scene, b *base) {
+func (a *app) printScene(s scene, b *base) {
 	r := &a.reader
 	body := []string{"", s.title}
 	if s.view != nil {
@@ -86,7 +86,7 @@ func (a *app) recite(s scene, b *base) {
 		fmt.Fprint(a.Out, text, plainLines([]string{figures(s)}))
 	}
 	var words []string
-	for _, do := range s.actions {
+	for _, do := range s.controls {
 		if do.word != "" {
 			words = append(words, do.word)
 		}
@@ -113,7 +113,7 @@ func (a *app) recite(s scene, b *base) {
 // figures puts a scene's players and panels on one line.
 func figures(s scene) string {
 	var parts []string
-	for _, p := range s.seats {
+	for _, p := range s.players {
 		parts = append(parts, strings.TrimSpace(p.tile.Glyph+" "+p.name+" "+p.clock))
 	}
 	for _, p := range s.allPanels() {

@@ -7,11 +7,11 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-var boardKeys = []action{{key: "←↑↓→", label: "or type a cell"}, {key: "enter", label: "play"}}
+var boardKeys = []control{{key: "←↑↓→", label: "or type a cell"}, {key: "enter", label: "play"}}
 
-func seatsOf(board *game.Board, first, second string) []seat {
+func playersOf(board *game.Board, first, second string) []playerPanel {
 	tiles, open := board.Mode.Tiles(), board.Outcome == game.Open
-	return []seat{
+	return []playerPanel{
 		{tile: tiles[game.First], name: first, toMove: open && board.Turn() == game.First},
 		{tile: tiles[game.Second], name: second, toMove: open && board.Turn() == game.Second},
 	}
@@ -32,23 +32,23 @@ func (a *app) playLocal(g game.Game, mode *game.BoardMode) {
 func (l *localScreen) open() { l.view = l.board.View() }
 
 func (l *localScreen) changed(err error) {
-	l.complain(err)
+	l.showError(err)
 	l.view = l.board.View()
 }
 
 func (l *localScreen) scene() scene {
 	s := scene{
 		title: l.game.Title + " · " + l.board.Mode.Name, corner: "two players", view: &l.view,
-		seats: seatsOf(l.board, "first player", "second player"),
+		players: playersOf(l.board, "first player", "second player"),
 	}
-	undo := action{"u", "undo", "undo", func() { l.changed(l.board.Undo()) }}
+	undo := control{"u", "undo", "undo", func() { l.changed(l.board.Undo()) }}
 	if l.board.Outcome == game.Open {
-		s.status, s.actions = sentence(l.view.Status)+".", append(slices.Clone(boardKeys), undo)
+		s.status, s.controls = sentence(l.view.Status)+".", append(slices.Clone(boardKeys), undo)
 		s.enter = func(move string) { l.changed(l.board.Play(move)) }
 		return s
 	}
 	s.banner = []string{"Game over", sentence(l.view.Status) + "."}
-	s.actions = []action{undo, {"r", "again", "play again", func() {
+	s.controls = []control{undo, {"r", "again", "play again", func() {
 		l.pop()
 		l.playLocal(l.game, l.board.Mode)
 	}}}

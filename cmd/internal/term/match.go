@@ -17,23 +17,23 @@ import (
 
 const clockRedraw = 100 * time.Millisecond
 
-// reading is a table as it stood at a height, with the challenges to the player.
+// reading is a match or challenge as it stood at a height, with the challenges to the player.
 type reading struct {
 	play.State
 	incoming []row.Challenge
 	height   int64
 	at       time.Time
-	// ending is the event that removed the table, if it was seen.
+	// ending is the event that removed the challenge, if it was seen.
 	ending string
 }
 
 // matchScreen plays a match or a plain game on the chain, or without a player watches it.
 type matchScreen struct {
 	base
-	me    string
-	table play.Table
-	// find, if set, is the way to the table.
-	find func(ctx context.Context) (play.Table, error)
+	me  string
+	ref play.MatchRef
+	// find, if set, finds or opens the game, and so gives ref.
+	find func(ctx context.Context) (play.MatchRef, error)
 
 	reading
 	loaded bool
@@ -45,17 +45,18 @@ type matchScreen struct {
 	// news is the latest step that the board does not show.
 	news string
 
-	// A deed is through once it is sent and the table has been read at its height.
+	// An action is done once it was sent, and the match was read again at the height
+	// that committed it, which is needed.
 	sending bool
 	needed  int64
 	redraw  alarmClock
 }
 
-func (a *app) meet(wish play.Wish) {
-	a.join(func(ctx context.Context) (play.Table, error) { return a.Player.Meet(ctx, wish) })
+func (a *app) meet(request play.Request) {
+	a.join(func(ctx context.Context) (play.MatchRef, error) { return a.Player.Meet(ctx, request) })
 }
 
-func (a *app) join(find func(context.Context) (play.Table, error)) {
+func (a *app) join(find func(context.Context) (play.MatchRef, error)) {
 	a.withAccount(func() { a.push(&matchScreen{me: a.Player.Name(), find: find}) })
 }
 
@@ -64,14 +65,15 @@ func (m *matchScreen) open() {
 		m.follow()
 		return
 	}
-	// An errand, so that a challenge is never left standing without its sender.
-	m.errand(func(ctx context.Context) call {
-		table, err := m.find(ctx)
+	// As a background task, so that a challenge is withdrawn even if the player leaves
+	// while it is being sent.
+	m.backgroundTask(func(ctx context.Context) callback {
+		ref, err := m.find(ctx)
 		taken := make(chan struct{})
 		m.post(func() {
 			close(taken)
-			if m.table = table; err != nil {
-				m.abandon(err)
+			if m.ref = ref; err != nil {
+				m.closeWithError(err)
 				return
 			}
 			m.follow()
@@ -83,30 +85,30 @@ func (m *matchScreen) open() {
 		select {
 		case <-taken:
 		default:
-			m.withdraw(ctx, table)
+			m.withdraw(ctx, ref)
 		}
 		return nil
 	})
 }
 
-func (m *matchScreen) withdraw(ctx context.Context, table play.Table) {
-	if !table.Sent {
+func (m *matchScreen) withdraw(ctx context.Context, ref play.MatchRef) {
+	if !ref.Sent {
 		return
 	}
-	switch err := m.Player.Withdraw(ctx, table.ID); {
+	switch err := m.Player.Withdraw(ctx, ref.ID); {
 	case err == nil:
-		m.note(fmt.Sprintf("Withdrew challenge %d.", table.ID))
+		m.note(fmt.Sprintf("Withdrew challenge %d.", ref.ID))
 	case pb.CodeOf(err) != pb.Code_NO_CHALLENGE:
-		m.note(fmt.Sprintf(`Challenge %d may still stand: "arcade withdraw --match %d" takes it back.`, table.ID, table.ID))
+		m.note(fmt.Sprintf(`Challenge %d may still stand: "arcade withdraw --match %d" takes it back.`, ref.ID, ref.ID))
 	default:
-		if match, err := m.Player.Node.Match(ctx, table.ID); err == nil && !match.Ended {
-			m.note(fmt.Sprintf(`Challenge %d was accepted: "arcade play %s --vs %s" plays it.`, table.ID, match.GameName, match.Opponent(m.me)))
+		if match, err := m.Player.Node.Match(ctx, ref.ID); err == nil && !match.Ended {
+			m.note(fmt.Sprintf(`Challenge %d was accepted: "arcade play %s --vs %s" plays it.`, ref.ID, match.GameName, match.Opponent(m.me)))
 		}
 	}
 }
 
 func (m *matchScreen) follow() {
-	node, table, topic := m.Player.Node, m.table, m.table.Topic()
+	node, ref, topic := m.Player.Node, m.ref, m.ref.Topic()
 	if m.me != "" {
 		topic = client.Topic{Account: m.me}
 	}
@@ -119,15 +121,15 @@ func (m *matchScreen) follow() {
 			r.incoming = incoming.Rows
 		}
 		for _, event := range update.Events {
-			if event.Id == table.ID && slices.Contains([]string{"decline", "expire", "withdraw"}, event.Type) {
+			if event.Id == ref.ID && slices.Contains([]string{"decline", "expire", "withdraw"}, event.Type) {
 				r.ending = event.Type
 			}
 		}
-		r.State, err = table.Read(m.ctx, node)
+		r.State, err = ref.Read(m.ctx, node)
 		r.height, r.at = update.Height, time.Now()
 		return r, err
 	}
-	m.fetch(func() call {
+	m.fetch(func() callback {
 		for r, err := range play.Follow(m.ctx, node, topic, read) {
 			m.post(func() {
 				if m.lost != nil && err == nil {
@@ -177,7 +179,7 @@ func (m *matchScreen) leave(err error) {
 	for m.top() != screen(m) {
 		m.pop()
 	}
-	m.abandon(err)
+	m.closeWithError(err)
 }
 
 func (m *matchScreen) redrawBoard() (err error) {
@@ -195,22 +197,22 @@ func (m *matchScreen) runClocks() {
 
 func (m *matchScreen) busy() bool { return m.sending || m.height < m.needed }
 
-// act sends a deed, unless one is on its way.
-func (m *matchScreen) act(deed pb.ActionKind) {
+// act sends an action, unless one is on its way.
+func (m *matchScreen) act(action pb.ActionKind) {
 	if m.busy() {
 		return
 	}
 	m.sending = true
 	signer := m.Player.Signer
-	m.errand(func(ctx context.Context) call {
-		receipt, err := signer.Send(ctx, deed)
+	m.backgroundTask(func(ctx context.Context) callback {
+		receipt, err := signer.Send(ctx, action)
 		return m.whileOpen(func() {
 			if m.sending = false; err == nil {
 				m.needed = receipt.Height
 				return
 			}
-			if m.complain(err); m.Match != nil {
-				m.complain(m.redrawBoard())
+			if m.showError(err); m.Match != nil {
+				m.showError(m.redrawBoard())
 			}
 		})
 	})
@@ -223,7 +225,7 @@ func (m *matchScreen) move(text string) {
 		m.notice = "It is not your turn yet."
 	default:
 		if err := m.board.Play(text); err != nil {
-			m.complain(err)
+			m.showError(err)
 			return
 		}
 		if m.view = m.board.View(); len(m.view.Last) == 1 {
@@ -233,8 +235,8 @@ func (m *matchScreen) move(text string) {
 	}
 }
 
-// switchTo leaves this table for another.
-func (m *matchScreen) switchTo(find func(context.Context) (play.Table, error)) {
+// switchTo leaves this game for another.
+func (m *matchScreen) switchTo(find func(context.Context) (play.MatchRef, error)) {
 	m.pop()
 	m.join(find)
 }
@@ -251,7 +253,7 @@ func (m *matchScreen) close() {
 	if m.Match != nil {
 		m.summary.Last = new(record.FromMatch(*m.Match, ""))
 		m.summary.Matches = append(slices.DeleteFunc(m.summary.Matches, func(seen row.Match) bool {
-			return play.TableOf(seen) == play.TableOf(*m.Match)
+			return play.RefOf(seen) == play.RefOf(*m.Match)
 		}), *m.Match)
 		return
 	}
@@ -259,8 +261,8 @@ func (m *matchScreen) close() {
 		m.note(m.gone())
 		return
 	}
-	m.errand(func(ctx context.Context) call {
-		m.withdraw(ctx, m.table)
+	m.backgroundTask(func(ctx context.Context) callback {
+		m.withdraw(ctx, m.ref)
 		return nil
 	})
 }

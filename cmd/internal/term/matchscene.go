@@ -15,8 +15,8 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// hurryBelow is the time left at which a clock turns red.
-const hurryBelow = 10 * time.Second
+// lowTime is the time left at which a clock turns red.
+const lowTime = 10 * time.Second
 
 func (a *app) titleOf(name, mode string) string {
 	g, _ := a.Games.Find(name) // A game that this program lacks goes by its name.
@@ -49,13 +49,13 @@ func (m *matchScreen) scene() scene {
 	return s
 }
 
-// gone says what became of a table that is no more.
+// gone says what became of a game or challenge that no longer exists.
 func (m *matchScreen) gone() string {
-	if m.table.ID == 0 {
-		return m.table.Host + " closed the game."
+	if m.ref.ID == 0 {
+		return m.ref.Host + " closed the game."
 	}
 	fate := map[string]string{"decline": "was declined", "expire": "has expired", "withdraw": "was withdrawn"}[m.ending]
-	return fmt.Sprintf("Challenge %d %s.", m.table.ID, cmp.Or(fate, "no longer stands"))
+	return fmt.Sprintf("Challenge %d %s.", m.ref.ID, cmp.Or(fate, "no longer stands"))
 }
 
 func (m *matchScreen) boardScene(s *scene) {
@@ -66,14 +66,14 @@ func (m *matchScreen) boardScene(s *scene) {
 		terms.Opening = nil
 		s.corner = fmt.Sprintf("match %d · %s", match.ID, draw.Terms(&terms))
 	}
-	s.seats = seatsOf(m.board, match.Host, match.Challenger)
-	for i := range s.seats {
-		p := &s.seats[i]
+	s.players = playersOf(m.board, match.Host, match.Challenger)
+	for i := range s.players {
+		p := &s.players[i]
 		p.toMove = p.toMove && match.Winner == "none"
 		if match.Clocks != nil {
 			now := match.Clocks.After(match, time.Since(m.at))
 			left := [...]int64{now.HostMS, now.ChallengerMS}[i]
-			p.clock, p.hurry = draw.Clock(left), left < hurryBelow.Milliseconds()
+			p.clock, p.lowOnTime = draw.Clock(left), left < lowTime.Milliseconds()
 		}
 		if p.name == m.me {
 			p.name += " (you)"
@@ -108,34 +108,34 @@ func (m *matchScreen) playScene(s *scene, match row.Match) {
 		s.status, s.urgent = "Your move. "+m.news, true
 	}
 	act := match.Act(m.me)
-	deeds := map[string]pb.ActionKind{
+	actions := map[string]pb.ActionKind{
 		"draw": &pb.Action_Draw{Draw: act}, "takeback": &pb.Action_Undo{Undo: act}, "restart": &pb.Action_Restart{Restart: act},
 	}
-	do := func(deed pb.ActionKind) func() { return func() { m.act(deed) } }
-	s.actions = slices.Clone(boardKeys)
+	do := func(action pb.ActionKind) func() { return func() { m.act(action) } }
+	s.controls = slices.Clone(boardKeys)
 	if match.Terms == nil {
-		s.actions = append(s.actions, action{"u", "undo", "undo", do(deeds["takeback"])},
-			action{"!", "restart", "restart", func() { m.confirm("Empty the board?", do(deeds["restart"])) }})
+		s.controls = append(s.controls, control{"u", "undo", "undo", do(actions["takeback"])},
+			control{"!", "restart", "restart", func() { m.confirm("Empty the board?", do(actions["restart"])) }})
 		return
 	}
 	if match.Terms.Takebacks {
-		s.actions = append(s.actions, action{"u", "undo", "takeback", do(deeds["takeback"])})
+		s.controls = append(s.controls, control{"u", "undo", "takeback", do(actions["takeback"])})
 	}
 	// Whoever resigns means it whatever the opponent has played meanwhile.
 	resignation := match.Act(m.me)
 	resignation.Revision = 0
-	s.actions = append(s.actions, action{"=", "draw", "draw", do(deeds["draw"])},
-		action{"!", "resign", "resign", func() { m.confirm("Resign this match?", do(&pb.Action_Resign{Resign: resignation})) }})
-	var answers []action
+	s.controls = append(s.controls, control{"=", "draw", "draw", do(actions["draw"])},
+		control{"!", "resign", "resign", func() { m.confirm("Resign this match?", do(&pb.Action_Resign{Resign: resignation})) }})
+	var answers []control
 	for _, offer := range match.Offers {
 		if offer.By == m.me {
 			s.banner = append(s.banner, fmt.Sprintf("You have offered a %s.", offer.Kind))
-		} else if deed := deeds[offer.Kind]; deed != nil && answers == nil {
+		} else if action := actions[offer.Kind]; action != nil && answers == nil {
 			s.banner = append([]string{fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind), "y accepts, x declines."}, s.banner...)
-			answers = []action{{"y", "accept", "accept", do(deed)}, {"x", "decline", "decline", do(&pb.Action_DeclineOffer{DeclineOffer: act})}}
+			answers = []control{{"y", "accept", "accept", do(action)}, {"x", "decline", "decline", do(&pb.Action_DeclineOffer{DeclineOffer: act})}}
 		}
 	}
-	s.actions = append(s.actions, answers...)
+	s.controls = append(s.controls, answers...)
 }
 
 func (m *matchScreen) endScene(s *scene, match row.Match) {
@@ -152,16 +152,16 @@ func (m *matchScreen) endScene(s *scene, match row.Match) {
 	}
 	act := match.Act(m.me)
 	if match.Terms == nil {
-		s.actions = []action{
+		s.controls = []control{
 			{"u", "undo", "undo", func() { m.act(&pb.Action_Undo{Undo: act}) }},
 			{"r", "again", "play again", func() { m.act(&pb.Action_Restart{Restart: act}) }},
 		}
 		return
 	}
-	wish := play.Rematch(match, m.me)
-	s.actions = []action{
+	request := play.Rematch(match, m.me)
+	s.controls = []control{
 		{"r", "rematch", "rematch", func() {
-			m.switchTo(func(ctx context.Context) (play.Table, error) { return m.Player.Meet(ctx, wish) })
+			m.switchTo(func(ctx context.Context) (play.MatchRef, error) { return m.Player.Meet(ctx, request) })
 		}},
 		{"l", "leaderboard", "leaderboard", func() { m.push(&rankScreen{game: m.gameOf(match), mode: match.Mode, ratings: true}) }},
 	}
@@ -187,11 +187,11 @@ func (m *matchScreen) addIncoming(s *scene) {
 	}
 	if m.Match == nil || m.Match.Ended || m.Match.ID == 0 {
 		lines = append(lines, "y accepts, x declines.")
-		s.actions = append(s.actions,
-			action{"y", "accept", "accept", func() {
-				m.switchTo(func(ctx context.Context) (play.Table, error) { return m.Player.Accept(ctx, c.ID) })
+		s.controls = append(s.controls,
+			control{"y", "accept", "accept", func() {
+				m.switchTo(func(ctx context.Context) (play.MatchRef, error) { return m.Player.Accept(ctx, c.ID) })
 			}},
-			action{"x", "decline", "decline", func() { m.act(&pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}}) }})
+			control{"x", "decline", "decline", func() { m.act(&pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}}) }})
 	}
 	if s.view == nil {
 		s.text = append(s.text, lines...)

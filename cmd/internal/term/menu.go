@@ -12,7 +12,7 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-var menuKeys = []action{{key: "1-9", label: "or"}, {key: "↑↓ enter", label: "choose"}}
+var menuKeys = []control{{key: "1-9", label: "or"}, {key: "↑↓ enter", label: "choose"}}
 
 // fixedScreen shows a scene that does not change.
 type fixedScreen struct {
@@ -23,7 +23,7 @@ type fixedScreen struct {
 func (f *fixedScreen) scene() scene {
 	s := f.shown
 	if s.corner = f.Player.Name(); len(s.choices) > 0 {
-		s.actions = menuKeys
+		s.controls = menuKeys
 	}
 	return s
 }
@@ -60,7 +60,7 @@ func (a *app) signIn(then func()) {
 func (a *app) withAccount(then func()) {
 	a.signIn(func() {
 		if a.Player.Signer == nil {
-			a.top().state().complain(errors.New("That takes an account. " + a.Guest))
+			a.top().state().showError(errors.New("That takes an account. " + a.Guest))
 			return
 		}
 		then()
@@ -118,19 +118,19 @@ func (a *app) askOpponent(g game.Game, mode *game.BoardMode) {
 			if name == "*" {
 				name = ""
 			} else if err := pb.CheckName(name); err != nil {
-				a.top().state().complain(err)
+				a.top().state().showError(err)
 				return
 			}
 			a.pop()
-			a.pickTerms(play.Wish{Game: g.Name, Mode: mode.Name, Opponent: name})
+			a.pickTerms(play.Request{Game: g.Name, Mode: mode.Name, Opponent: name})
 		},
 	})
 }
 
-func (a *app) pickTerms(wish play.Wish) {
+func (a *app) pickTerms(request play.Request) {
 	var choices []choice
-	if wish.Opponent != "" {
-		choices = append(choices, choice{"Plain\tno clock and no rating; either may undo", func() { a.meet(wish) }})
+	if request.Opponent != "" {
+		choices = append(choices, choice{"Plain\tno clock and no rating; either may undo", func() { a.meet(request) }})
 	}
 	for _, preset := range []struct {
 		label, clock string
@@ -142,13 +142,13 @@ func (a *app) pickTerms(wish play.Wish) {
 	} {
 		terms, _ := row.ParseClock(preset.clock)
 		terms.Rated, terms.Takebacks = preset.rated, !preset.rated
-		challenge := wish
+		challenge := request
 		challenge.Invite = &pb.Invite{
-			Game: wish.Game, Mode: wish.Mode, To: wish.Opponent, Terms: terms, Starter: pb.Starter_RANDOM, Lifetime: play.ShortLifetime.Microseconds(),
+			Game: request.Game, Mode: request.Mode, To: request.Opponent, Terms: terms, Starter: pb.Starter_RANDOM, Lifetime: play.ShortLifetime.Microseconds(),
 		}
 		choices = append(choices, choice{preset.label, func() { a.meet(challenge) }})
 	}
-	a.menu("Against "+cmp.Or(wish.Opponent, "anyone")+" · on what terms?", choices)
+	a.menu("Against "+cmp.Or(request.Opponent, "anyone")+" · on what terms?", choices)
 }
 
 func (a *app) pickLeaderboard(g game.Game) {

@@ -38,7 +38,7 @@ type alarmClock struct{ set int }
 
 func (c *alarmClock) silence() { c.set++ }
 
-func (c *alarmClock) ring(b *base, wait time.Duration, then call) {
+func (c *alarmClock) ring(b *base, wait time.Duration, then callback) {
 	c.set++
 	set := c.set
 	b.after(wait, func() {

@@ -28,7 +28,7 @@ func (r *rankScreen) open() {
 	node, me := r.Player.Node, r.Player.Name()
 	query := client.RankQuery{Game: r.game.Name, Mode: r.mode, Offset: r.offset, Limit: ranksPerPage, Player: me, Bots: r.bots}
 	r.loading = true
-	r.fetch(func() call {
+	r.fetch(func() callback {
 		if r.ratings {
 			page, err := node.Ratings(r.ctx, query)
 			return func() { showRanking(r, page, err, r.ratingRow) }
@@ -40,7 +40,7 @@ func (r *rankScreen) open() {
 
 func showRanking[T any](r *rankScreen, page row.Ranking[T], err error, describe func(T) (rank int, c choice)) {
 	if err != nil {
-		r.abandon(err)
+		r.closeWithError(err)
 		return
 	}
 	r.loading, r.rows, r.total, r.own, r.selected = false, nil, page.Total, "", 0
@@ -82,7 +82,7 @@ func (r *rankScreen) watchRun(id uint64) {
 	}
 	r.loading = true
 	node := r.Player.Node
-	r.fetch(func() call {
+	r.fetch(func() callback {
 		var kept record.Record
 		run, err := node.Run(r.ctx, id)
 		if err == nil {
@@ -90,7 +90,7 @@ func (r *rankScreen) watchRun(id uint64) {
 		}
 		return func() {
 			r.loading = false
-			if r.complain(err); err == nil {
+			if r.showError(err); err == nil {
 				r.replay(kept)
 			}
 		}
@@ -104,7 +104,7 @@ func (r *rankScreen) scene() scene {
 		if r.ratings {
 			s.heading = "RANK\tPLAYER\tRATING\tWON\tDRAWN\tLOST\t"
 		} else {
-			s.actions = append(s.actions, action{key: "enter", label: "watch the run"})
+			s.controls = append(s.controls, control{key: "enter", label: "watch the run"})
 		}
 	}
 	switch {
@@ -123,16 +123,16 @@ func (r *rankScreen) scene() scene {
 		}
 	}
 	if r.offset > 0 {
-		s.actions = append(s.actions, action{"left", "previous", "previous", turn(r.offset-ranksPerPage, r.bots)})
+		s.controls = append(s.controls, control{"left", "previous", "previous", turn(r.offset-ranksPerPage, r.bots)})
 	}
 	if r.offset+ranksPerPage < r.total {
-		s.actions = append(s.actions, action{"right", "next", "next", turn(r.offset+ranksPerPage, r.bots)})
+		s.controls = append(s.controls, control{"right", "next", "next", turn(r.offset+ranksPerPage, r.bots)})
 	}
 	if r.bots {
 		s.title += " · bots"
-		s.actions = append(s.actions, action{"b", "people", "people", turn(0, false)})
+		s.controls = append(s.controls, control{"b", "people", "people", turn(0, false)})
 	} else {
-		s.actions = append(s.actions, action{"b", "bots", "bots", turn(0, true)})
+		s.controls = append(s.controls, control{"b", "bots", "bots", turn(0, true)})
 	}
 	return s
 }

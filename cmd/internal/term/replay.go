@@ -46,7 +46,7 @@ func (a *app) replay(r record.Record) { a.push(&replayScreen{record: r}) }
 
 func (p *replayScreen) open() {
 	if err := p.load(); err != nil {
-		p.abandon(err)
+		p.closeWithError(err)
 		return
 	}
 	p.seek(0)
@@ -155,7 +155,7 @@ func (p *replayScreen) scene() scene {
 		s.corner = strings.TrimSpace(fmt.Sprintf("%s scored %d", r.Run.Player, r.Run.Score))
 	}
 	if p.board != nil {
-		s.seats = seatsOf(p.board, first, second)
+		s.players = playersOf(p.board, first, second)
 	} else {
 		unit = "tick"
 		s.panels = []game.Panel{{Label: "Time", Text: draw.Clock((time.Duration(p.at) * p.step).Milliseconds())}}
@@ -173,7 +173,7 @@ func (p *replayScreen) scene() scene {
 	filled := barWidth * p.at / max(p.length, 1)
 	s.status = fmt.Sprintf("%s%s %s %d/%d  ×%g  %s", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled),
 		unit, p.at, p.length, float64(int(1)<<(p.speed-slowest))/(1<<-slowest), state)
-	s.actions = []action{
+	s.controls = []control{
 		{key: "0-9", label: "jump"}, {key: "[ ]", label: "seek"}, {key: "←→", label: "step"}, {key: "↑↓", label: "speed"}, {key: "space", label: toggle},
 	}
 	return s

@@ -52,7 +52,7 @@ type runScreen struct {
 	countdown int
 	savedAt   time.Time
 
-	// The errand that sends the result owns it until sending is cleared.
+	// The background task that sends the result owns it until sending is cleared.
 	result  *play.Result
 	sending bool
 }
@@ -63,17 +63,17 @@ func (a *app) playRun(g game.Game, mode *game.RunMode) {
 
 func (r *runScreen) open() {
 	if r.Lines && r.mode.Tick != 0 {
-		r.abandon(ErrNoTerminal)
+		r.closeWithError(ErrNoTerminal)
 		return
 	}
 	r.trouble = nil
 	player := r.player
-	r.errand(func(context.Context) call {
+	r.backgroundTask(func(context.Context) callback {
 		run, err := player.Begin(r.ctx, r.game, r.mode)
 		if err != nil {
 			return r.whileOpen(func() {
 				if r.trouble = err; player.Signer == nil || r.Lines && r.alone() {
-					r.abandon(err)
+					r.closeWithError(err)
 				}
 			})
 		}
@@ -108,7 +108,7 @@ func (r *runScreen) scene() scene {
 		s.panels = []game.Panel{{Label: "To beat", Text: "nobody"}}
 	}
 	if board := game.BoardOf(r.run.Run()); board != nil {
-		s.seats = seatsOf(board, "you", "computer")
+		s.players = playersOf(board, "you", "computer")
 	}
 	if r.phase != over && r.run.Log().Ticks > 0 {
 		s.leaving = "end the run"
@@ -119,10 +119,10 @@ func (r *runScreen) scene() scene {
 	case r.mode.Tick == 0:
 		s.status = "Your move."
 		if isBoard(s.view) {
-			s.enter, s.actions = r.move, slices.Clone(boardKeys)
+			s.enter, s.controls = r.move, slices.Clone(boardKeys)
 		}
 		for _, key := range r.mode.Keys {
-			s.actions = append(s.actions, action{key.Names[0], key.Label, key.Label, func() { r.turn(key.Input) }})
+			s.controls = append(s.controls, control{key.Names[0], key.Label, key.Label, func() { r.turn(key.Input) }})
 		}
 		return s
 	case r.phase == ready:
@@ -137,9 +137,9 @@ func (r *runScreen) scene() scene {
 		s.status, s.urgent = fmt.Sprintf("Resuming in %d", r.countdown), true
 	}
 	for _, key := range r.mode.Keys {
-		s.actions = append(s.actions, action{key: key.Names[0], label: key.Label})
+		s.controls = append(s.controls, control{key: key.Names[0], label: key.Label})
 	}
-	s.actions = append(s.actions, action{key: "space", label: "pause"})
+	s.controls = append(s.controls, control{key: "space", label: "pause"})
 	return s
 }
 
@@ -170,18 +170,18 @@ func (r *runScreen) overScene(s scene) scene {
 	}
 	s.banner = append(s.banner, fmt.Sprintf("Score %d", r.run.Run().Score()), r.standing())
 	s.busy = r.sending
-	s.actions = []action{{"r", "again", "play again", func() {
+	s.controls = []control{{"r", "again", "play again", func() {
 		r.pop()
 		r.push(&runScreen{game: r.game, mode: r.mode, player: r.Player})
 	}}}
 	if !r.sending && r.result.Unsent != nil {
-		s.actions = append(s.actions, action{"s", "send", "send again", r.send})
+		s.controls = append(s.controls, control{"s", "send", "send again", r.send})
 	}
 	if r.Player.Node != nil {
-		s.actions = append(s.actions, action{"l", "leaderboard", "leaderboard", func() { r.push(&rankScreen{game: r.game, mode: r.mode.Name}) }})
+		s.controls = append(s.controls, control{"l", "leaderboard", "leaderboard", func() { r.push(&rankScreen{game: r.game, mode: r.mode.Name}) }})
 	}
 	if !r.Lines {
-		s.actions = append(s.actions, action{"w", "", "watch it", func() { r.replay(r.result.Record) }})
+		s.controls = append(s.controls, control{"w", "", "watch it", func() { r.replay(r.result.Record) }})
 	}
 	return s
 }
@@ -260,7 +260,7 @@ func (r *runScreen) tick() {
 		return
 	}
 	for due := r.pace.due(now); due > 0 && !r.run.Over(); due-- {
-		r.complain(r.run.Step(r.inputs))
+		r.showError(r.run.Step(r.inputs))
 		r.inputs = nil
 	}
 	if r.view = r.run.Run().View(); r.run.Over() {
@@ -276,9 +276,9 @@ func (r *runScreen) tick() {
 func (r *runScreen) checkpoint() {
 	r.savedAt = time.Now()
 	save := r.run.Checkpoint()
-	r.fetch(func() call {
+	r.fetch(func() callback {
 		err := save()
-		return func() { r.complain(err) }
+		return func() { r.showError(err) }
 	})
 }
 
@@ -287,7 +287,7 @@ func (r *runScreen) move(text string) {
 	if board := game.BoardOf(r.run.Run()); board != nil {
 		// The rules know the other spellings of a move, and why one is illegal.
 		if err := board.Play(text); err != nil {
-			r.complain(err)
+			r.showError(err)
 			return
 		}
 		text = board.Moves()[board.Plies-1]
@@ -299,7 +299,7 @@ func (r *runScreen) move(text string) {
 }
 
 func (r *runScreen) turn(input game.Input) {
-	r.complain(r.run.Step([]game.Input{input}))
+	r.showError(r.run.Step([]game.Input{input}))
 	if r.view = r.run.Run().View(); r.run.Over() {
 		r.finish()
 		return
@@ -316,7 +316,7 @@ func (r *runScreen) finish() {
 	r.summary.Runs, r.summary.Last = append(r.summary.Runs, r.result), &r.result.Record
 	if r.run.Sends() {
 		r.send()
-		r.lastTries = append(r.lastTries, func(ctx context.Context) {
+		r.finalTries = append(r.finalTries, func(ctx context.Context) {
 			if r.result.Sent == nil {
 				r.run.Send(ctx, r.result)
 			}
@@ -326,7 +326,7 @@ func (r *runScreen) finish() {
 
 func (r *runScreen) send() {
 	r.sending = true
-	r.errand(func(ctx context.Context) call {
+	r.backgroundTask(func(ctx context.Context) callback {
 		r.run.Send(ctx, r.result)
 		return func() { r.sending = false }
 	})

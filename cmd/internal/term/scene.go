@@ -21,9 +21,9 @@ type scene struct {
 
 	// A scene has a game's view, or else text and choices.
 	view *game.View
-	// seats are the players of a board game, and panels follow the view's own.
-	seats  []seat
-	panels []game.Panel
+	// players are the players of a board game, and panels follow the view's own.
+	players []playerPanel
+	panels  []game.Panel
 	// banner is a headline and its lines, over a game in real time or beside a board.
 	banner []string
 
@@ -35,24 +35,24 @@ type scene struct {
 
 	status string
 	// urgent says that the status waits for the player.
-	urgent  bool
-	actions []action
+	urgent   bool
+	controls []control
 	// leaving says what Esc does, if it does not just go back.
 	leaving string
 	// enter takes a typed move or answer, or the move of a chosen cell.
 	enter func(text string)
 
-	// busy says that the last deed is not through yet, and waiting that it is the
-	// opponent's turn. Typed lines wait for these to pass.
+	// busy says that the player's last action is still on its way, and waiting that it is
+	// the opponent's turn. Typed lines are held back meanwhile.
 	busy, waiting bool
 }
 
-type seat struct {
+type playerPanel struct {
 	tile        game.Tile
 	name, clock string
 	toMove      bool
-	// hurry is set when the clock is about to run out.
-	hurry bool
+	// lowOnTime is set when the clock is about to run out.
+	lowOnTime bool
 }
 
 // choice is a row of a menu. Tabs part its columns.
@@ -61,9 +61,9 @@ type choice struct {
 	do    func()
 }
 
-// action is a deed that a key does, or its word if that is typed. One without do
-// only tells of keys that the screen reads itself.
-type action struct {
+// control is something that the player can do, by pressing its key or typing its word.
+// A control with no do function only lists keys that the screen handles itself.
+type control struct {
 	key, word, label string
 	do               func()
 }
@@ -81,7 +81,7 @@ type screen interface {
 	close()
 }
 
-// base is what all screens have, and what they do unless they say otherwise.
+// base holds the state that all screens have, and their default methods.
 type base struct {
 	*app
 	// ctx ends when the screen closes.
@@ -90,11 +90,12 @@ type base struct {
 
 	cursor, selected, scrolled int
 	typed                      string
-	// unspoken is the rest of the word of an action that its first letter has set off.
-	unspoken string
-	// notice is a complaint that stands until the next key.
+	// wordRest is the rest of a control's word, after its first letter has triggered the
+	// control as a key. A player who types the whole word must not trigger others.
+	wordRest string
+	// notice is an error that is shown until the next key.
 	notice string
-	// question waits for a yes, which does agreed.
+	// question is shown until it is answered. A yes calls agreed.
 	question string
 	agreed   func()
 }
@@ -109,15 +110,16 @@ func (b *base) close()            {}
 // alone reports whether leaving the screen ends the program.
 func (b *base) alone() bool { return len(b.stack) == 1 }
 
-// fetch does slow work aside, and then runs what it returns unless the screen has closed.
-func (b *base) fetch(work func() call) {
+// fetch does slow work on another goroutine. It then runs the callback that the work
+// returns, unless the screen has closed.
+func (b *base) fetch(work func() callback) {
 	b.queued = append(b.queued, func() tea.Msg { return b.whileOpen(work()) })
 }
 
 // post runs then on the screens' goroutine. It is called from another.
-func (b *base) post(then call) { b.program.Send(b.whileOpen(then)) }
+func (b *base) post(then callback) { b.program.Send(b.whileOpen(then)) }
 
-func (b *base) whileOpen(then call) call {
+func (b *base) whileOpen(then callback) callback {
 	return func() {
 		if then != nil && b.ctx.Err() == nil {
 			then()
@@ -125,14 +127,14 @@ func (b *base) whileOpen(then call) call {
 	}
 }
 
-func (b *base) after(wait time.Duration, then call) {
-	b.fetch(func() call {
+func (b *base) after(wait time.Duration, then callback) {
+	b.fetch(func() callback {
 		time.Sleep(wait)
 		return then
 	})
 }
 
-// confirm asks before a deed that a slip of the finger should not do.
+// confirm asks before something that a mistyped key must not do, such as resigning.
 func (b *base) confirm(question string, agreed func()) {
 	if b.Lines {
 		agreed()
@@ -141,20 +143,20 @@ func (b *base) confirm(question string, agreed func()) {
 	b.question, b.agreed = question, agreed
 }
 
-// complain shows an error until the next key.
-func (b *base) complain(err error) {
+// showError shows an error until the next key.
+func (b *base) showError(err error) {
 	if err != nil {
 		b.notice = reason(err)
 	}
 }
 
-// abandon closes a screen that cannot go on, and says why on the one below.
-func (b *base) abandon(err error) {
+// closeWithError closes a screen that cannot go on, and says why on the one below.
+func (b *base) closeWithError(err error) {
 	if b.pop(); len(b.stack) == 0 {
 		b.failure = err
 		return
 	}
-	b.top().state().complain(err)
+	b.top().state().showError(err)
 }
 
 // reason words an error for one line of a screen.
@@ -168,16 +170,16 @@ func reason(err error) string {
 // scene returns the top screen's scene, with what every screen has.
 func (a *app) scene() scene {
 	s, b := a.top().scene(), a.top().state()
-	leave := action{key: "esc", word: "back", label: "back", do: a.top().back}
+	leave := control{key: "esc", word: "back", label: "back", do: a.top().back}
 	if b.alone() {
 		leave.word, leave.label = "quit", "quit"
 	} else if s.leaving != "" {
 		leave.label = s.leaving
 	}
-	s.actions = append(s.actions, leave)
+	s.controls = append(s.controls, leave)
 	if b.question != "" {
 		s.status, s.urgent, s.enter = b.question, true, nil
-		s.actions = []action{{key: "y", label: "yes"}, {key: "n", label: "no"}}
+		s.controls = []control{{key: "y", label: "yes"}, {key: "n", label: "no"}}
 	}
 	return s
 }

@@ -3,7 +3,7 @@
 //
 // The screens lie on a stack. Each only describes itself as a [scene]: what it shows
 // and what can be done. Drawing a scene, and turning keys, clicks and lines into its
-// actions, is done once for all of them. Screens run on one goroutine, and hand slow
+// controls, is done once for all of them. Screens run on one goroutine, and hand slow
 // work to [base.fetch].
 package term
 
@@ -26,8 +26,8 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// partingPatience is how long a program that is leaving still waits for the node.
-const partingPatience = 10 * time.Second
+// exitTimeout is how long a program that is leaving still waits for the node.
+const exitTimeout = 10 * time.Second
 
 // Session is one visit to the terminal.
 type Session struct {
@@ -71,13 +71,13 @@ func (s Session) Local(ctx context.Context, g game.Game, mode *game.BoardMode) (
 }
 
 // Meet plays another account.
-func (s Session) Meet(ctx context.Context, wish play.Wish) (Summary, error) {
-	return s.run(ctx, func(a *app) { a.meet(wish) })
+func (s Session) Meet(ctx context.Context, request play.Request) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.meet(request) })
 }
 
 // Watch shows a match until it ends.
-func (s Session) Watch(ctx context.Context, table play.Table) (Summary, error) {
-	return s.run(ctx, func(a *app) { a.push(&matchScreen{table: table}) })
+func (s Session) Watch(ctx context.Context, ref play.MatchRef) (Summary, error) {
+	return s.run(ctx, func(a *app) { a.push(&matchScreen{ref: ref}) })
 }
 
 // Replay shows a record that has passed its check.
@@ -98,26 +98,28 @@ type app struct {
 	placed layout
 	reader lineReader
 
-	// lasting outlives the screens by partingPatience, for the errands.
-	lasting context.Context
-	errands sync.WaitGroup
-	// lastTries run after the errands, for what those could not do.
-	lastTries []func(context.Context)
-	noting    sync.Mutex
-	summary   Summary
+	// backgroundCtx is the context of the background tasks. It ends exitTimeout after
+	// the last screen has closed.
+	backgroundCtx   context.Context
+	backgroundTasks sync.WaitGroup
+	// finalTries run after the background tasks, and try once more what those could not do.
+	finalTries   []func(context.Context)
+	summaryMutex sync.Mutex
+	summary      Summary
 }
 
-// call is a message that runs on the screens' goroutine.
-type call func()
+// callback is a message that runs on the screens' goroutine.
+type callback func()
 
 func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
-	// A closing terminal may send a second signal, which must not come before the saving.
+	// A closing terminal may send a second signal, which must not end the process before
+	// the run is saved.
 	held := make(chan os.Signal, 1)
 	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 
-	lasting, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	backgroundCtx, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	a := &app{Session: s, lasting: lasting, look: newLook()}
+	a := &app{Session: s, backgroundCtx: backgroundCtx, look: newLook()}
 	options := []tea.ProgramOption{tea.WithInput(s.In), tea.WithOutput(s.Out), tea.WithoutSignalHandler()}
 	if s.Lines {
 		options = []tea.ProgramOption{tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(), tea.WithoutRenderer()}
@@ -129,10 +131,10 @@ func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 	a.quit()
 	signal.Stop(held)
 
-	defer time.AfterFunc(partingPatience, giveUp).Stop()
-	a.errands.Wait()
-	for _, try := range a.lastTries {
-		try(lasting)
+	defer time.AfterFunc(exitTimeout, giveUp).Stop()
+	a.backgroundTasks.Wait()
+	for _, try := range a.finalTries {
+		try(backgroundCtx)
 	}
 	if ctx.Err() != nil {
 		// A terminal that has hung up can be neither read nor written.
@@ -153,7 +155,7 @@ func (a *app) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		return a, nil
 	}
 	switch message := message.(type) {
-	case call:
+	case callback:
 		message()
 	case tea.WindowSizeMsg:
 		a.look.width, a.look.height = message.Width, message.Height
@@ -176,7 +178,7 @@ func (a *app) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 // settle draws the top screen, and returns the work that the screens have asked for.
 func (a *app) settle() tea.Cmd {
 	if a.Lines {
-		a.converse()
+		a.stepLines()
 	}
 	if len(a.stack) == 0 {
 		return tea.Quit
@@ -202,7 +204,7 @@ func (a *app) top() screen { return a.stack[len(a.stack)-1] }
 func (a *app) push(s screen) {
 	b := s.state()
 	b.app, b.cursor = a, noCell
-	b.ctx, b.cancel = context.WithCancel(a.lasting)
+	b.ctx, b.cancel = context.WithCancel(a.backgroundCtx)
 	a.stack = append(a.stack, s)
 	s.open()
 }
@@ -220,11 +222,12 @@ func (a *app) quit() {
 	}
 }
 
-// errand does work that leaving the screen, or the program, does not call off. What
-// it returns runs on the screens' goroutine if the program still does.
-func (a *app) errand(work func(ctx context.Context) call) {
-	a.errands.Go(func() {
-		if then := work(a.lasting); then != nil {
+// backgroundTask does work that must finish even if the player leaves the screen or the
+// program, such as sending a move. The callback that it returns is run on the screens'
+// goroutine, unless the program has ended.
+func (a *app) backgroundTask(work func(ctx context.Context) callback) {
+	a.backgroundTasks.Go(func() {
+		if then := work(a.backgroundCtx); then != nil {
 			a.program.Send(then)
 		}
 	})
@@ -232,7 +235,7 @@ func (a *app) errand(work func(ctx context.Context) call) {
 
 // note adds to the summary, from any goroutine.
 func (a *app) note(text string) {
-	a.noting.Lock()
-	defer a.noting.Unlock()
+	a.summaryMutex.Lock()
+	defer a.summaryMutex.Unlock()
 	a.summary.Notes = append(a.summary.Notes, text)
 }

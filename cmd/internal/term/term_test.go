@@ -19,7 +19,7 @@ import (
 // crowdedScenes returns a scene of every mode and a menu, with long and hostile text.
 func crowdedScenes() []scene {
 	long := strings.Repeat("w", 32) + "\x1b[2J"
-	base := scene{title: "Title", corner: long, status: long + long, banner: []string{long, long + " " + long}, actions: boardKeys}
+	base := scene{title: "Title", corner: long, status: long + long, banner: []string{long, long + " " + long}, controls: boardKeys}
 	menu := base
 	menu.text = []string{long + " " + long + " " + long}
 	for range 40 {
@@ -31,7 +31,7 @@ func crowdedScenes() []scene {
 			s, run := base, mode.Start(game.Seed{})
 			s.title, s.view, s.panels = g.Name+" "+mode.Name, new(run.View()), []game.Panel{{Label: "To beat", Text: "1"}, {Text: long}}
 			if board := game.BoardOf(run); board != nil {
-				s.seats, s.enter = seatsOf(board, long, long), func(string) {}
+				s.players, s.enter = playersOf(board, long, long), func(string) {}
 			}
 			scenes = append(scenes, s)
 		}

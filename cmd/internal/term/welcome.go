@@ -36,7 +36,7 @@ func (w *welcomeScreen) open() {
 	w.following = true
 	node, me := w.Player.Node, w.Player.Name()
 	read := func(row.Update) (row.Inbox, error) { return node.Inbox(w.ctx, me) }
-	w.fetch(func() call {
+	w.fetch(func() callback {
 		for inbox, err := range play.Follow(w.ctx, node, client.Topic{Account: me}, read) {
 			w.post(func() { w.inbox, w.loaded, w.lost = inbox, true, err })
 		}
@@ -45,7 +45,7 @@ func (w *welcomeScreen) open() {
 }
 
 func (w *welcomeScreen) scene() scene {
-	s := scene{title: "Welcome to Arcade", corner: w.Player.Name(), logo: logo, status: w.Guest, actions: menuKeys}
+	s := scene{title: "Welcome to Arcade", corner: w.Player.Name(), logo: logo, status: w.Guest, controls: menuKeys}
 	if w.lost != nil {
 		s.status = reason(w.lost) + " Unranked and local games can still be played."
 	}
@@ -111,7 +111,7 @@ func (l *inboxScreen) open() {
 	read := func(row.Update) (row.Page[row.Challenge], error) {
 		return node.Challenges(l.ctx, client.ChallengeQuery{})
 	}
-	l.fetch(func() call {
+	l.fetch(func() callback {
 		for page, err := range play.Follow(l.ctx, node, client.Topic{Lobby: true}, read) {
 			l.post(func() { l.lobby, l.lobbyRead, l.lost = page.Rows, true, err })
 		}
@@ -120,7 +120,7 @@ func (l *inboxScreen) open() {
 }
 
 func (l *inboxScreen) scene() scene {
-	s := scene{title: "Your games", corner: l.Player.Name(), choices: l.games(), actions: menuKeys}
+	s := scene{title: "Your games", corner: l.Player.Name(), choices: l.games(), controls: menuKeys}
 	if l.challenges {
 		s.title, s.choices = "Challenges", l.offers()
 	}
@@ -130,13 +130,13 @@ func (l *inboxScreen) scene() scene {
 	case lost != nil:
 		s.status = reason(lost) + " Trying again…"
 	case len(s.choices) == 0:
-		s.status, s.actions = "There are none. Play, then Online, starts one.", nil
+		s.status, s.controls = "There are none. Play, then Online, starts one.", nil
 	}
 	return s
 }
 
-func (l *inboxScreen) sit(table play.Table) func() {
-	return func() { l.join(func(context.Context) (play.Table, error) { return table, nil }) }
+func (l *inboxScreen) opener(ref play.MatchRef) func() {
+	return func() { l.join(func(context.Context) (play.MatchRef, error) { return ref, nil }) }
 }
 
 func (l *inboxScreen) games() []choice {
@@ -150,7 +150,7 @@ func (l *inboxScreen) games() []choice {
 		if m.ID != 0 {
 			kind = fmt.Sprintf("match %d", m.ID)
 		}
-		*list = append(*list, choice{fmt.Sprintf("%s\t%s %s\t%s\t%s", m.Opponent(me), m.GameName, m.Mode, kind, status), l.sit(play.TableOf(m))})
+		*list = append(*list, choice{fmt.Sprintf("%s\t%s %s\t%s\t%s", m.Opponent(me), m.GameName, m.Mode, kind, status), l.opener(play.RefOf(m))})
 	}
 	return append(mine, others...)
 }
@@ -168,24 +168,24 @@ func (l *inboxScreen) offers() []choice {
 // accepted straight from it.
 func (l *inboxScreen) answer(c row.Challenge) {
 	player := l.Player
-	send := func(deed pb.ActionKind) func() {
+	send := func(action pb.ActionKind) func() {
 		return func() {
 			l.pop()
-			l.errand(func(ctx context.Context) call {
-				_, err := player.Signer.Send(ctx, deed)
-				return func() { l.complain(err) }
+			l.backgroundTask(func(ctx context.Context) callback {
+				_, err := player.Signer.Send(ctx, action)
+				return func() { l.showError(err) }
 			})
 		}
 	}
 	choices := []choice{{"Accept", func() {
 		l.pop()
-		l.join(func(ctx context.Context) (play.Table, error) { return player.Accept(ctx, c.ID) })
+		l.join(func(ctx context.Context) (play.MatchRef, error) { return player.Accept(ctx, c.ID) })
 	}}}
 	switch player.Name() {
 	case c.From:
 		choices = []choice{{"Wait for it", func() {
 			l.pop()
-			l.sit(play.Table{ID: c.ID})()
+			l.opener(play.MatchRef{ID: c.ID})()
 		}}, {"Withdraw", send(&pb.Action_Withdraw{Withdraw: &pb.Answer{Id: c.ID}})}}
 	case c.To:
 		choices = append(choices, choice{"Decline", send(&pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}})})

@@ -125,7 +125,7 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 		return b, err
 	}
 	var printing sync.Mutex
-	b.Seat, err = newPlayer(env, node, me, program, func(event bot.Event) {
+	b.Player, err = newPlayer(env, node, me, program, func(event bot.Event) {
 		if event.Type != "move" || f.loud {
 			printing.Lock()
 			defer printing.Unlock()

@@ -92,17 +92,17 @@ func chainGame(env *command.Env, node *client.Client, typed string) (game.Game, 
 	return g, pb.Code_UNKNOWN_GAME.Errorf(`this chain does not play %s: see "arcade games"`, g.Name)
 }
 
-func newPlayer(env *command.Env, node *client.Client, name string, program *engine.Command, report func(bot.Event)) (*bot.Seat, error) {
+func newPlayer(env *command.Env, node *client.Client, name string, program *engine.Command, report func(bot.Event)) (*bot.Player, error) {
 	if _, err := node.Account(env.Ctx, name); err != nil {
 		return nil, err
 	}
 	signer, err := signing.Signer(env, name, keyring.Play)
-	return &bot.Seat{Node: node, Signer: signer, Games: env.Games, Engine: program, Report: report}, err
+	return &bot.Player{Node: node, Signer: signer, Games: env.Games, Engine: program, Report: report}, err
 }
 
 // claim keeps two programs of this home from moving in the same match. A bot plays
-// all of an account's matches in a game, and so claims them alone. A series plays
-// only its own. It returns nil if they are taken.
+// all of an account's matches in a game, so it locks alone. A series plays only its own
+// matches, so several may share the lock. If the lock is taken, release is nil.
 func claim(env *command.Env, node *client.Client, account, game string, alone bool) (release func(), err error) {
 	chainID, err := node.ChainID(env.Ctx)
 	if err != nil {

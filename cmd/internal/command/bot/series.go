@@ -91,8 +91,8 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 	if err != nil {
 		return s, release, err
 	}
-	// sit returns nil if a bot of this home plays for the account.
-	sit := func(name, line string) (*bot.Seat, error) {
+	// playerFor returns nil if a bot of this home plays for the account.
+	playerFor := func(name, line string) (*bot.Player, error) {
 		claim, err := claim(env, node, name, g.Name, false)
 		if claim == nil {
 			return nil, err
@@ -119,12 +119,12 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 	if me == opponent {
 		return s, release, arg.Usage(`a series needs two accounts: make another with "arcade account create NAME"`)
 	}
-	if s.Player, err = sit(me, f.engine); s.Player == nil {
+	if s.Player, err = playerFor(me, f.engine); s.Player == nil {
 		return s, release, cmp.Or(err, fmt.Errorf("a bot of this home plays %s as %s, and would move in the series too: stop it first", g.Name, me))
 	}
 	where := "whose bot must accept"
 	if own, _ := env.Keyring().Accounts(); slices.Contains(own, opponent) && !f.remote {
-		if s.Opponent, err = sit(opponent, f.opponentEngine); err != nil {
+		if s.Opponent, err = playerFor(opponent, f.opponentEngine); err != nil {
 			return s, release, err
 		}
 	}

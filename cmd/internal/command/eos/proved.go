@@ -34,7 +34,7 @@ func proveInfo(env *command.Env, prover *proof.Prover, node *client.Client, _ []
 	return env.PrintJSON(info)
 }
 
-// proveAccount takes from the node only the hint of which keys to prove.
+// proveAccount asks the node which keys an account has, and prints those that it can prove.
 func proveAccount(env *command.Env, prover *proof.Prover, node *client.Client, args []string) error {
 	name := arg.Word(args[0])
 	for range keyTries {

@@ -84,8 +84,8 @@ func findOffers(env *command.Env, node *client.Client, id uint64, args []string,
 	return slices.DeleteFunc(found, func(m row.Match) bool { return m.Ended || offerTo(me, m) == "" }), err
 }
 
-// findChallenges returns the challenge with an ID, or else a sender's in a game to the
-// first of the receivers that has any, oldest first.
+// findChallenges returns the challenge with an ID. Without one, it returns a sender's
+// challenges in a game, oldest first, to the first receiver that has any.
 func findChallenges(env *command.Env, node *client.Client, id uint64, typedGame, sender string, receivers ...string) ([]row.Challenge, error) {
 	if id != 0 {
 		challenge, err := node.Challenge(env.Ctx, id)

@@ -72,7 +72,8 @@ func pair(env *command.Env, args []string) (game, me, opponent string, err error
 	return g.Name, me, arg.Word(args[1]), err
 }
 
-// proveNoGame holds the node to its word that a pair has no game, as far as proofs can.
+// proveNoGame checks the node's claim that a pair has no game. A proof can show that
+// for plain games only, since the IDs of challenged matches are not known.
 func proveNoGame(env *command.Env, prover *proof.Prover, node *client.Client, p matches.Picker, args []string) error {
 	game, me, opponent, err := pair(env, args)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/arcade/arcade/x/machine"
 )
 
-// createChain makes the home that of a new chain's only validator.
+// createChain sets up the home as the only validator of a new chain.
 func createChain(env *command.Env, config node.Config, chain *chainFlags) error {
 	home := env.Home()
 	if err := home.Prepare(config); err != nil {

@@ -137,16 +137,16 @@ func playGame(env *command.Env, cmd *cobra.Command, f playFlags, args []string) 
 	if err := pb.CheckName(f.vs); err != nil {
 		return none, err
 	}
-	wish := play.Wish{Game: g.Name, Mode: arg.Word(f.Mode), Opponent: f.vs}
+	request := play.Request{Game: g.Name, Mode: arg.Word(f.Mode), Opponent: f.vs}
 	if given(cmd, challengeFlags...) != "" {
-		if wish.Invite, err = f.Invite(cmd, g, f.vs); err != nil {
+		if request.Invite, err = f.Invite(cmd, g, f.vs); err != nil {
 			return none, err
 		}
 	}
 	if err := signIn(env, &s, f, false); err != nil {
 		return none, err
 	}
-	return s.Meet(env.Ctx, wish)
+	return s.Meet(env.Ctx, request)
 }
 
 func playRuns(env *command.Env, s term.Session, f playFlags, typed string) (none term.Summary, err error) {

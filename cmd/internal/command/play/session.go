@@ -18,7 +18,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/term"
 )
 
-// newSession returns the terminal as the command finds it, with nobody seated.
+// newSession returns the terminal as the command finds it, with nobody signed in.
 func newSession(env *command.Env) term.Session {
 	out := env.Stdout
 	if env.Flags.JSON {
@@ -38,7 +38,7 @@ func keyless(env *command.Env) bool {
 }
 
 // signIn connects a session and unlocks its key, while a passphrase can still be asked
-// for. If guests are welcome, a home without a key plays unranked.
+// for. If guests is set, a home without a key plays unranked.
 func signIn(env *command.Env, s *term.Session, f playFlags, guests bool) (err error) {
 	if f.offline {
 		s.Guest = "Offline: runs are saved, and unranked."

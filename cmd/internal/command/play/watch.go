@@ -26,15 +26,15 @@ func watchCommand(env *command.Env) *cobra.Command {
 			"or by the game and both players. Without a terminal, or with --json, print a line for each change.",
 		Example: "  arcade watch 12\n  arcade watch gomoku bob\n  arcade watch gomoku alice bob --json",
 		RunE: env.Online(func(node *client.Client, args []string) error {
-			table, err := findTable(env, node, p, args)
+			ref, err := findMatch(env, node, p, args)
 			if err != nil {
 				return err
 			}
 			s := newSession(env)
 			if s.Player.Node = node; s.Lines || env.Flags.JSON {
-				return narrate(env, node, table)
+				return narrate(env, node, ref)
 			}
-			summary, err := s.Watch(env.Ctx, table)
+			summary, err := s.Watch(env.Ctx, ref)
 			for _, note := range summary.Notes {
 				env.Warn("%s", note)
 			}
@@ -48,47 +48,47 @@ func watchCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-func findTable(env *command.Env, node *client.Client, p matches.Picker, args []string) (table play.Table, err error) {
+func findMatch(env *command.Env, node *client.Client, p matches.Picker, args []string) (ref play.MatchRef, err error) {
 	if len(args) == 1 && p.ID == 0 {
 		if p.ID, err = arg.ID(args[0]); err != nil {
-			return table, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
+			return ref, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
 		}
 	}
 	if p.ID != 0 {
-		table.ID = p.ID
-		state, err := table.Read(env.Ctx, node)
+		ref.ID = p.ID
+		state, err := ref.Read(env.Ctx, node)
 		if err == nil && state == (play.State{}) {
 			err = pb.Code_NO_GAME.Errorf(`game doesn't exist: there is no match or challenge %d. A run is shown by "arcade replay"`, p.ID)
 		}
-		return table, err
+		return ref, err
 	}
 	if len(args) == 0 {
-		return table, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
+		return ref, arg.Usage("name a match by its ID, by GAME OPPONENT or by GAME PLAYER PLAYER")
 	}
 	g, err := arg.BoardGame(env.Games, args[0])
 	if err != nil {
-		return table, err
+		return ref, err
 	}
 	player, err := signing.NameOrMe(env, args[2:])
 	if err != nil {
-		return table, err
+		return ref, err
 	}
 	games, err := node.Between(env.Ctx, g.Name, player, arg.Word(args[1]))
 	if err != nil {
-		return table, err
+		return ref, err
 	}
 	if games = slices.DeleteFunc(games, func(m row.Match) bool { return p.Host != "" && m.Host != arg.Word(p.Host) }); len(games) == 0 {
-		return table, pb.Code_NO_GAME.Errorf("game doesn't exist between %s and %s in %s", arg.Word(args[1]), player, g.Name)
+		return ref, pb.Code_NO_GAME.Errorf("game doesn't exist between %s and %s in %s", arg.Word(args[1]), player, g.Name)
 	}
-	return play.TableOf(play.Likeliest(games)), nil
+	return play.RefOf(play.Likeliest(games)), nil
 }
 
 // narrate prints a line for how a match stands, and then one for each change.
-func narrate(env *command.Env, node *client.Client, table play.Table) error {
+func narrate(env *command.Env, node *client.Client, ref play.MatchRef) error {
 	var before *row.Match
 	lost := false
-	read := func(row.Update) (play.State, error) { return table.Read(env.Ctx, node) }
-	for state, trouble := range play.Follow(env.Ctx, node, table.Topic(), read) {
+	read := func(row.Update) (play.State, error) { return ref.Read(env.Ctx, node) }
+	for state, trouble := range play.Follow(env.Ctx, node, ref.Topic(), read) {
 		if trouble != nil && !lost {
 			env.Warn("Trying again: %s", trouble)
 		}
@@ -97,10 +97,10 @@ func narrate(env *command.Env, node *client.Client, table play.Table) error {
 		}
 		if state.Match == nil {
 			text := "the game was closed"
-			if table.ID != 0 {
-				text = fmt.Sprintf("challenge %d no longer stands", table.ID)
+			if ref.ID != 0 {
+				text = fmt.Sprintf("challenge %d no longer stands", ref.ID)
 			}
-			return env.Print(map[string]any{"change": text, "id": table.ID, "ended": true}, "%s", text)
+			return env.Print(map[string]any{"change": text, "id": ref.ID, "ended": true}, "%s", text)
 		}
 		if err := printChanges(env, before, *state.Match); err != nil || state.Over() {
 			return err

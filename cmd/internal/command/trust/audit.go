@@ -90,8 +90,8 @@ func runAudit(env *command.Env, prover *proof.Prover, node *client.Client) error
 	return env.Print(result, "Every signature and hash agrees: %d blocks, %d transactions.\nThe app hash at height %d is %s.", done.Height, done.Txs, done.Height, done.AppHash)
 }
 
-// prepareAudit takes the node's genesis only if the root holds none. The chain must
-// then still pass through the root.
+// prepareAudit chooses the genesis to start from. If the trusted root is a block and not
+// a genesis, the node's genesis is used, and the audit must arrive at that block.
 func prepareAudit(env *command.Env, prover *proof.Prover, audit *trust.Audit) (auditStart, error) {
 	root, err := prover.Root()
 	pinned := err == nil

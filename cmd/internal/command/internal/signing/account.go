@@ -13,7 +13,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 )
 
-// Councillor returns the account that a command of the council acts as.
+// Councillor returns the account that a council command acts as: the one that --as names,
+// else that of the home's node.
 func Councillor(env *command.Env) (string, error) {
 	if Named(env) != "" || !env.Home().HasConfig() {
 		return Me(env)
@@ -21,8 +22,8 @@ func Councillor(env *command.Env) (string, error) {
 	return nodeAccount(env)
 }
 
-// nodeAccount returns the account that votes for the home's node: the one that the
-// council gave its key to, or means to, whatever the config calls it.
+// nodeAccount returns the account that votes for the home's node: the validator, or
+// proposed validator, that has the node's key. Failing that, it is the name in the config.
 func nodeAccount(env *command.Env) (string, error) {
 	card, err := env.Home().Card()
 	if err != nil {

@@ -96,7 +96,8 @@ func keyUnderOtherName(env *command.Env, connection *client.Client, name string,
 	return found, err
 }
 
-// fitness ranks keys for a need. One that has expired is better than none, since the chain will say so.
+// fitness ranks a key for the role that is needed. An expired key ranks above none,
+// because the chain's refusal then tells the user what is wrong.
 func fitness(key row.Key, need keyring.Role) int {
 	switch {
 	case expired(key):
@@ -129,7 +130,8 @@ func authorized(env *command.Env, connection *client.Client, play keyring.Key) b
 	return err != nil || i >= 0
 }
 
-// validatorKey stands in for the key of the account of the home's own node.
+// validatorKey returns the key of the home's node if name is that node's account, which
+// has no key file of its own. Otherwise it says that the home cannot sign for name.
 func validatorKey(env *command.Env, name string) (ed25519.PrivateKey, error) {
 	if config, err := env.Home().Config(); err == nil && config.Name == name {
 		return env.Home().ValidatorKey()

@@ -45,7 +45,7 @@ func readyCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// Of anybody else, the chain's own refusal says most.
+			// For an account that is not awaited, the chain gives the best refusal.
 			if slices.Contains(proposal.Awaited, name) {
 				if err := checkReady(env, connection, status, name, proposal.Change); err != nil {
 					return fmt.Errorf("not ready: %w", err)

@@ -1,5 +1,5 @@
-// Package bot plays board games on a chain unattended. A [Seat] plays the matches
-// that it is given, and a [Bot] finds matches for a seat.
+// Package bot plays board games on a chain unattended. A [Player] plays the matches
+// that it is given, and a [Bot] finds matches for a player.
 //
 // Events only say where to look. Every decision is made from the state as it was
 // just read, so that starting, reconnecting and playing on are the same thing.
@@ -21,8 +21,8 @@ import (
 
 const (
 	retryPause = 250 * time.Millisecond
-	// farewell is how long a challenge is still sent or withdrawn after a stop.
-	farewell = 5 * time.Second
+	// stopGrace is how long a challenge is still sent or withdrawn after a stop.
+	stopGrace = 5 * time.Second
 )
 
 // Event is a line of a bot's log.
@@ -39,8 +39,8 @@ type Event struct {
 	Match *row.Match `json:"match,omitempty"`
 }
 
-// Seat is one account and what chooses its moves. It acts only while Watch runs.
-type Seat struct {
+// Player is one account and what chooses its moves. It acts only while Watch runs.
+type Player struct {
 	Node   *client.Client
 	Signer *client.Signer
 	Games  game.Set
@@ -53,7 +53,7 @@ type Seat struct {
 	followers map[uint64]signal
 }
 
-// signal says that there is something to look at, however often it was raised.
+// signal wakes a goroutine. Raising it several times before it is read wakes it once.
 type signal chan struct{}
 
 func newSignal() signal { return make(signal, 1) }
@@ -65,61 +65,61 @@ func (s signal) raise() {
 	}
 }
 
-// Name returns the seat's account.
-func (s *Seat) Name() string { return s.Signer.Account() }
+// Name returns the player's account.
+func (p *Player) Name() string { return p.Signer.Account() }
 
-func (s *Seat) tell(kind string, id uint64, opponent, format string, args ...any) {
-	s.Report(Event{Time: time.Now(), Type: kind, ID: id, Opponent: opponent, Message: fmt.Sprintf(format, args...)})
+func (p *Player) log(kind string, id uint64, opponent, format string, args ...any) {
+	p.Report(Event{Time: time.Now(), Type: kind, ID: id, Opponent: opponent, Message: fmt.Sprintf(format, args...)})
 }
 
-// Follow returns what says that a challenge or match may have changed. An ID has
-// one follower at a time.
-func (s *Seat) Follow(id uint64) (changed <-chan struct{}, stop func()) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.followers == nil {
-		s.followers = map[uint64]signal{}
+// Follow returns a channel that receives whenever a challenge or match may have changed.
+// An ID has one follower at a time.
+func (p *Player) Follow(id uint64) (changed <-chan struct{}, stop func()) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.followers == nil {
+		p.followers = map[uint64]signal{}
 	}
-	s.followers[id] = newSignal()
-	return s.followers[id], func() {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		delete(s.followers, id)
+	p.followers[id] = newSignal()
+	return p.followers[id], func() {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		delete(p.followers, id)
 	}
 }
 
 // Watch follows the account until ctx ends, or the node refuses for good. If notice
 // is set, it gets each event, and nil whenever some may have been missed.
-func (s *Seat) Watch(ctx context.Context, notice func(*pb.Event)) error {
+func (p *Player) Watch(ctx context.Context, notice func(*pb.Event)) error {
 	lost := false
-	return s.watch(ctx, client.Topic{Account: s.Name()}, func(event *pb.Event) {
+	return p.watch(ctx, client.Topic{Account: p.Name()}, func(event *pb.Event) {
 		if lost {
 			lost = false
-			s.tell("connected", 0, "", "connected again")
+			p.log("connected", 0, "", "connected again")
 		}
-		s.mutex.Lock()
-		for id, follower := range s.followers {
+		p.mutex.Lock()
+		for id, follower := range p.followers {
 			if event == nil || event.Id == id {
 				follower.raise()
 			}
 		}
-		s.mutex.Unlock()
+		p.mutex.Unlock()
 		if notice != nil {
 			notice(event)
 		}
 	}, func(cause error) {
 		if !lost {
-			s.tell("lost", 0, "", "%s; trying again", cause)
+			p.log("lost", 0, "", "%s; trying again", cause)
 		}
 		lost = true
 	})
 }
 
-func (s *Seat) watch(ctx context.Context, topic client.Topic, notice func(*pb.Event), lost func(error)) error {
+func (p *Player) watch(ctx context.Context, topic client.Topic, notice func(*pb.Event), lost func(error)) error {
 	for {
 		var trouble error
 		connected := false
-		for update, err := range s.Node.Watch(ctx, topic, 0) {
+		for update, err := range p.Node.Watch(ctx, topic, 0) {
 			if trouble = err; err != nil {
 				lost(err)
 			} else if !connected {
@@ -130,8 +130,8 @@ func (s *Seat) watch(ctx context.Context, topic client.Topic, notice func(*pb.Ev
 				notice(event)
 			}
 		}
-		// The blocks that were missed may have been pruned, and the state serves as well.
-		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !passing(trouble) {
+		// The blocks that were missed may have been pruned, but reading the state replaces them.
+		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !retryable(trouble) {
 			return trouble
 		}
 		if !pause(ctx, retryPause) {
@@ -140,9 +140,9 @@ func (s *Seat) watch(ctx context.Context, topic client.Topic, notice func(*pb.Ev
 	}
 }
 
-// passing reports whether a call that failed may well work later. An error without
+// retryable reports whether a call that failed may well work later. An error without
 // a code is the network's, or that of a proxy before a node that is down.
-func passing(err error) bool {
+func retryable(err error) bool {
 	switch pb.CodeOf(err) {
 	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN,
 		pb.Code_EXPIRED, pb.Code_NONCE_USED, pb.Code_NONCE_TOO_OLD:
@@ -165,7 +165,7 @@ func overtaken(err error) bool {
 func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
 	for {
 		answer, err := ask()
-		if err == nil || !passing(err) {
+		if err == nil || !retryable(err) {
 			return answer, err
 		}
 		if !pause(ctx, retryPause) {
@@ -174,19 +174,19 @@ func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
 	}
 }
 
-// Try sends a transaction. If it did not act and gives no error, look at the state
-// again. An error is one that trying again cannot mend, such as a revoked key.
-func (s *Seat) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.Receipt, acted bool, err error) {
+// Try sends a transaction. If it neither acted nor gives an error, the caller must read
+// the state again and decide anew. After an error, such as a revoked key, it must stop.
+func (p *Player) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.Receipt, acted bool, err error) {
 	// The same bytes are sent for as long as they are valid, so that none land twice.
-	valid, cancel := context.WithTimeout(ctx, s.Signer.Lifetime)
+	valid, cancel := context.WithTimeout(ctx, p.Signer.Lifetime)
 	defer cancel()
-	switch receipt, err = s.Signer.Send(valid, actions...); {
+	switch receipt, err = p.Signer.Send(valid, actions...); {
 	case err == nil:
 		return receipt, true, nil
-	case !passing(err) && !overtaken(err):
+	case !retryable(err) && !overtaken(err):
 		return receipt, false, err
 	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable) && pb.CodeOf(err) != pb.Code_RATE_LIMITED:
-		s.tell("refused", 0, "", "a transaction did not go through: %s", err)
+		p.log("refused", 0, "", "a transaction did not go through: %s", err)
 	}
 	pause(ctx, retryPause)
 	return receipt, false, ctx.Err()
@@ -194,14 +194,14 @@ func (s *Seat) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.R
 
 // Challenge tries to send a challenge, and returns its ID or zero. A stop does not
 // cut it short, because a challenge whose ID is not known cannot be withdrawn.
-func (s *Seat) Challenge(ctx context.Context, invite *pb.Invite) (uint64, error) {
+func (p *Player) Challenge(ctx context.Context, invite *pb.Invite) (uint64, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	delayed, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(farewell, cancel) })()
-	receipt, acted, err := s.Try(lingering, &pb.Action_Challenge{Challenge: invite})
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })()
+	receipt, acted, err := p.Try(delayed, &pb.Action_Challenge{Challenge: invite})
 	if !acted {
 		return 0, err
 	}
@@ -209,17 +209,17 @@ func (s *Seat) Challenge(ctx context.Context, invite *pb.Invite) (uint64, error)
 }
 
 // Withdraw takes back a challenge if it still stands, even after ctx has ended.
-func (s *Seat) Withdraw(ctx context.Context, id uint64) (withdrawn bool) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+func (p *Player) Withdraw(ctx context.Context, id uint64) (withdrawn bool) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	challenge, err := s.Node.Challenge(ctx, id)
+	challenge, err := p.Node.Challenge(ctx, id)
 	if err == nil {
-		_, err = s.Signer.Send(ctx, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: id}})
+		_, err = p.Signer.Send(ctx, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: id}})
 	}
 	if err == nil {
-		s.tell("withdraw", id, challenge.To, "withdrew challenge %d", id)
+		p.log("withdraw", id, challenge.To, "withdrew challenge %d", id)
 	} else if pb.CodeOf(err) != pb.Code_NO_CHALLENGE {
-		s.tell("refused", id, challenge.To, `challenge %d may still stand, so run "arcade withdraw --match %[1]d": %s`, id, err)
+		p.log("refused", id, challenge.To, `challenge %d may still stand, so run "arcade withdraw --match %[1]d": %s`, id, err)
 	}
 	return err == nil
 }

@@ -11,31 +11,32 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// mind chooses the moves of one game.
-type mind struct {
-	*Seat
-	player *engine.Player
-	// A game without a slot borrows: it queues for the one spare place, and runs an
-	// engine there for a single move.
-	borrows bool
-	spare   chan struct{}
+// moveChooser chooses the moves of one game.
+type moveChooser struct {
+	*Player
+	instance *engine.Instance
+	// A game with a slot keeps its own engine running. A slotless game, which is a plain
+	// game or a parked match, starts an engine for each move and then stops it. All such
+	// games take turns at spareSlot, so that they add at most one engine process.
+	slotless  bool
+	spareSlot chan struct{}
 }
 
-// wake starts the game's own engine, if it is to have one.
-func (m *mind) wake(match row.Match) {
-	if board, err := match.Replay(m.Games); err == nil && m.Engine != nil && !m.borrows {
-		m.player = m.Engine.Start(board.Mode)
+// startEngine starts the game's own engine, unless the game is slotless.
+func (m *moveChooser) startEngine(match row.Match) {
+	if board, err := match.Replay(m.Games); err == nil && m.Engine != nil && !m.slotless {
+		m.instance = m.Engine.Start(board.Mode)
 	}
 }
 
-func (m *mind) rest(ctx context.Context) {
-	if m.player != nil {
-		m.player.Close(ctx)
-		m.player = nil
+func (m *moveChooser) stopEngine(ctx context.Context) {
+	if m.instance != nil {
+		m.instance.Close(ctx)
+		m.instance = nil
 	}
 }
 
-func (m *mind) choose(ctx context.Context, match row.Match) (string, error) {
+func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, error) {
 	clock := clockOf(match.Terms)
 	if match.Clocks != nil {
 		clock.Deadline = time.Now().Add(timeLeft(match, m.Name()))
@@ -53,21 +54,22 @@ func (m *mind) choose(ctx context.Context, match row.Match) (string, error) {
 		}
 		return move, nil
 	}
-	if m.borrows {
+	if m.slotless {
 		select {
-		case m.spare <- struct{}{}:
-			defer func() { <-m.spare }()
+		case m.spareSlot <- struct{}{}:
+			defer func() { <-m.spareSlot }()
 		case <-ctx.Done():
 			return "", ctx.Err()
 		}
-		m.player = m.Engine.Start(board.Mode)
-		defer m.rest(ctx)
+		m.instance = m.Engine.Start(board.Mode)
+		defer m.stopEngine(ctx)
 	}
-	return m.player.Move(ctx, board, clock)
+	return m.instance.Move(ctx, board, clock)
 }
 
-// thought is a move that is being chosen, while the match is still watched.
-type thought struct {
+// search is the choosing of a move. It runs on its own goroutine, so that the match is
+// still watched meanwhile.
+type search struct {
 	done   chan struct{}
 	cancel context.CancelFunc
 	// taken is set by whoever saw done close, and may then read move and err.
@@ -76,8 +78,8 @@ type thought struct {
 	err   error
 }
 
-func (m *mind) think(ctx context.Context, match row.Match) *thought {
-	t := &thought{done: make(chan struct{})}
+func (m *moveChooser) startSearch(ctx context.Context, match row.Match) *search {
+	t := &search{done: make(chan struct{})}
 	ctx, t.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(t.done)
@@ -86,7 +88,7 @@ func (m *mind) think(ctx context.Context, match row.Match) *thought {
 	return t
 }
 
-func (t *thought) stop() {
+func (t *search) stop() {
 	t.cancel()
 	<-t.done
 }

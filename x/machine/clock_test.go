@@ -38,8 +38,8 @@ func TestIncrementsCannotOverflowAClock(t *testing.T) {
 	}
 }
 
-func TestMoreLapsesThanOneSettlementTakesBringAnotherBlock(t *testing.T) {
-	const count = match.MaxLapses + 1
+func TestMoreDeadlinesThanOneSettlementTakesBringAnotherBlock(t *testing.T) {
+	const count = chain.MaxOverdue + 1
 	c := newTable(t)
 	c.must("alice", &pb.Action_Propose{Propose: &pb.Change{Kind: &pb.Change_SetLimits{SetLimits: &pb.Limits{RunningMatches: count}}}})
 	for range count {

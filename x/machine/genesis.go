@@ -11,6 +11,7 @@ import (
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/account"
 	"github.com/arcade/arcade/x/internal/chain"
+	"github.com/arcade/arcade/x/internal/council"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -20,7 +21,7 @@ const genesisFormat = 1
 type Genesis struct {
 	Format   int    `json:"format"`
 	Protocol uint32 `json:"protocol"`
-	// SignUp is "anyone" or "invited".
+	// SignUp is "anyone", "invited" or, from protocol 2, "validators".
 	SignUp     string             `json:"sign_up"`
 	Games      []*pb.GameVersion  `json:"games"`
 	Limits     pb.Limits          `json:"limits"`
@@ -79,11 +80,14 @@ func (m *Machine) Init(w state.Writer, chainID string, genesis Genesis) (err err
 	signUp := pb.SignUp(pb.SignUp_value[strings.ToUpper(genesis.SignUp)])
 	switch {
 	case signUp == pb.SignUp_SIGN_UP_UNSET:
-		return fmt.Errorf(`sign_up is "anyone" or "invited", not %q`, genesis.SignUp)
+		return fmt.Errorf(`sign_up is "anyone", "invited" or "validators", not %q`, genesis.SignUp)
 	case genesis.Protocol == 0:
 		return errors.New("protocol is missing")
 	case len(genesis.Validators) == 0:
 		return errors.New("there is no validator")
+	}
+	if err := council.CheckSignUp(signUp, genesis.Protocol); err != nil {
+		return err
 	}
 	ctx := chain.NewContext(w, m.games, Header{})
 	limits := firstLimits()
@@ -110,7 +114,7 @@ func (m *Machine) Init(w state.Writer, chainID string, genesis Genesis) (err err
 		changes = append(changes, &pb.Change{Kind: &pb.Change_AddValidator{AddValidator: &pb.Validator{Account: v.Account, PublicKey: key, Power: v.Power}}})
 	}
 	for _, change := range changes {
-		if err := governance.Apply(ctx, change); err != nil {
+		if err := councilModule.Apply(ctx, change); err != nil {
 			return err
 		}
 	}

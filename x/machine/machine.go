@@ -31,13 +31,13 @@ import (
 
 // Protocol is the highest version of the protocol that this program knows. It
 // knows every version from 1.
-const Protocol = 1
+const Protocol = 2
 
 // Machine executes blocks under a set of games.
-type Machine struct{ games game.Set }
+type Machine struct{ games chain.Games }
 
 // New returns a machine that knows the given games. State says which are enabled.
-func New(games game.Set) *Machine { return &Machine{games} }
+func New(games game.Set) *Machine { return &Machine{chain.NewGames(games)} }
 
 // Header is what the machine knows of a block.
 type Header = chain.Header
@@ -70,7 +70,7 @@ func (m *Machine) Supports(params *pb.Params) error {
 		return fmt.Errorf("the chain runs protocol version %d, and this program knows only up to %d: install a newer release", params.Protocol, Protocol)
 	}
 	for _, enabled := range params.Games {
-		if _, err := m.games.Version(enabled.Name, enabled.Rules); err != nil {
+		if _, err := m.games.Under(params.Protocol).Version(enabled.Name, enabled.Rules); err != nil {
 			return fmt.Errorf("%w, which the chain has enabled: install a release that does", err)
 		}
 	}
@@ -83,8 +83,7 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 	defer catch(&err)
 	ctx := chain.NewContext(w, m.games, header)
 	validators, params := council.Read(ctx.State).Validators(), ctx.Params()
-	// An empty block must leave settled state alone, or an idle chain would never rest.
-	if ctx.Time().Unsettled || count > 0 && overdue(ctx) {
+	if mustSettle(ctx, count) {
 		outcome.Events = settle(ctx)
 	}
 
@@ -94,7 +93,7 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 		if i%lookahead == 0 {
 			w.Prefetch(likelyReads(i, min(i+lookahead, count), txAt))
 		}
-		tx := txAt(i)
+		tx := txAt(i).Under(ctx.Protocol)
 		if tx.Work > budget {
 			budget = 0
 			outcome.Results[i].Refusal = pb.Code_BLOCK_FULL.Errorf("the block had no work left for this transaction: send it again")
@@ -107,8 +106,9 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 		}
 	}
 	outcome.Params, outcome.Upgraded = ctx.Params(), ctx.Params().Protocol != params.Protocol
-	// Every change by the council sets the params anew. Listing after a block's writes is not free.
+	// Every change by the council replaces the params, so most blocks can skip this.
 	if outcome.Params != params {
+		afterChanges(ctx, validators)
 		outcome.Validators = changedValidators(validators, council.Read(ctx.State).Validators())
 	}
 	return outcome, m.Supports(outcome.Params)
@@ -132,28 +132,50 @@ func likelyReads(from, to int, txAt func(i int) *Tx) []string {
 	return keys
 }
 
-// overdue lets a busy chain keep time without wakes. A wake is good for one height,
-// and misses it when blocks follow each other at once or the mempool is long.
-func overdue(ctx *chain.Context) bool {
-	due, ok := match.Read(ctx.State).NextDue()
+// mustSettle reports whether a block begins with a settlement. Otherwise an empty one
+// leaves the state as it is, which lets an idle chain rest.
+func mustSettle(ctx *chain.Context, txs int) bool {
+	known := ctx.Time()
+	switch {
+	case known.Unsettled:
+		return true
+	case ctx.Protocol < 2 && txs == 0:
+		return false
+	case known.BeatDue != 0 && ctx.Header.LostRounds > 0:
+		// No later block will know of these rounds, and they may have to be refunded.
+		return true
+	}
+	// A busy chain keeps time without wakes. A wake is good for one height, and misses
+	// it when blocks follow each other at once.
+	due, ok := nextDue(ctx.State)
 	return ok && due <= ctx.Header.Time
 }
 
 // settle runs first in a block, whose time is the true time of the one before.
 func settle(ctx *chain.Context) []*pb.Event {
-	now := ctx.Time()
-	if gap := ctx.Header.Time - now.SettledAt; gap > pb.MaxSilence {
-		now.Outages += gap
-	}
-	now.Unsettled, now.SettledAt = false, ctx.Header.Time
 	effects, err := ctx.Atomically(func() error {
-		ctx.SetTime(now)
-		matches.Settle(ctx, now)
-		runs.Settle(ctx, now.SettledAt)
+		now := ctx.BeginSettlement()
+		for _, module := range modules {
+			if module.Settle != nil {
+				module.Settle(ctx, now)
+			}
+		}
 		return nil
 	})
 	chain.Must(err)
 	return effects.Events
+}
+
+// afterChanges ends a block in which the council has changed something.
+func afterChanges(ctx *chain.Context, validatorsBefore []*pb.Validator) {
+	if ctx.Params().Protocol < 2 {
+		return
+	}
+	council.ForgetFormerValidators(ctx, validatorsBefore)
+	if ctx.Params().Protocol != ctx.Protocol {
+		// So that the new version's deadlines start now, and not at some later settlement.
+		ctx.NeedTime()
+	}
 }
 
 func execute(ctx *chain.Context, tx *Tx) Result {
@@ -169,7 +191,7 @@ func execute(ctx *chain.Context, tx *Tx) Result {
 	}
 	effects, err := ctx.Atomically(func() error {
 		for i, action := range tx.Body.Actions {
-			if err := perform(ctx, key, action); err != nil {
+			if err := descriptorOf(action).Perform(ctx, key, action); err != nil {
 				if len(tx.Body.Actions) > 1 {
 					return pb.CodeOf(err).Errorf("action %d: %s", i+1, err)
 				}
@@ -185,7 +207,7 @@ func execute(ctx *chain.Context, tx *Tx) Result {
 }
 
 // changedValidators compares whole sets, so that whatever a block's votes did, no
-// key is updated twice and none that the engine lacks is removed.
+// key is updated twice and none that CometBFT lacks is removed.
 func changedValidators(before, after []*pb.Validator) []*pb.Validator {
 	find := func(set []*pb.Validator, v *pb.Validator) int {
 		return slices.IndexFunc(set, func(o *pb.Validator) bool { return bytes.Equal(o.PublicKey, v.PublicKey) })
@@ -204,14 +226,16 @@ func changedValidators(before, after []*pb.Validator) []*pb.Validator {
 	return changed
 }
 
-// catch turns a fault into an error. Any other panic is a bug, perhaps in a game's
-// rules, and keeps its stack so that it can be found.
+// catch turns a fault into an error. Any other panic is a bug, and keeps its stack
+// so that it can be found.
 func catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case chain.Fault:
-		// Not wrapped: a refusal that a handler could not make is no refusal.
+		// Not wrapped: if the cause has a code, the caller would take the fault for a refusal.
 		*err = fmt.Errorf("fault in the state machine: %s", cause.Err.Error())
+	case chain.RulesFailure:
+		*err = fmt.Errorf("bug in a game's rules: %s", cause)
 	default:
 		*err = fmt.Errorf("bug in the state machine: %v\n%s", cause, debug.Stack())
 	}

@@ -8,6 +8,12 @@ import (
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
+// The work of a transaction before that of its actions: once, and for each byte.
+const (
+	txWork   = 60_000
+	byteWork = 50
+)
+
 // maxNonceLead is how far ahead of a node's clock a nonce may be. It is under the
 // lag of the window, so that a fast clock cannot shut out a true one.
 const maxNonceLead = 5 * chain.Minute
@@ -24,26 +30,35 @@ type Tx struct {
 	// Verified is for the caller to set, once it has found the signature good
 	// under the rules of ZIP-215.
 	Verified bool
+
+	// since is the lowest protocol that has every field in the transaction.
+	since uint32
+	// baseWork is Work without that of the actions.
+	baseWork uint64
 }
 
-// Decode opens a transaction.
+// Decode opens a transaction as the newest protocol does. See [Tx.Under] for the others.
 func Decode(raw []byte) *Tx {
-	work := txWork + byteWork*uint64(min(len(raw), pb.MaxTxBytes))
+	base := txWork + byteWork*uint64(min(len(raw), pb.MaxTxBytes))
+	tx := &Tx{Work: base, baseWork: base}
 	envelope, body, err := pb.DecodeTx(raw)
 	if err == nil {
+		tx.since = firstProtocolOf(envelope.Body, fieldsOnly)
 		err = checkShape(raw, envelope, body)
 	}
-	if err != nil {
-		return &Tx{Refusal: err, Work: work}
+	if tx.Refusal = err; err != nil {
+		return tx
 	}
-	total := work
+	work := base
 	for _, action := range body.Actions {
-		total += actionWork(action)
+		work += descriptorOf(action).WorkOf(action)
 	}
-	if total > maxTxWork {
-		return &Tx{Refusal: pb.Code_TOO_MUCH_WORK.Errorf("the transaction needs more than %d of work, which is the limit: send its actions apart", maxTxWork), Work: work}
+	if work > chain.MaxTxWork {
+		tx.Refusal = pb.Code_TOO_MUCH_WORK.Errorf("the transaction needs more than %d of work, which is the limit: send its actions apart", chain.MaxTxWork)
+		return tx
 	}
-	return &Tx{Work: total, Envelope: envelope, Body: body}
+	tx.Work, tx.Envelope, tx.Body = work, envelope, body
+	return tx
 }
 
 // Signed reports whether the transaction has a signature that wants checking.
@@ -101,7 +116,7 @@ func authenticate(s chain.State, params *pb.Params, tx *Tx, height, now int64) (
 // judged by a node's own clock. It does not try the actions, which may depend on
 // other transactions that are waiting.
 func (v View) Admit(tx *Tx, height, now int64) error {
-	key, err := authenticate(v.state, v.Params, tx, height, now)
+	key, err := authenticate(v.state, v.Params, tx.Under(v.Params.Protocol), height, now)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,6 @@
 package machine
 
 import (
-	"fmt"
-	"slices"
-
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/account"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -59,16 +56,8 @@ func (v View) Keys(name string) []*pb.Key { return account.Keys(v.state, name) }
 // Time returns what the chain knows of the time.
 func (v View) Time() *pb.Time { return v.state.Time() }
 
-var tables = slices.Concat(account.Tables, match.Tables, run.Tables, ladder.Tables, council.Tables, chain.Tables)
-
-func tableOf(key string) (chain.Schema, error) {
-	for _, table := range tables {
-		if table.Owns(key) {
-			return table, nil
-		}
-	}
-	return nil, fmt.Errorf("the row %.80q is of no table that this program knows: a newer release may have written it", key)
-}
+// NextDue returns when the chain must next look at the time, if it must.
+func (v View) NextDue() (due int64, ok bool) { return nextDue(v.state) }
 
 // Load is the state.Loader of the machine's tables.
 func Load(key string, value []byte, set func(key string, value []byte, kind state.Kind)) (err error) {

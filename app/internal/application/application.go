@@ -171,7 +171,7 @@ func (a *App) commitGenesis(request *abci.RequestInitChain) error {
 func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
 	txs := a.startChecking(request.Txs)
 	writes := a.store.Begin(request.Height)
-	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
+	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, LostRounds: request.DecidedLastCommit.Round}
 	outcome, err := a.machine.Execute(writes, header, len(request.Txs), txs.at)
 	if err != nil {
 		return nil, a.fault(fmt.Errorf("block %d: %w", request.Height, err))

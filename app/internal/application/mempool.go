@@ -82,7 +82,7 @@ func (a *App) ProcessProposal(_ context.Context, request *abci.RequestProcessPro
 		for from := 0; from < len(request.Txs); from += step {
 			txs, _ := a.check(request.Txs[from:min(from+step, len(request.Txs))])
 			for _, tx := range txs {
-				work += tx.Work
+				work += tx.Under(v.Params.Protocol).Work
 			}
 			if work > v.Params.Limits.BlockWork {
 				response.Status = abci.ResponseProcessProposal_REJECT

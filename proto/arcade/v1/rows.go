@@ -7,7 +7,8 @@ const MaxOpeningMoves = 32
 // short. Short clocks stand still through an outage.
 const maxShortClock int64 = 3600 * 1_000_000
 
-// MaxSilence is the longest gap between settlements that is not an outage.
+// MaxSilence is the longest gap between settlements that is not an outage,
+// under protocol 1.
 const MaxSilence int64 = 15 * 1_000_000
 
 // ShortClock reports whether the terms have a short clock.
@@ -17,7 +18,8 @@ func (m *Terms) ShortClock() bool {
 }
 
 // ClockTime converts a time to the scale of Clock.Since under these terms. It
-// allows for an outage that the chain has yet to notice.
+// allows for an outage that the chain has yet to notice, as protocol 1 judges one.
+// The TimeLeft of a machine.View is right under every protocol.
 func (m *Terms) ClockTime(at int64, known *Time) int64 {
 	if !m.ShortClock() {
 		return at

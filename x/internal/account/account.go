@@ -13,6 +13,8 @@ import (
 
 const (
 	accountPrefix chain.Key = "account/"
+	// An index, so that a transaction's signer can be checked without decoding a row.
+	suspendedAccounts chain.Key = "~as/" // name
 	// neighbours is how many names on each side are compared with an unknown one.
 	neighbours = 24
 )
@@ -20,10 +22,14 @@ const (
 var accounts = chain.Table[pb.Account, *pb.Account]{
 	Prefix: accountPrefix,
 	Key:    func(a *pb.Account) chain.Key { return RowKey(a.Name) },
+	Indexes: func(a *pb.Account) []chain.Key {
+		if a.Suspended {
+			return []chain.Key{suspendedAccounts.Name(a.Name)}
+		}
+		return nil
+	},
+	Paths: []chain.Path{{Pattern: "account/NAME", Key: func(p chain.PathParts) chain.Key { return RowKey(p.Names[0]) }}},
 }
-
-// Tables lists the module's tables for the machine.
-var Tables = []chain.Schema{&accounts, &keys}
 
 // RowKey returns the key of an account's row.
 func RowKey(name string) chain.Key { return accountPrefix.Name(name) }
@@ -50,6 +56,53 @@ func List(s chain.State, from string, limit int) []*pb.Account {
 	return accounts.List(s, chain.Range{From: accountPrefix + chain.Key(from), To: accountPrefix.End()}, limit)
 }
 
+// Existing returns an account that a row names. Accounts are never deleted.
+func Existing(s chain.State, name string) *pb.Account {
+	account, err := Get(s, name)
+	chain.Must(err)
+	return account
+}
+
+// CheckInPlay refuses an account that does not exist, or is suspended.
+func CheckInPlay(s chain.State, name string) error {
+	if _, err := Get(s, name); err != nil {
+		return err
+	}
+	return checkNotSuspended(s, name)
+}
+
+func checkNotSuspended(s chain.State, name string) error {
+	if s.Has(suspendedAccounts.Name(name)) {
+		return pb.Code_SUSPENDED.Errorf("the account %s is suspended by a vote of the validators", name)
+	}
+	return nil
+}
+
+// Suspend bars an account from signing anything, or lifts the bar.
+func Suspend(ctx *chain.Context, name string, suspended bool) {
+	account := Existing(ctx.State, name)
+	account.Suspended = suspended
+	accounts.Put(ctx, account)
+}
+
+// invite also serves a sign-up, which Authenticate has allowed by then.
+func (mod Module) invite(ctx *chain.Context, action *pb.CreateAccount) error {
+	if err := mod.CheckInviter(ctx.State, ctx.Params(), ctx.Signer); err != nil {
+		return err
+	}
+	return Create(ctx, action)
+}
+
+// CheckInviter refuses an account that the chain does not let create others.
+func (mod Module) CheckInviter(s chain.State, params *pb.Params, name string) error {
+	if params.SignUp == pb.SignUp_VALIDATORS && !mod.IsValidator(s, name) {
+		return errOnlyValidatorsInvite
+	}
+	return nil
+}
+
+var errOnlyValidatorsInvite = pb.Code_INVITATION_NEEDED.Errorf("on this chain only the account of a validator can create one")
+
 // Create makes an account, invited by the signer unless it is the signer.
 func Create(ctx *chain.Context, action *pb.CreateAccount) error {
 	if err := checkNew(ctx.State, action); err != nil {
@@ -72,11 +125,11 @@ func checkNew(s chain.State, action *pb.CreateAccount) error {
 	if s.Has(RowKey(action.Name)) {
 		return pb.Code_ACCOUNT_EXISTS.Errorf("the account %s exists already: choose another name", action.Name)
 	}
-	return CheckPublicKey(action.PublicKey)
+	return checkPublicKey(action.PublicKey)
 }
 
-// SetContract lets the signer's name stand for a game.
-func SetContract(ctx *chain.Context, action *pb.SetContract) error {
+// setContract lets the signer's name stand for a game.
+func setContract(ctx *chain.Context, action *pb.SetContract) error {
 	if err := ctx.Authority(action.Account); err != nil {
 		return err
 	}
@@ -90,10 +143,12 @@ func SetContract(ctx *chain.Context, action *pb.SetContract) error {
 	return nil
 }
 
-// DeclareBot records whether a program plays the signer's account.
-func DeclareBot(ctx *chain.Context, action *pb.DeclareBot) {
+// declareBot records whether a program plays the signer's account.
+func (mod Module) declareBot(ctx *chain.Context, action *pb.DeclareBot) error {
 	update(ctx, func(a *pb.Account) { a.Bot = action.Bot })
+	mod.MarkBot(ctx, ctx.Signer, action.Bot)
 	ctx.Emit(&pb.Event{Type: "declare_bot", By: ctx.Signer, Detail: strconv.FormatBool(action.Bot)})
+	return nil
 }
 
 func update(ctx *chain.Context, change func(*pb.Account)) {

@@ -32,8 +32,11 @@ func Authenticate(s chain.State, params *pb.Params, body *pb.TxBody, now int64) 
 		if err := checkNew(s, body.Actions[0].GetCreateAccount()); err != nil {
 			return nil, err
 		}
-		if params.SignUp != pb.SignUp_ANYONE {
+		switch params.SignUp {
+		case pb.SignUp_INVITED:
 			return nil, pb.Code_INVITATION_NEEDED.Errorf("on this chain only an existing account can create one")
+		case pb.SignUp_VALIDATORS:
+			return nil, errOnlyValidatorsInvite
 		}
 		key := &pb.Key{Account: body.Account, PublicKey: body.PublicKey, Active: true}
 		return key, checkNonce(key, body.Nonce)
@@ -47,6 +50,9 @@ func Authenticate(s chain.State, params *pb.Params, body *pb.TxBody, now int64) 
 	}
 	if !key.Active && key.Expires <= now {
 		return nil, pb.Code_KEY_EXPIRED.Errorf("missing authority of %s: this play key has expired, so authorize it again", body.Account)
+	}
+	if err := checkNotSuspended(s, body.Account); err != nil {
+		return nil, err
 	}
 	return key, checkNonce(key, body.Nonce)
 }

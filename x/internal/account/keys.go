@@ -16,6 +16,7 @@ const (
 var keys = chain.Table[pb.Key, *pb.Key]{
 	Prefix: keyPrefix,
 	Key:    func(k *pb.Key) chain.Key { return KeyRowKey(k.Account, k.PublicKey) },
+	Paths:  []chain.Path{{Pattern: "key/NAME/PUBKEY", Key: func(p chain.PathParts) chain.Key { return KeyRowKey(p.Names[0], p.PublicKey) }}},
 }
 
 // KeyRowKey returns the key of the row of an account's key.
@@ -28,17 +29,17 @@ func Keys(s chain.State, account string) []*pb.Key {
 	return keys.All(s, chain.Under(keyPrefix.Name(account)))
 }
 
-// CheckPublicKey refuses bytes that cannot be an Ed25519 public key.
-func CheckPublicKey(publicKey []byte) error {
+// checkPublicKey refuses bytes that cannot be an Ed25519 public key.
+func checkPublicKey(publicKey []byte) error {
 	if len(publicKey) != publicKeySize {
 		return pb.Code_BAD_ARGUMENT.Errorf("a public key has %d bytes, not %d", publicKeySize, len(publicKey))
 	}
 	return nil
 }
 
-// Authorize adds a play key to the signer's account, or changes its expiry.
-func Authorize(ctx *chain.Context, action *pb.Authorize) error {
-	if err := CheckPublicKey(action.PublicKey); err != nil {
+// authorize adds a play key to the signer's account, or changes its expiry.
+func authorize(ctx *chain.Context, action *pb.Authorize) error {
+	if err := checkPublicKey(action.PublicKey); err != nil {
 		return err
 	}
 	if action.Expires <= ctx.Header.Time {
@@ -64,8 +65,8 @@ func Authorize(ctx *chain.Context, action *pb.Authorize) error {
 	return nil
 }
 
-// Revoke removes a play key from the signer's account.
-func Revoke(ctx *chain.Context, action *pb.Revoke) error {
+// revoke removes a play key from the signer's account.
+func revoke(ctx *chain.Context, action *pb.Revoke) error {
 	key := keys.Get(ctx.State, KeyRowKey(ctx.Signer, action.PublicKey))
 	if key == nil {
 		return pb.Code_UNKNOWN_KEY.Errorf("%.32x is not a key of %s", action.PublicKey, ctx.Signer)
@@ -78,9 +79,9 @@ func Revoke(ctx *chain.Context, action *pb.Revoke) error {
 	return nil
 }
 
-// ReplaceKey gives the signer's account another active key. Its play keys stay.
-func ReplaceKey(ctx *chain.Context, action *pb.ReplaceKey) error {
-	if err := CheckPublicKey(action.PublicKey); err != nil {
+// replaceKey gives the signer's account another active key. Its play keys stay.
+func replaceKey(ctx *chain.Context, action *pb.ReplaceKey) error {
+	if err := checkPublicKey(action.PublicKey); err != nil {
 		return err
 	}
 	if ctx.Has(KeyRowKey(ctx.Signer, action.PublicKey)) {

@@ -7,7 +7,6 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/state"
-	"github.com/arcade/arcade/x/suggest"
 )
 
 // Header is what the state machine knows of a block.
@@ -16,12 +15,17 @@ type Header struct {
 	// Time is when the previous block was committed, which may be long ago.
 	Time int64
 	Hash []byte
+	// LostRounds is the round, from 0, in which the previous block was committed.
+	LostRounds int32
 }
 
 // Context is a block in execution.
 type Context struct {
 	State
 	Header Header
+	// Protocol is the version that the block began with. It holds to the block's end,
+	// even if a vote in it raises the version in Params.
+	Protocol uint32
 	// Signer is the account whose transaction is running, and Nonce that transaction's.
 	Signer string
 	Nonce  uint64
@@ -46,10 +50,12 @@ type entry struct {
 	kind  state.Kind
 }
 
-// NewContext begins a block.
-func NewContext(writer state.Writer, games game.Set, header Header) *Context {
-	ctx := &Context{State: Read(writer), Header: header, games: games, writer: writer}
+// NewContext begins a block, or the genesis if the state is empty.
+func NewContext(writer state.Writer, games Games, header Header) *Context {
+	ctx := &Context{State: Read(writer), Header: header, writer: writer}
 	ctx.params = ctx.State.Params()
+	ctx.Protocol = ctx.params.GetProtocol()
+	ctx.games = games.Under(ctx.Protocol)
 	return ctx
 }
 
@@ -57,7 +63,7 @@ func NewContext(writer state.Writer, games game.Set, header Header) *Context {
 func (ctx *Context) Atomically(step func() error) (Effects, error) {
 	ctx.journal, ctx.effects, ctx.tossed = ctx.journal[:0], Effects{}, nil
 	params := ctx.params
-	if err := step(); err != nil {
+	if err := ctx.surviveRules(step); err != nil {
 		for _, old := range slices.Backward(ctx.journal) {
 			ctx.writer.Set(string(old.key), old.value, old.kind)
 		}
@@ -65,6 +71,21 @@ func (ctx *Context) Atomically(step func() error) (Effects, error) {
 		return Effects{}, err
 	}
 	return ctx.effects, nil
+}
+
+func (ctx *Context) surviveRules(step func() error) (err error) {
+	if ctx.Protocol >= 2 {
+		defer func() {
+			switch cause := recover().(type) {
+			case nil:
+			case RulesFailure:
+				err = cause.refusal()
+			default:
+				panic(cause)
+			}
+		}()
+	}
+	return step()
 }
 
 func (ctx *Context) write(old entry, value []byte, kind state.Kind) {
@@ -79,18 +100,6 @@ func (ctx *Context) Params() *pb.Params { return ctx.params }
 func (ctx *Context) SetParams(params *pb.Params) {
 	ctx.params = params
 	paramsTable.Put(ctx, params)
-}
-
-// SetTime records what the chain knows of the time.
-func (ctx *Context) SetTime(t *pb.Time) { timeTable.Put(ctx, t) }
-
-// NeedTime has the next block follow at once and bring the true time of this one.
-func (ctx *Context) NeedTime() {
-	ctx.effects.Receipt.Settles = true
-	if t := ctx.Time(); !t.Unsettled {
-		t.Unsettled = true
-		ctx.SetTime(t)
-	}
 }
 
 // Emit tells watchers what happened.
@@ -137,57 +146,6 @@ func (ctx *Context) Authority(name string) error {
 		return pb.Code_MISSING_AUTHORITY.Errorf("missing authority of %.40s: the transaction is signed by %s", Printable(name), ctx.Signer)
 	}
 	return nil
-}
-
-// Game returns an enabled version of a game, or the highest if rules is zero.
-func (ctx *Context) Game(name string, rules uint32) (game.Game, error) {
-	var found uint32
-	for _, enabled := range ctx.params.Games {
-		if enabled.Name == name && (rules == 0 || enabled.Rules == rules) {
-			found = max(found, enabled.Rules)
-		}
-	}
-	if found == 0 {
-		return game.Game{}, ctx.unknownGame(name, rules)
-	}
-	g, err := ctx.games.Version(name, found)
-	Must(err)
-	return g, nil
-}
-
-func (ctx *Context) unknownGame(name string, rules uint32) error {
-	var names []string
-	for _, enabled := range ctx.params.Games {
-		if !slices.Contains(names, enabled.Name) {
-			names = append(names, enabled.Name)
-		}
-	}
-	if slices.Contains(names, name) {
-		return pb.Code_UNKNOWN_GAME.Errorf("version %d of the rules of %s is not enabled on this chain", rules, name)
-	}
-	return pb.Code_UNKNOWN_GAME.Errorf("the game %.40q is not enabled on this chain%s", name, suggest.Hint(name, names))
-}
-
-// BoardMode returns a two-player mode of a game, found as by Game, and its version.
-func (ctx *Context) BoardMode(name string, rules uint32, mode string) (*game.BoardMode, uint32, error) {
-	return findMode(ctx, name, rules, mode, game.Game.Board)
-}
-
-// RunMode returns a one-player mode of a game, found as by Game, and its version.
-func (ctx *Context) RunMode(name string, rules uint32, mode string) (*game.RunMode, uint32, error) {
-	return findMode(ctx, name, rules, mode, game.Game.Run)
-}
-
-func findMode[M any](ctx *Context, name string, rules uint32, mode string, find func(game.Game, string) (*M, error)) (*M, uint32, error) {
-	g, err := ctx.Game(name, rules)
-	if err != nil {
-		return nil, 0, err
-	}
-	found, err := find(g, mode)
-	if err != nil {
-		return nil, 0, pb.Code_UNKNOWN_MODE.Errorf("%.200s", err)
-	}
-	return found, g.Rules, nil
 }
 
 // Printable replaces what a stranger's text could use to confuse a terminal.

@@ -1,5 +1,6 @@
-// Package chain is what the modules of the state machine share: typed tables
-// over ordered keys, and the Context in which an action runs.
+// Package chain is what the modules of the state machine share: the [Module] that
+// describes each, typed tables over ordered keys, the time, and the Context in which
+// an action runs.
 //
 // A handler returns an error only to refuse, and then always a coded one. A fault
 // (a failing disk, a row that does not decode) panics through [Must] instead, so
@@ -10,14 +11,6 @@ package chain
 import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/state"
-)
-
-// Lengths of time, in the chain's unit.
-const (
-	Second int64 = 1_000_000
-	Minute       = 60 * Second
-	Hour         = 60 * Minute
-	Day          = 24 * Hour
 )
 
 // Fault is the value that Must panics with.
@@ -72,12 +65,9 @@ func (s State) Skip(r Range, n int) Range {
 
 // The tables of one row each.
 var (
-	paramsTable   = Table[pb.Params, *pb.Params]{Prefix: "params"}
+	paramsTable   = Table[pb.Params, *pb.Params]{Prefix: "params", Paths: []Path{{"params", func(PathParts) Key { return "params" }}}}
 	countersTable = Table[pb.Counters, *pb.Counters]{Prefix: "counters"}
 	timeTable     = Table[pb.Time, *pb.Time]{Prefix: "time"}
-
-	// Tables lists them for the machine.
-	Tables = []Schema{&paramsTable, &countersTable, &timeTable}
 )
 
 // Params returns the rules that the chain runs under.

@@ -27,12 +27,30 @@ type Table[T any, P interface {
 	Indexes func(row P) []Key
 	// Archived tells the rows that need not be held in memory.
 	Archived func(row P) bool
+	// Paths are how a client names a row when it asks for a proof.
+	Paths []Path
 }
 
-// Schema is a table of any type.
-type Schema interface {
+// Path leads from a text such as "account/alice" to the key of a row.
+type Path struct {
+	// Pattern is the table's name and its parts in capitals, such as "key/NAME/PUBKEY".
+	// A last part of ID is a number, and one of PUBKEY a public key.
+	Pattern string
+	Key     func(PathParts) Key
+}
+
+// PathParts is a path that fits its pattern, without the table's name.
+type PathParts struct {
+	Names     []string
+	ID        uint64
+	PublicKey []byte
+}
+
+// AnyTable is a table of any type.
+type AnyTable interface {
 	// Owns reports whether key is that of one of the table's rows.
 	Owns(key string) bool
+	RowPaths() []Path
 	Decode(value []byte) (Message, error)
 	// Load does a state.Loader's work for one of the table's rows.
 	Load(key string, value []byte, set func(string, []byte, state.Kind)) error
@@ -95,10 +113,13 @@ func (t *Table[T, P]) replace(ctx *Context, key Key, value []byte, row P) {
 	}
 }
 
-// Owns implements Schema.
+// Owns implements AnyTable.
 func (t *Table[T, P]) Owns(key string) bool { return strings.HasPrefix(key, string(t.Prefix)) }
 
-// Decode implements Schema.
+// RowPaths implements AnyTable.
+func (t *Table[T, P]) RowPaths() []Path { return t.Paths }
+
+// Decode implements AnyTable.
 func (t *Table[T, P]) Decode(value []byte) (Message, error) {
 	row := P(new(T))
 	if err := row.Unmarshal(value); err != nil {
@@ -107,7 +128,7 @@ func (t *Table[T, P]) Decode(value []byte) (Message, error) {
 	return row, nil
 }
 
-// Load implements Schema.
+// Load implements AnyTable.
 func (t *Table[T, P]) Load(key string, value []byte, set func(string, []byte, state.Kind)) error {
 	decoded, err := t.Decode(value)
 	if err != nil {

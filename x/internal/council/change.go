@@ -16,7 +16,7 @@ const (
 	MaxPower        = 1_000_000_000
 	MaxGameVersions = 256
 	// MinBlockWork holds the costliest transaction, or that could never be committed.
-	MinBlockWork = 300_000_000
+	MinBlockWork = chain.MaxTxWork
 	MaxBlockWork = 10_000_000_000
 	// MaxHeld bounds each limit on what one account holds.
 	MaxHeld = 10_000
@@ -43,6 +43,10 @@ func (mod Module) Apply(ctx *chain.Context, change *pb.Change) error {
 		params.SignUp = kind.SetSignUp
 	case *pb.Change_RaiseProtocol:
 		params.Protocol = kind.RaiseProtocol
+	case *pb.Change_Suspend:
+		mod.Suspend(ctx, kind.Suspend, true)
+	case *pb.Change_Reinstate:
+		mod.Suspend(ctx, kind.Reinstate, false)
 	}
 	ctx.SetParams(&params)
 	return nil
@@ -56,7 +60,7 @@ func (mod Module) check(ctx *chain.Context, change *pb.Change) error {
 	case *pb.Change_AddValidator:
 		return mod.checkNewValidator(ctx, kind.AddValidator)
 	case *pb.Change_RemoveValidator:
-		if !ctx.Has(ValidatorRowKey(kind.RemoveValidator)) {
+		if !IsValidator(ctx.State, kind.RemoveValidator) {
 			return pb.Code_BAD_CHANGE.Errorf("%.40q is not a validator", kind.RemoveValidator)
 		}
 		if ctx.Count(chain.Under(validatorPrefix)) == 1 {
@@ -67,9 +71,11 @@ func (mod Module) check(ctx *chain.Context, change *pb.Change) error {
 	case *pb.Change_SetLimits:
 		return checkLimits(merge(params.Limits, kind.SetLimits))
 	case *pb.Change_SetSignUp:
-		if kind.SetSignUp != pb.SignUp_ANYONE && kind.SetSignUp != pb.SignUp_INVITED {
-			return pb.Code_BAD_CHANGE.Errorf("sign-up is open to anyone or to the invited")
-		}
+		return CheckSignUp(kind.SetSignUp, ctx.Protocol)
+	case *pb.Change_Suspend:
+		return mod.checkSuspension(ctx, kind.Suspend, true)
+	case *pb.Change_Reinstate:
+		return mod.checkSuspension(ctx, kind.Reinstate, false)
 	case *pb.Change_RaiseProtocol:
 		if kind.RaiseProtocol != params.Protocol+1 {
 			return pb.Code_BAD_CHANGE.Errorf("the protocol is at version %d, so the next is %d", params.Protocol, params.Protocol+1)
@@ -80,12 +86,41 @@ func (mod Module) check(ctx *chain.Context, change *pb.Change) error {
 	return nil
 }
 
+// CheckSignUp refuses a sign-up policy that a version of the protocol does not have.
+func CheckSignUp(policy pb.SignUp, protocol uint32) error {
+	switch {
+	case policy < pb.SignUp_ANYONE || policy > pb.SignUp_VALIDATORS:
+		return pb.Code_BAD_CHANGE.Errorf(`sign-up is "anyone", "invited" or "validators"`)
+	case policy == pb.SignUp_VALIDATORS && protocol < 2:
+		return pb.Code_BAD_CHANGE.Errorf("sign-up by the validators' invitation needs protocol 2, and this chain runs protocol %d", protocol)
+	}
+	return nil
+}
+
+func (mod Module) checkSuspension(ctx *chain.Context, name string, suspend bool) error {
+	account, err := mod.Account(ctx.State, name)
+	switch {
+	case err != nil:
+		return err
+	case suspend && account.Suspended:
+		return pb.Code_BAD_CHANGE.Errorf("%s is suspended already", name)
+	case !suspend && !account.Suspended:
+		return pb.Code_BAD_CHANGE.Errorf("%s is not suspended", name)
+	case IsValidator(ctx.State, name):
+		return pb.Code_BAD_CHANGE.Errorf("%s votes for a validator: remove the validator first", name)
+	}
+	return nil
+}
+
 func (mod Module) checkNewValidator(ctx *chain.Context, v *pb.Validator) error {
-	if _, err := mod.Account(ctx.State, v.Account); err != nil {
+	account, err := mod.Account(ctx.State, v.Account)
+	if err != nil {
 		return err
 	}
 	current := Read(ctx.State).Validators()
 	switch {
+	case account.Suspended:
+		return pb.Code_BAD_CHANGE.Errorf("%s is suspended: reinstate the account first", v.Account)
 	case len(v.PublicKey) != consensusKeySize:
 		return pb.Code_BAD_CHANGE.Errorf("a validator's key has %d bytes, not %d", consensusKeySize, len(v.PublicKey))
 	case v.Power < 1 || v.Power > MaxPower:

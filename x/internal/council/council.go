@@ -16,32 +16,35 @@ const (
 	validatorPrefix chain.Key = "validator/"
 	proposalPrefix  chain.Key = "proposal/"
 	pendingBy       chain.Key = "~pp/" // proposer, ID
+	undated         chain.Key = "~pu/" // ID
+	expiries        chain.Key = "~pe/" // expiry, ID
 )
 
 var validators = chain.Table[pb.Validator, *pb.Validator]{
 	Prefix: validatorPrefix,
-	Key:    func(v *pb.Validator) chain.Key { return ValidatorRowKey(v.Account) },
+	Key:    func(v *pb.Validator) chain.Key { return validatorRowKey(v.Account) },
+	Paths:  []chain.Path{{Pattern: "validator/NAME", Key: func(p chain.PathParts) chain.Key { return validatorRowKey(p.Names[0]) }}},
 }
 
 var proposals = chain.Table[pb.Proposal, *pb.Proposal]{
 	Prefix: proposalPrefix,
-	Key:    func(p *pb.Proposal) chain.Key { return ProposalRowKey(p.Id) },
+	Key:    func(p *pb.Proposal) chain.Key { return proposalRowKey(p.Id) },
 	Indexes: func(p *pb.Proposal) []chain.Key {
-		if p.Verdict == pb.Verdict_PENDING {
-			return []chain.Key{pendingBy.Name(p.Proposer).Number(p.Id)}
+		if p.Verdict != pb.Verdict_PENDING {
+			return nil
 		}
-		return nil
+		timed := undated.Number(p.Id)
+		if p.Expires != 0 {
+			timed = expiries.Number(uint64(p.Expires)).Number(p.Id)
+		}
+		return []chain.Key{pendingBy.Name(p.Proposer).Number(p.Id), timed}
 	},
+	Paths: []chain.Path{{Pattern: "proposal/ID", Key: func(p chain.PathParts) chain.Key { return proposalRowKey(p.ID) }}},
 }
 
-// Tables lists the module's tables for the machine.
-var Tables = []chain.Schema{&validators, &proposals}
+func validatorRowKey(account string) chain.Key { return validatorPrefix.Name(account) }
 
-// ValidatorRowKey returns the key of a validator's row.
-func ValidatorRowKey(account string) chain.Key { return validatorPrefix.Name(account) }
-
-// ProposalRowKey returns the key of a proposal's row.
-func ProposalRowKey(id uint64) chain.Key { return proposalPrefix.Number(id) }
+func proposalRowKey(id uint64) chain.Key { return proposalPrefix.Number(id) }
 
 // Reader answers questions about validators and proposals.
 type Reader struct{ state chain.State }
@@ -55,7 +58,7 @@ func (r Reader) Validators() []*pb.Validator {
 }
 
 // Proposal returns the proposal with an ID, or nil.
-func (r Reader) Proposal(id uint64) *pb.Proposal { return proposals.Get(r.state, ProposalRowKey(id)) }
+func (r Reader) Proposal(id uint64) *pb.Proposal { return proposals.Get(r.state, proposalRowKey(id)) }
 
 // Proposals returns proposals, newest first, starting under the ID before if set.
 func (r Reader) Proposals(before uint64, limit int) []*pb.Proposal {
@@ -77,14 +80,8 @@ func (r Reader) Awaited(p *pb.Proposal) []string {
 	return slices.DeleteFunc(affected, func(account string) bool { return slices.Contains(p.Ready, account) })
 }
 
-// Module holds what the council needs from the other modules.
-type Module struct {
-	// Account returns an account, or refuses.
-	Account func(s chain.State, name string) (*pb.Account, error)
-}
-
-// Propose puts a change to the vote, with the signer's vote for it.
-func (mod Module) Propose(ctx *chain.Context, change *pb.Change) error {
+// propose puts a change to the vote, with the signer's vote for it.
+func (mod Module) propose(ctx *chain.Context, change *pb.Change) error {
 	if err := checkValidator(ctx); err != nil {
 		return err
 	}
@@ -94,12 +91,16 @@ func (mod Module) Propose(ctx *chain.Context, change *pb.Change) error {
 	if ctx.Count(chain.Under(pendingBy.Name(ctx.Signer))) >= MaxPending {
 		return pb.Code_LIMIT_REACHED.Errorf("%s has %d undecided proposals, which is the limit: vote against one to withdraw it", ctx.Signer, MaxPending)
 	}
-	mod.decide(ctx, &pb.Proposal{Id: ctx.NewID(), Proposer: ctx.Signer, Change: change, Yes: []string{ctx.Signer}}, "propose")
+	p := &pb.Proposal{Id: ctx.NewID(), Proposer: ctx.Signer, Change: change, Yes: []string{ctx.Signer}}
+	mod.decide(ctx, p, "propose")
+	if ctx.Protocol >= 2 && p.Verdict == pb.Verdict_PENDING {
+		ctx.NeedTime()
+	}
 	return nil
 }
 
-// Vote records the signer's vote in place of any earlier one.
-func (mod Module) Vote(ctx *chain.Context, vote *pb.Vote) error {
+// vote records the signer's vote in place of any earlier one.
+func (mod Module) vote(ctx *chain.Context, vote *pb.Vote) error {
 	if err := checkValidator(ctx); err != nil {
 		return err
 	}
@@ -118,8 +119,8 @@ func (mod Module) Vote(ctx *chain.Context, vote *pb.Vote) error {
 	return nil
 }
 
-// Ready records that the signer's node can run under a proposal.
-func (mod Module) Ready(ctx *chain.Context, ready *pb.Ready) error {
+// ready records that the signer's node can run under a proposal.
+func (mod Module) ready(ctx *chain.Context, ready *pb.Ready) error {
 	p, err := findPending(ctx, ready.Id)
 	if err != nil {
 		return err
@@ -156,8 +157,11 @@ func (mod Module) decide(ctx *chain.Context, p *pb.Proposal, action string) {
 	ctx.Emit(&pb.Event{Type: action, By: ctx.Signer, Id: p.Id, Detail: strings.ToLower(p.Verdict.String())})
 }
 
+// IsValidator reports whether an account votes for a validator.
+func IsValidator(s chain.State, account string) bool { return s.Has(validatorRowKey(account)) }
+
 func checkValidator(ctx *chain.Context) error {
-	if !ctx.Has(ValidatorRowKey(ctx.Signer)) {
+	if !IsValidator(ctx.State, ctx.Signer) {
 		return pb.Code_NOT_VALIDATOR.Errorf("%s is not the account of a validator", ctx.Signer)
 	}
 	return nil

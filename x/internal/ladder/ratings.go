@@ -25,13 +25,17 @@ const (
 
 var ratings = chain.Table[pb.Rating, *pb.Rating]{
 	Prefix: ratingPrefix,
-	Key:    func(r *pb.Rating) chain.Key { return RatingRowKey(r.Player, r.Game, r.Mode) },
+	Key:    func(r *pb.Rating) chain.Key { return ratingRowKey(r.Player, r.Game, r.Mode) },
 	Indexes: func(r *pb.Rating) []chain.Key {
+		if r.Suspended {
+			return nil
+		}
 		if r.Bot {
 			return []chain.Key{ratingPlace(r, Everyone), ratingPlace(r, Bots)}
 		}
 		return []chain.Key{ratingPlace(r, Everyone), ratingPlace(r, People)}
 	},
+	Paths: []chain.Path{{Pattern: "rating/PLAYER/GAME/MODE", Key: func(p chain.PathParts) chain.Key { return ratingRowKey(p.Names[0], p.Names[1], p.Names[2]) }}},
 }
 
 var rivalries = chain.Table[pb.Rivalry, *pb.Rivalry]{
@@ -39,8 +43,7 @@ var rivalries = chain.Table[pb.Rivalry, *pb.Rivalry]{
 	Key:    func(r *pb.Rivalry) chain.Key { return rivalsKey(r.Player, r.Opponent).Name(r.Game, r.Mode) },
 }
 
-// RatingRowKey returns the key of the row of a player's rating.
-func RatingRowKey(player, game, mode string) chain.Key {
+func ratingRowKey(player, game, mode string) chain.Key {
 	return ratingPrefix.Name(player, game, mode)
 }
 
@@ -53,11 +56,6 @@ func ratingBoard(game, mode string, field Field) chain.Key {
 // ratingPlace orders ties by name. Flipping the sign bit orders negative ratings too.
 func ratingPlace(r *pb.Rating, field Field) chain.Key {
 	return ratingBoard(r.Game, r.Mode, field).Falling(uint64(r.Rating) ^ 1<<63).Name(r.Player)
-}
-
-// Module holds what ratings need from the other modules.
-type Module struct {
-	IsBot func(s chain.State, name string) bool
 }
 
 // Score counts a match that has ended. If it was rated, it is a rating period of
@@ -80,11 +78,12 @@ func (mod Module) Score(ctx *chain.Context, m *pb.Match) []*pb.RatingChange {
 	var rows [2]*pb.Rating
 	var before [2]glicko.Rating
 	for i, player := range []string{m.Host, m.Challenger} {
-		if rows[i] = ratings.Get(ctx.State, RatingRowKey(player, m.Game, m.Mode)); rows[i] != nil {
+		if rows[i] = ratings.Get(ctx.State, ratingRowKey(player, m.Game, m.Mode)); rows[i] != nil {
 			idle := (m.Contest.EndedAt - rows[i].PlayedAt) / chain.Day
 			before[i] = glicko.Rating{Value: rows[i].Rating, Deviation: rows[i].Deviation}.Idle(idle)
 		} else {
-			rows[i] = &pb.Rating{Player: player, Game: m.Game, Mode: m.Mode, Bot: mod.IsBot(ctx.State, player)}
+			account := mod.Account(ctx.State, player)
+			rows[i] = &pb.Rating{Player: player, Game: m.Game, Mode: m.Mode, Bot: account.Bot, Suspended: account.Suspended}
 			before[i] = glicko.Initial()
 		}
 	}
@@ -116,9 +115,9 @@ func halves(m *pb.Match, player string) int {
 
 func tally(halves int, counters ...*uint64) { *counters[halves]++ }
 
-// MarkBot moves the signer's ratings to the field of bots, or of people.
-func MarkBot(ctx *chain.Context, bot bool) {
-	for _, row := range Read(ctx.State).Ratings(ctx.Signer) {
+// MarkBot moves a player's ratings to the field of bots, or of people.
+func MarkBot(ctx *chain.Context, player string, bot bool) {
+	for _, row := range Read(ctx.State).Ratings(player) {
 		row.Bot = bot
 		ratings.Put(ctx, row)
 	}

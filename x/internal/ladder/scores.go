@@ -13,16 +13,21 @@ const (
 )
 
 var bests = chain.Table[pb.Best, *pb.Best]{
-	Prefix:  bestPrefix,
-	Key:     func(b *pb.Best) chain.Key { return BestRowKey(b.Player, b.Game, b.Mode, b.Bot) },
-	Indexes: func(b *pb.Best) []chain.Key { return []chain.Key{scorePlace(b)} },
+	Prefix: bestPrefix,
+	Key:    func(b *pb.Best) chain.Key { return bestRowKey(b.Player, b.Game, b.Mode, b.Bot) },
+	Indexes: func(b *pb.Best) []chain.Key {
+		if b.Suspended {
+			return nil
+		}
+		return []chain.Key{scorePlace(b)}
+	},
+	Paths: []chain.Path{
+		{Pattern: "best/PLAYER/GAME/MODE", Key: func(p chain.PathParts) chain.Key { return bestRowKey(p.Names[0], p.Names[1], p.Names[2], false) }},
+		{Pattern: "botbest/PLAYER/GAME/MODE", Key: func(p chain.PathParts) chain.Key { return bestRowKey(p.Names[0], p.Names[1], p.Names[2], true) }},
+	},
 }
 
-// Tables lists the module's tables for the machine.
-var Tables = []chain.Schema{&bests, &ratings, &rivalries}
-
-// BestRowKey returns the key of the row of a player's best run.
-func BestRowKey(player, game, mode string, bot bool) chain.Key {
+func bestRowKey(player, game, mode string, bot bool) chain.Key {
 	return bestPrefix.Name(player, game, mode).Flag(bot)
 }
 
@@ -37,22 +42,16 @@ func scorePlace(b *pb.Best) chain.Key {
 
 // Enter puts a ranked run on its leaderboard, and reports whether it is the
 // player's new best.
-func Enter(ctx *chain.Context, run *pb.Run) bool {
-	if old := bests.Get(ctx.State, BestRowKey(run.Player, run.Game, run.Mode, run.Bot)); old != nil && old.Score >= run.Score {
+func (mod Module) Enter(ctx *chain.Context, run *pb.Run) bool {
+	if old := bests.Get(ctx.State, bestRowKey(run.Player, run.Game, run.Mode, run.Bot)); old != nil && old.Score >= run.Score {
 		return false
 	}
 	bests.Put(ctx, &pb.Best{
 		Game: run.Game, Mode: run.Mode, Bot: run.Bot, Player: run.Player,
-		Score: run.Score, Run: run.Id, AchievedAt: run.SubmittedAt,
+		Score: run.Score, Run: run.Id, AchievedAt: run.SubmittedAt, Suspended: mod.Account(ctx.State, run.Player).Suspended,
 	})
 	return true
 }
-
-// Reader answers questions about ranks.
-type Reader struct{ state chain.State }
-
-// Read returns the Reader of a state.
-func Read(s chain.State) Reader { return Reader{s} }
 
 // TopScores returns a page of a leaderboard, and the length of the whole.
 func (r Reader) TopScores(game, mode string, bots bool, offset, limit int) ([]*pb.Best, int) {
@@ -65,7 +64,11 @@ func (r Reader) Bests(player string) []*pb.Best {
 	return bests.All(r.state, chain.Under(bestPrefix.Name(player)))
 }
 
-// ScoreRank returns the place of a best run on its leaderboard, from 1.
+// ScoreRank returns the place of a best run on its leaderboard, from 1, or 0 if
+// its player is suspended.
 func (r Reader) ScoreRank(b *pb.Best) int {
+	if b.Suspended {
+		return 0
+	}
 	return 1 + r.state.Count(chain.Range{From: scoreBoard(b.Game, b.Mode, b.Bot), To: scorePlace(b)})
 }

@@ -49,9 +49,23 @@ func setBoard(ctx *chain.Context, m *pb.Match, board *game.Board) {
 	m.Revision = ctx.NewRevision()
 }
 
+func play(board *game.Board, move string) error {
+	defer chain.BlameRules()
+	return board.Play(move)
+}
+
 // rewind keeps only the first moves of a match.
 func rewind(ctx *chain.Context, m *pb.Match, plies int) {
-	board, err := modeOf(ctx, m).Replay(strings.Fields(m.Position.Moves)[:plies])
-	chain.Must(err)
-	setBoard(ctx, m, board)
+	setBoard(ctx, m, replayLog(modeOf(ctx, m), m.Position.Moves, plies))
+}
+
+// replayLog plays the first moves of a log that the rules wrote themselves, so they
+// are to blame if it does not replay.
+func replayLog(mode *game.BoardMode, log string, plies int) *game.Board {
+	defer chain.BlameRules()
+	board, err := mode.Replay(strings.Fields(log)[:plies])
+	if err != nil {
+		panic("the moves that they logged do not replay: " + err.Error())
+	}
+	return board
 }

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"strings"
-
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -32,7 +30,7 @@ const (
 
 var challenges = chain.Table[pb.Challenge, *pb.Challenge]{
 	Prefix: challengePrefix,
-	Key:    func(c *pb.Challenge) chain.Key { return ChallengeRowKey(c.Id) },
+	Key:    func(c *pb.Challenge) chain.Key { return challengeRowKey(c.Id) },
 	Indexes: func(c *pb.Challenge) []chain.Key {
 		timed := unsettledChallenges.Number(c.Id)
 		if c.Expires != 0 {
@@ -40,14 +38,14 @@ var challenges = chain.Table[pb.Challenge, *pb.Challenge]{
 		}
 		return []chain.Key{bySender.Name(c.From).Number(c.Id), byReceiver.Name(c.Invite.To, c.From).Number(c.Id), timed}
 	},
+	Paths: []chain.Path{{Pattern: "challenge/ID", Key: func(p chain.PathParts) chain.Key { return challengeRowKey(p.ID) }}},
 }
 
-// ChallengeRowKey returns the key of a challenge's row.
-func ChallengeRowKey(id uint64) chain.Key { return challengePrefix.Number(id) }
+func challengeRowKey(id uint64) chain.Key { return challengePrefix.Number(id) }
 
 // Challenge returns the challenge with an ID while it stands, or nil.
 func (r Reader) Challenge(id uint64) *pb.Challenge {
-	return challenges.Get(r.state, ChallengeRowKey(id))
+	return challenges.Get(r.state, challengeRowKey(id))
 }
 
 // Sent returns the challenges of one sender, oldest first.
@@ -75,8 +73,8 @@ func (r Reader) Received(receiver, first string, senders, each int) (found []*pb
 	}
 }
 
-// Challenge offers a match to one account or to anyone.
-func (mod Module) Challenge(ctx *chain.Context, action *pb.Invite) error {
+// challenge offers a match to one account or to anyone.
+func (mod Module) challenge(ctx *chain.Context, action *pb.Invite) error {
 	mode, rules, err := ctx.BoardMode(action.Game, 0, action.Mode)
 	if err != nil {
 		return err
@@ -119,7 +117,7 @@ func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
 		terms.PerMove = DefaultRatedClock
 	}
 	inRange := func(clock int64) bool { return clock == 0 || clock >= MinClock && clock <= MaxClock }
-	opening := strings.FieldsFunc(terms.Opening, func(c rune) bool { return c == ' ' })
+	opening := chain.SplitMoves(terms.Opening)
 	switch {
 	case terms.Rated && terms.Takebacks:
 		return nil, pb.Code_BAD_TERMS.Errorf("a rated match has no takebacks")
@@ -132,7 +130,7 @@ func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
 	case len(opening) > pb.MaxOpeningMoves:
 		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", pb.MaxOpeningMoves)
 	}
-	board, err := mode.Replay(opening)
+	board, err := chain.Replay(mode, opening)
 	if err != nil {
 		return nil, pb.Code_BAD_TERMS.Errorf("the opening is not legal: %s", err)
 	}
@@ -143,8 +141,8 @@ func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
 	return &terms, nil
 }
 
-// Accept starts the match that a challenge offers.
-func Accept(ctx *chain.Context, answer *pb.Answer) error {
+// accept starts the match that a challenge offers.
+func accept(ctx *chain.Context, answer *pb.Answer) error {
 	c, err := findChallenge(ctx, answer)
 	if err != nil {
 		return err
@@ -170,9 +168,7 @@ func Accept(ctx *chain.Context, answer *pb.Answer) error {
 	if receiverStarts(ctx, c) {
 		m.Host, m.Challenger = m.Challenger, m.Host
 	}
-	board, err := modeOf(ctx, m).Replay(strings.Fields(terms.Opening))
-	chain.Must(err)
-	setBoard(ctx, m, board)
+	setBoard(ctx, m, replayLog(modeOf(ctx, m), terms.Opening, openingLength(m)))
 	if terms.Total != 0 || terms.PerMove != 0 {
 		m.Contest.Clock = &pb.Clock{Remaining: fullClock(terms)}
 	}
@@ -189,8 +185,8 @@ func receiverStarts(ctx *chain.Context, c *pb.Challenge) bool {
 	return c.Invite.Starter == pb.Starter_RECEIVER
 }
 
-// Decline turns down a challenge to the signer.
-func Decline(ctx *chain.Context, answer *pb.Answer) error {
+// decline turns down a challenge to the signer.
+func decline(ctx *chain.Context, answer *pb.Answer) error {
 	c, err := findChallenge(ctx, answer)
 	if err != nil {
 		return err
@@ -202,8 +198,8 @@ func Decline(ctx *chain.Context, answer *pb.Answer) error {
 	return nil
 }
 
-// Withdraw takes back the signer's challenge.
-func Withdraw(ctx *chain.Context, answer *pb.Answer) error {
+// withdraw takes back the signer's challenge.
+func withdraw(ctx *chain.Context, answer *pb.Answer) error {
 	c, err := findChallenge(ctx, answer)
 	if err != nil {
 		return err
@@ -213,6 +209,13 @@ func Withdraw(ctx *chain.Context, answer *pb.Answer) error {
 	}
 	remove(ctx, c, "withdraw", ctx.Signer)
 	return nil
+}
+
+// WithdrawAll takes back every challenge that an account has sent.
+func WithdrawAll(ctx *chain.Context, sender string) {
+	for _, c := range Read(ctx.State).Sent(sender) {
+		remove(ctx, c, "withdraw", sender)
+	}
 }
 
 func findChallenge(ctx *chain.Context, answer *pb.Answer) (*pb.Challenge, error) {
@@ -227,11 +230,8 @@ func settleChallenges(ctx *chain.Context, now int64) {
 		c.Expires = now + c.Invite.Lifetime
 		challenges.Put(ctx, c)
 	}
-	for _, c := range challenges.List(ctx.State, until(expiries, now), MaxLapses) {
+	for _, c := range challenges.Overdue(ctx, expiries, now) {
 		remove(ctx, c, "expire", "")
-	}
-	if ctx.Count(until(expiries, now)) > 0 {
-		ctx.NeedTime()
 	}
 }
 

@@ -6,58 +6,82 @@ import (
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
-const (
-	// Beat is how often the chain looks at the time while a short clock runs, so
-	// that a longer silence can only be an outage.
-	Beat = 10 * chain.Second
-	// MaxLapses is the most entries of one index of deadlines that a settlement handles.
-	MaxLapses = 256
-)
+// clockTime is a moment as a match's clock sees it. A short clock stands still
+// through outages, so its time falls behind the true time by their length.
+type clockTime int64
 
-// Settle gives the true time to the matches and challenges that wait for it, and
-// ends those whose time is up. If too many are, it asks for another block.
-func (mod Module) Settle(ctx *chain.Context, now *pb.Time) {
+// settledTime returns the moment of the last settlement, for a clock on these terms.
+func settledTime(terms *pb.Terms, known *pb.Time) clockTime {
+	if terms.ShortClock() {
+		return clockTime(known.SettledAt - known.Outages)
+	}
+	return clockTime(known.SettledAt)
+}
+
+// deadline returns when a running clock will be out of time.
+func deadline(clock *pb.Clock) clockTime {
+	return clockTime(clock.Since + clock.Remaining[clock.Running-1])
+}
+
+var clockStarts = chain.Table[pb.ClockStarts, *pb.ClockStarts]{Prefix: "clockstarts"}
+
+// settleMatches gives the true time to the matches that wait for it, and ends those
+// whose time is up.
+func (mod Module) settleMatches(ctx *chain.Context, now chain.Settlement) {
+	refundStarts(ctx, now)
+	var started []uint64
 	for _, m := range matches.All(ctx.State, chain.Under(unsettledMatches)) {
-		mod.settle(ctx, m, now)
-	}
-	for _, due := range []chain.Range{until(shortDeadlines, now.SettledAt-now.Outages), until(longDeadlines, now.SettledAt)} {
-		for _, m := range matches.List(ctx.State, due, MaxLapses) {
-			mod.settle(ctx, m, now)
+		if m.Contest.Clock.GetRunning() != 0 {
+			refund(m, now)
 		}
-		if ctx.Count(due) > 0 {
-			ctx.NeedTime()
+		mod.settle(ctx, m, now.Time)
+		if m.Contest.Clock.GetRunning() != 0 && m.Contest.Terms.ShortClock() {
+			started = append(started, m.Id)
 		}
 	}
-	settleChallenges(ctx, now.SettledAt)
+	for _, m := range matches.Overdue(ctx, shortDeadlines, now.SettledAt-now.Outages) {
+		mod.settle(ctx, m, now.Time)
+	}
+	for _, m := range matches.Overdue(ctx, longDeadlines, now.SettledAt) {
+		mod.settle(ctx, m, now.Time)
+	}
+	if ctx.Protocol < 2 {
+		return
+	}
+	if len(started) > 0 {
+		clockStarts.Put(ctx, &pb.ClockStarts{Height: ctx.Header.Height, Ids: started})
+	}
+	for _, m := range matches.List(ctx.State, chain.Under(shortDeadlines), 1) {
+		ctx.ScheduleBeat(int64(deadline(m.Contest.Clock) - settledTime(m.Contest.Terms, now.Time)))
+	}
 }
 
-// until is the part of an index of deadlines that has passed.
-func until(deadlines chain.Key, now int64) chain.Range {
-	return chain.Range{From: deadlines, To: deadlines.Number(uint64(now) + 1)}
-}
-
-// NextDue returns when the chain must next look at the time, if it must.
-func (r Reader) NextDue() (due int64, ok bool) {
-	consider := func(t int64) {
-		if !ok || t < due {
-			due, ok = t, true
+// refundStarts gives back the rounds that the previous block lost to the players whose
+// clocks it started: until it was committed, they had not been told that their time ran.
+func refundStarts(ctx *chain.Context, now chain.Settlement) {
+	if now.Lost == 0 {
+		return
+	}
+	starts := clockStarts.Get(ctx.State, clockStarts.Prefix)
+	if starts.GetHeight() != ctx.Header.Height-1 {
+		return
+	}
+	for _, id := range starts.GetIds() {
+		// One that is unsettled had a move in that block too, and is refunded for the move.
+		if m := Read(ctx.State).Match(id); !m.Contest.Unsettled && m.Contest.Clock.Running != 0 {
+			refund(m, now)
+			matches.Put(ctx, m)
+			ctx.Emit(event(m, "clock", "", ""))
 		}
 	}
-	for _, m := range matches.List(r.state, chain.Under(shortDeadlines), 1) {
-		now := r.state.Time()
-		consider(deadline(m.Contest.Clock) + now.Outages)
-		consider(now.SettledAt + Beat)
-	}
-	for _, m := range matches.List(r.state, chain.Under(longDeadlines), 1) {
-		consider(deadline(m.Contest.Clock))
-	}
-	for _, c := range challenges.List(r.state, chain.Under(expiries), 1) {
-		consider(c.Expires)
-	}
-	return due, ok
 }
 
-func deadline(clock *pb.Clock) int64 { return clock.Since + clock.Remaining[clock.Running-1] }
+// refund gives the thinker back the rounds that the previous block lost, but never
+// more than this turn has taken.
+func refund(m *pb.Match, now chain.Settlement) {
+	clock := m.Contest.Clock
+	clock.Since += min(now.Lost, max(0, int64(settledTime(m.Contest.Terms, now.Time))-clock.Since))
+}
 
 func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 	contest := m.Contest
@@ -66,7 +90,7 @@ func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 		contest.StartedAt = now.SettledAt
 	}
 	if contest.Clock != nil {
-		charge(m, contest.Terms.ClockTime(now.SettledAt, now))
+		charge(m, settledTime(contest.Terms, now))
 	}
 	if game.Outcome(m.Outcome) == game.Open {
 		matches.Put(ctx, m)
@@ -82,11 +106,11 @@ func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 
 // charge bills the time since the last settlement to the side that was thinking.
 // If that side had none left, whatever happened in the match since came too late.
-func charge(m *pb.Match, now int64) {
+func charge(m *pb.Match, now clockTime) {
 	clock, terms := m.Contest.Clock, m.Contest.Terms
 	thinker := game.Side(clock.Running)
 	if thinker != game.Empty {
-		clock.Remaining[thinker-1] = max(0, deadline(clock)-now)
+		clock.Remaining[thinker-1] = max(0, int64(deadline(clock)-now))
 	}
 	if thinker != game.Empty && clock.Remaining[thinker-1] == 0 {
 		if clock.Before != nil {
@@ -103,11 +127,28 @@ func charge(m *pb.Match, now int64) {
 	}
 	*clock = pb.Clock{Remaining: clock.Remaining}
 	if game.Outcome(m.Outcome) == game.Open {
-		clock.Running, clock.Since = uint32(turn(m)), now
+		clock.Running, clock.Since = uint32(turn(m)), int64(now)
 	}
 }
 
 func fullClock(terms *pb.Terms) []int64 {
 	each := max(terms.Total, terms.PerMove)
 	return []int64{each, each}
+}
+
+// HeldFrom returns the moment after which short clocks stand still, unless a block
+// settles the time before then. It reports false if no short clock runs.
+func (r Reader) HeldFrom() (at int64, ok bool) {
+	return chain.OutageAfter(r.state.Time()), r.state.Count(chain.Under(shortDeadlines)) > 0
+}
+
+// TimeLeft returns what the player on turn has left at a moment, in a match whose
+// clock runs. A clock is held during an outage, at what it had when the chain last settled.
+func (r Reader) TimeLeft(m *pb.Match, now int64) (left int64, held bool) {
+	known, terms := r.state.Time(), m.Contest.Terms
+	left = int64(deadline(m.Contest.Clock) - settledTime(terms, known))
+	if held = terms.ShortClock() && now > chain.OutageAfter(known); !held {
+		left -= max(0, now-known.SettledAt)
+	}
+	return max(0, left), held
 }

@@ -13,8 +13,8 @@ import (
 // offer that was not accepted.
 const MovesBetweenOffers = 6
 
-// Draw offers a draw, or accepts the opponent's offer of one.
-func Draw(ctx *chain.Context, act *pb.Act) error {
+// draw offers a draw, or accepts the opponent's offer of one.
+func draw(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findContest(ctx, act)
 	if err != nil {
 		return err
@@ -22,8 +22,8 @@ func Draw(ctx *chain.Context, act *pb.Act) error {
 	return offer(ctx, m, side, pb.OfferKind_DRAW)
 }
 
-// DeclineOffer turns down whatever the opponent offers.
-func DeclineOffer(ctx *chain.Context, act *pb.Act) error {
+// declineOffer turns down whatever the opponent offers.
+func declineOffer(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findContest(ctx, act)
 	if err != nil {
 		return err

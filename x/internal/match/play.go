@@ -8,17 +8,8 @@ import (
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
-// Module holds what matches need from the other modules.
-type Module struct {
-	// Account returns an account, or refuses.
-	Account func(s chain.State, name string) (*pb.Account, error)
-	// Score counts a match that has ended, and returns how it changed the host's
-	// and the challenger's ratings if it was rated.
-	Score func(ctx *chain.Context, ended *pb.Match) []*pb.RatingChange
-}
-
-// Create opens a pair's plain game.
-func (mod Module) Create(ctx *chain.Context, action *pb.Create) error {
+// create opens a pair's plain game.
+func (mod Module) create(ctx *chain.Context, action *pb.Create) error {
 	if err := ctx.Authority(action.Host); err != nil {
 		return err
 	}
@@ -36,7 +27,7 @@ func (mod Module) Create(ctx *chain.Context, action *pb.Create) error {
 		return pb.Code_LIMIT_REACHED.Errorf("%s hosts %d plain games, which is the limit: close one first", action.Host, limit)
 	}
 	m := &pb.Match{Game: action.Game, Host: action.Host, Challenger: action.Challenger, Rules: rules, Mode: mode.Name}
-	setBoard(ctx, m, mode.Start())
+	setBoard(ctx, m, replayLog(mode, "", 0))
 	save(ctx, m, "create", "")
 	return nil
 }
@@ -45,12 +36,11 @@ func (mod Module) checkOpponent(ctx *chain.Context, opponent string) error {
 	if opponent == ctx.Signer {
 		return pb.Code_SAME_PLAYER.Errorf("challenger shouldn't be the same as host")
 	}
-	_, err := mod.Account(ctx.State, opponent)
-	return err
+	return mod.CheckInPlay(ctx.State, opponent)
 }
 
-// Move plays a move.
-func Move(ctx *chain.Context, act *pb.Act) error {
+// move plays a move.
+func move(ctx *chain.Context, act *pb.Act) error {
 	m, err := find(ctx, act)
 	if err != nil {
 		return err
@@ -66,7 +56,7 @@ func Move(ctx *chain.Context, act *pb.Act) error {
 	if board.Turn() != side {
 		return pb.Code_NOT_YOUR_TURN.Errorf("it's not your turn yet! %s is to move", m.Opponent(act.By))
 	}
-	if err := board.Play(act.Move); err != nil {
+	if err := play(board, act.Move); err != nil {
 		return pb.Code_ILLEGAL_MOVE.Errorf("not a valid movement! %s", err)
 	}
 	logged := board.Log[strings.LastIndexByte(board.Log, ' ')+1:]
@@ -81,8 +71,8 @@ func Move(ctx *chain.Context, act *pb.Act) error {
 	return nil
 }
 
-// Restart empties the board of a plain game, or offers to start a match again.
-func Restart(ctx *chain.Context, act *pb.Act) error {
+// restart empties the board of a plain game, or offers to start a match again.
+func restart(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findAsPlayer(ctx, act)
 	if err != nil {
 		return err
@@ -90,13 +80,13 @@ func Restart(ctx *chain.Context, act *pb.Act) error {
 	if m.Contest != nil {
 		return offer(ctx, m, side, pb.OfferKind_RESTART)
 	}
-	setBoard(ctx, m, modeOf(ctx, m).Start())
+	rewind(ctx, m, 0)
 	save(ctx, m, "restart", "")
 	return nil
 }
 
-// Undo takes back the last move of a plain game, or asks for a takeback in a match.
-func Undo(ctx *chain.Context, act *pb.Act) error {
+// undo takes back the last move of a plain game, or asks for a takeback in a match.
+func undo(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findAsPlayer(ctx, act)
 	if err != nil {
 		return err
@@ -112,10 +102,10 @@ func Undo(ctx *chain.Context, act *pb.Act) error {
 	return nil
 }
 
-// Close deletes a plain game, which only its host may do, or resigns a match.
-func Close(ctx *chain.Context, act *pb.Act) error {
+// closeGame deletes a plain game, which only its host may do, or resigns a match.
+func closeGame(ctx *chain.Context, act *pb.Act) error {
 	if act.Id != 0 {
-		return Resign(ctx, act)
+		return resign(ctx, act)
 	}
 	if err := ctx.Authority(act.Host); err != nil {
 		return err
@@ -129,8 +119,8 @@ func Close(ctx *chain.Context, act *pb.Act) error {
 	return nil
 }
 
-// Resign gives a match to the opponent.
-func Resign(ctx *chain.Context, act *pb.Act) error {
+// resign gives a match to the opponent.
+func resign(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findContest(ctx, act)
 	if err != nil {
 		return err

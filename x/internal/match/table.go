@@ -29,10 +29,8 @@ var matches = chain.Table[pb.Match, *pb.Match]{
 	Key:      func(m *pb.Match) chain.Key { return RowKey(m.Game, m.Host, m.Challenger, m.Id) },
 	Indexes:  matchIndexes,
 	Archived: (*pb.Match).Ended,
+	Paths:    []chain.Path{{Pattern: "match/GAME/HOST/CHALLENGER/ID", Key: func(p chain.PathParts) chain.Key { return RowKey(p.Names[0], p.Names[1], p.Names[2], p.ID) }}},
 }
-
-// Tables lists the module's tables for the machine.
-var Tables = []chain.Schema{&matches, &challenges}
 
 // RowKey returns the key of a match's row. The ID of a plain game is zero.
 func RowKey(game, host, challenger string, id uint64) chain.Key {

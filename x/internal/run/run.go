@@ -26,7 +26,7 @@ const (
 
 var runs = chain.Table[pb.Run, *pb.Run]{
 	Prefix: runPrefix,
-	Key:    func(r *pb.Run) chain.Key { return RowKey(r.Id) },
+	Key:    func(r *pb.Run) chain.Key { return runRowKey(r.Id) },
 	Indexes: func(r *pb.Run) []chain.Key {
 		keys := []chain.Key{byPlayer.Name(r.Player).Number(r.Id), digestKey(r)}
 		if r.SubmittedAt == 0 {
@@ -38,13 +38,10 @@ var runs = chain.Table[pb.Run, *pb.Run]{
 		return keys
 	},
 	Archived: func(r *pb.Run) bool { return r.SubmittedAt != 0 },
+	Paths:    []chain.Path{{Pattern: "run/ID", Key: func(p chain.PathParts) chain.Key { return runRowKey(p.ID) }}},
 }
 
-// Tables lists the module's tables for the machine.
-var Tables = []chain.Schema{&tickets, &runs}
-
-// RowKey returns the key of a run's row.
-func RowKey(id uint64) chain.Key { return runPrefix.Number(id) }
+func runRowKey(id uint64) chain.Key { return runPrefix.Number(id) }
 
 func digestKey(r *pb.Run) chain.Key { return byDigest.Name(r.Player) + chain.Key(r.Digest) }
 
@@ -55,22 +52,15 @@ type Reader struct{ state chain.State }
 func Read(s chain.State) Reader { return Reader{s} }
 
 // Run returns the run with an ID while it is kept, or nil.
-func (r Reader) Run(id uint64) *pb.Run { return runs.Get(r.state, RowKey(id)) }
+func (r Reader) Run(id uint64) *pb.Run { return runs.Get(r.state, runRowKey(id)) }
 
 // Runs returns a player's kept runs, newest first, starting under the ID before if set.
 func (r Reader) Runs(player string, before uint64, limit int) []*pb.Run {
 	return runs.List(r.state, chain.Newest(byPlayer.Name(player), before), limit)
 }
 
-// Module holds what runs need from the other modules.
-type Module struct {
-	IsBot func(s chain.State, name string) bool
-	// Enter ranks a run, and reports whether it is its player's new best.
-	Enter func(ctx *chain.Context, run *pb.Run) bool
-}
-
-// Submit replays a run and keeps it. The next block says whether it came in time.
-func (mod Module) Submit(ctx *chain.Context, action *pb.Submit) error {
+// submit replays a run and keeps it. The next block says whether it came in time.
+func (mod Module) submit(ctx *chain.Context, action *pb.Submit) error {
 	mode, rules, err := ctx.RunMode(action.Game, action.Rules, action.Mode)
 	if err != nil {
 		return err
@@ -89,7 +79,7 @@ func (mod Module) Submit(ctx *chain.Context, action *pb.Submit) error {
 	}
 	run := &pb.Run{
 		Game: action.Game, Mode: mode.Name, Rules: rules, Seed: action.Seed, Inputs: action.Inputs, Ticks: ticks,
-		Score: action.Score, Bot: action.Bot || mod.IsBot(ctx.State, ctx.Signer), Standing: pb.Standing_OFFLINE,
+		Score: action.Score, Bot: action.Bot || mod.Account(ctx.State, ctx.Signer).Bot, Standing: pb.Standing_OFFLINE,
 	}
 	if ticketed {
 		run.Standing = pb.Standing_SUPERSEDED
@@ -105,6 +95,7 @@ func (mod Module) Submit(ctx *chain.Context, action *pb.Submit) error {
 }
 
 func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
+	defer chain.BlameRules()
 	log, err := mode.Decode(action.Inputs)
 	if err != nil {
 		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
@@ -129,13 +120,13 @@ func allowance(mode *game.RunMode, ticks uint32) int64 {
 	return int64(ticks)*mode.Tick.Nanoseconds()/1000 + PauseAllowance
 }
 
-// Import checks the record of a board game and keeps it, unranked.
-func Import(ctx *chain.Context, action *pb.Import) error {
+// importRecord checks the record of a board game and keeps it, unranked.
+func importRecord(ctx *chain.Context, action *pb.Import) error {
 	mode, rules, err := ctx.BoardMode(action.Game, action.Rules, action.Mode)
 	if err != nil {
 		return err
 	}
-	board, err := mode.Replay(strings.FieldsFunc(action.Moves, func(c rune) bool { return c == ' ' }))
+	board, err := chain.Replay(mode, chain.SplitMoves(action.Moves))
 	if err != nil {
 		return pb.Code_BAD_REPLAY.Errorf("%s", err)
 	}
@@ -164,9 +155,8 @@ func keep(ctx *chain.Context, run *pb.Run, action string) {
 	ctx.Emit(&pb.Event{Type: action, By: run.Player, Game: run.Game, Id: run.Id, Detail: run.Mode})
 }
 
-// Settle gives the true time to the tickets and runs that wait for it.
-func (mod Module) Settle(ctx *chain.Context, now int64) {
-	settleTickets(ctx, now)
+// settleRuns says whether each new run came in time, and ranks it if so.
+func (mod Module) settleRuns(ctx *chain.Context, now int64) {
 	for _, run := range runs.All(ctx.State, chain.Under(unsettledRuns)) {
 		run.SubmittedAt = now
 		if run.Standing == pb.Standing_RANKED && now > run.Due {

@@ -18,27 +18,27 @@ const (
 
 var tickets = chain.Table[pb.Ticket, *pb.Ticket]{
 	Prefix: ticketPrefix,
-	Key:    func(t *pb.Ticket) chain.Key { return TicketRowKey(t.Player, t.Game, t.Mode) },
+	Key:    func(t *pb.Ticket) chain.Key { return ticketRowKey(t.Player, t.Game, t.Mode) },
 	Indexes: func(t *pb.Ticket) []chain.Key {
 		if t.StartedAt == 0 {
 			return []chain.Key{unsettledTickets.Number(t.Id)}
 		}
 		return nil
 	},
+	Paths: []chain.Path{{Pattern: "ticket/PLAYER/GAME/MODE", Key: func(p chain.PathParts) chain.Key { return ticketRowKey(p.Names[0], p.Names[1], p.Names[2]) }}},
 }
 
-// TicketRowKey returns the key of the row of a player's ticket.
-func TicketRowKey(player, game, mode string) chain.Key {
+func ticketRowKey(player, game, mode string) chain.Key {
 	return ticketPrefix.Name(player, game, mode)
 }
 
 // Ticket returns a player's latest ticket for a mode, or nil.
 func (r Reader) Ticket(player, game, mode string) *pb.Ticket {
-	return tickets.Get(r.state, TicketRowKey(player, game, mode))
+	return tickets.Get(r.state, ticketRowKey(player, game, mode))
 }
 
-// Start gives the signer a ticket, whose seed the next block will fix.
-func Start(ctx *chain.Context, action *pb.Start) error {
+// start gives the signer a ticket, whose seed the next block will fix.
+func start(ctx *chain.Context, action *pb.Start) error {
 	mode, rules, err := ctx.RunMode(action.Game, 0, action.Mode)
 	if err != nil {
 		return err

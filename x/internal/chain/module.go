@@ -1,0 +1,83 @@
+package chain
+
+import (
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// Module describes one part of the state machine. Every field is optional.
+type Module struct {
+	Tables  []AnyTable
+	Actions []AnyAction
+	// Settle runs before the transactions of a block that brings the true time. It
+	// stamps what waited for that time, and ends what is overdue.
+	Settle func(ctx *Context, now Settlement)
+	// NextDue returns the module's earliest deadline, at which the chain must settle.
+	NextDue func(s State) (due int64, ok bool)
+}
+
+// Action describes one kind of action, whose message is an M.
+type Action[M any] struct {
+	// Of is the generated getter that finds this kind in a pb.Action.
+	Of func(*pb.Action) *M
+	// Work is what the action takes from a block's budget, and may depend on
+	// nothing but its message. It is frozen once it is released.
+	Work func(*M) uint64
+	// NeedsActiveKey refuses the action when a play key has signed it.
+	NeedsActiveKey bool
+	// Run performs the action for ctx.Signer. If it refuses, its writes are undone.
+	Run func(ctx *Context, message *M) error
+}
+
+// AnyAction is an Action with any message. All methods but Describes must be given
+// an action that it describes.
+type AnyAction interface {
+	Describes(action *pb.Action) bool
+	WorkOf(action *pb.Action) uint64
+	Perform(ctx *Context, key *pb.Key, action *pb.Action) error
+}
+
+// Describes reports whether an action is of this kind.
+func (a *Action[M]) Describes(action *pb.Action) bool { return a.Of(action) != nil }
+
+// WorkOf returns the work of an action.
+func (a *Action[M]) WorkOf(action *pb.Action) uint64 { return a.Work(a.Of(action)) }
+
+// Perform runs an action that the given key has signed.
+func (a *Action[M]) Perform(ctx *Context, key *pb.Key, action *pb.Action) error {
+	if a.NeedsActiveKey && !key.Active {
+		return pb.Code_ACTIVE_KEY_NEEDED.Errorf("missing authority of %s@active: a play key cannot manage the account", ctx.Signer)
+	}
+	return a.Run(ctx, a.Of(action))
+}
+
+// There are no fees, so a block is bounded by work: nanoseconds of one ordinary
+// core. An action's work includes what it leaves to the next block's settlement.
+// BenchmarkWorstBlocks compares these figures with what the actions really cost.
+const (
+	// RowsWork is for an action that touches a handful of rows.
+	RowsWork = 100_000
+	// ListWork is for one that walks a short list: an account's ratings, the
+	// validators or an opening.
+	ListWork = 500_000
+	// ReplayWork is for one that replays a board game, or stores or drops a long run.
+	ReplayWork = 3_000_000
+	// MaxTxWork is the most for a whole transaction. Every block has room for it.
+	MaxTxWork = 300_000_000
+)
+
+// Fixed returns the Work of an action that always costs the same.
+func Fixed[M any](work uint64) func(*M) uint64 { return func(*M) uint64 { return work } }
+
+// Base is the module of the rows and the action that belong to the chain as a whole.
+var Base = Module{
+	Tables: []AnyTable{&paramsTable, &countersTable, &timeTable},
+	Actions: []AnyAction{
+		&Action[pb.Wake]{Of: (*pb.Action).GetWake, Work: Fixed[pb.Wake](RowsWork), Run: wake},
+	},
+}
+
+func wake(ctx *Context, _ *pb.Wake) error {
+	ctx.NeedTime()
+	ctx.Emit(&pb.Event{Type: "wake"})
+	return nil
+}

@@ -1,0 +1,71 @@
+package match
+
+import (
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/internal/chain"
+)
+
+const (
+	// plainMoveWork is for a move in a plain game.
+	plainMoveWork = 60_000
+	// endingWork is for an action that may end a match, whose record and ratings must then be written.
+	endingWork = 200_000
+)
+
+// Module holds what matches need from the other modules.
+type Module struct {
+	// CheckInPlay refuses an account that does not exist, or is suspended.
+	CheckInPlay func(s chain.State, name string) error
+	// Score counts a match that has ended, and returns how it changed the host's
+	// and the challenger's ratings if it was rated.
+	Score func(ctx *chain.Context, ended *pb.Match) []*pb.RatingChange
+}
+
+// Describe returns the module's descriptor.
+func (mod Module) Describe() chain.Module {
+	return chain.Module{
+		Tables: []chain.AnyTable{&matches, &challenges, &clockStarts},
+		Actions: []chain.AnyAction{
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Run: move},
+			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetRestart, Work: chain.Fixed[pb.Act](chain.ListWork), Run: restart},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetClose, Work: chain.Fixed[pb.Act](endingWork), Run: closeGame},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetUndo, Work: chain.Fixed[pb.Act](chain.ReplayWork), Run: undo},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetResign, Work: chain.Fixed[pb.Act](endingWork), Run: resign},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetDraw, Work: chain.Fixed[pb.Act](endingWork), Run: draw},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetDeclineOffer, Work: chain.Fixed[pb.Act](chain.RowsWork), Run: declineOffer},
+			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge},
+			&chain.Action[pb.Answer]{Of: (*pb.Action).GetAccept, Work: chain.Fixed[pb.Answer](chain.ListWork), Run: accept},
+			&chain.Action[pb.Answer]{Of: (*pb.Action).GetDecline, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: decline},
+			&chain.Action[pb.Answer]{Of: (*pb.Action).GetWithdraw, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: withdraw},
+		},
+		Settle: func(ctx *chain.Context, now chain.Settlement) {
+			mod.settleMatches(ctx, now)
+			settleChallenges(ctx, now.SettledAt)
+		},
+		NextDue: nextDue,
+	}
+}
+
+func moveWork(act *pb.Act) uint64 {
+	if act.Id == 0 {
+		return plainMoveWork
+	}
+	return endingWork
+}
+
+func nextDue(s chain.State) (int64, bool) {
+	var first chain.Earliest
+	for _, m := range matches.List(s, chain.Under(shortDeadlines), 1) {
+		known := s.Time()
+		first.Add(int64(deadline(m.Contest.Clock)) + known.Outages)
+		first.Add(chain.NextBeat(known))
+	}
+	for _, m := range matches.List(s, chain.Under(longDeadlines), 1) {
+		first.Add(int64(deadline(m.Contest.Clock)))
+	}
+	for _, c := range challenges.List(s, chain.Under(expiries), 1) {
+		first.Add(c.Expires)
+	}
+	return first.Due, first.Any
+}

@@ -17,11 +17,11 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/interrupt"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -54,7 +54,7 @@ type Program struct {
 
 // Run runs a command line, and returns the exit status.
 func (p Program) Run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupt.Signals...)
 	// The first signal asks the command to stop, and a second ends the process.
 	context.AfterFunc(ctx, stop)
 	env := &Env{Ctx: ctx, Games: p.Games, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}

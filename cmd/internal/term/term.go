@@ -14,13 +14,13 @@ import (
 	"os"
 	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/interrupt"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
 	"github.com/arcade/arcade/x/game"
@@ -111,11 +111,30 @@ type app struct {
 // callback is a message that runs on the screens' goroutine.
 type callback func()
 
+// keyboard notices that the terminal has gone, which no signal says where SIGHUP is ignored.
+type keyboard struct {
+	*os.File
+	gone func()
+}
+
+func (k keyboard) Read(buffer []byte) (int, error) {
+	n, err := k.File.Read(buffer)
+	if err != nil {
+		k.gone()
+	}
+	return n, err
+}
+
 func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 	// A closing terminal may send a second signal, which must not end the process before
 	// the run is saved.
 	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(held, interrupt.Signals...)
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	if file, isFile := s.In.(*os.File); isFile && !s.Lines {
+		s.In = keyboard{file, hangUp}
+	}
 
 	backgroundCtx, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()

@@ -24,7 +24,7 @@ func devCommand(env *command.Env) *cobra.Command {
 			"and switches on the games and versions that are new in this program. Its keys have no passphrase.",
 		Example: "  arcade dev\n  arcade dev --accounts ann,ben --listen 0.0.0.0",
 	}
-	chain, where := addChainFlags(cmd, "alice", "bob"), addListenFlags(cmd)
+	chain, where := addChainFlags(cmd, "alice", "bob"), addListenFlags(cmd).withPeerPort()
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if err := chain.check(); err != nil {
 			return err

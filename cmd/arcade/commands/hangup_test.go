@@ -1,0 +1,49 @@
+//go:build unix
+
+package commands
+
+import (
+	"net"
+	"strconv"
+	"syscall"
+	"testing"
+
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+)
+
+func TestUnderNohupANodeAndABotOutliveTheirTerminal(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	nohup, program := h.With("nohup"), harness.Program(t)
+	node := nohup.Serve(program, "dev", "--port", "0")
+	bot := nohup.Background(program, "bot", "tictactoe", "--as", "bob")
+	bot.Says("bob plays tictactoe")
+	for _, process := range []*harness.Process{node.Process, bot.Process} {
+		if err := process.Command.Process.Signal(syscall.SIGHUP); err != nil {
+			t.Fatal(err)
+		}
+	}
+	h.Run("series", "tictactoe", "bob", "--as", "alice", "--remote", "--games", "1", "--wait", "20s")
+	bot.Says("against alice: ")
+	if err := bot.Stop(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDevTakesAPeerPortAndStopsWhenItsTerminalCloses(t *testing.T) {
+	t.Parallel()
+	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	free.Close()
+	node := harness.NewHome(t).Background("dev", "--port", "0", "--peer-port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
+	node.Says("serves at")
+	peer, err := net.Dial("tcp", free.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	peer.Close()
+	_ = node.Command.Process.Signal(syscall.SIGHUP)
+	node.ExpectExit(0, harness.Patience)
+}

@@ -70,7 +70,7 @@ var errQuota = errors.New("the bot has played its matches")
 // Run plays until ctx ends or the quota is met, and withdraws the bot's challenges.
 // It leaves no engine running.
 func (b Bot) Run(ctx context.Context) error {
-	info, err := b.Node.Info(ctx)
+	info, err := WhileBusy(ctx, b.Node.Info)
 	if err != nil {
 		return err
 	}

@@ -19,11 +19,8 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-const (
-	retryPause = 250 * time.Millisecond
-	// stopGrace is how long a challenge is still sent or withdrawn after a stop.
-	stopGrace = 5 * time.Second
-)
+// stopGrace is how long a challenge is still sent or withdrawn after a stop.
+const stopGrace = 5 * time.Second
 
 // Event is a line of a bot's log.
 type Event struct {
@@ -140,40 +137,6 @@ func (p *Player) watch(ctx context.Context, topic client.Topic, notice func(*pb.
 	}
 }
 
-// retryable reports whether a call that failed may well work later. An error without
-// a code is the network's, or that of a proxy before a node that is down.
-func retryable(err error) bool {
-	switch pb.CodeOf(err) {
-	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN,
-		pb.Code_EXPIRED, pb.Code_NONCE_USED, pb.Code_NONCE_TOO_OLD:
-		return true
-	}
-	return false
-}
-
-// overtaken reports whether an action was refused because another came first.
-func overtaken(err error) bool {
-	switch pb.CodeOf(err) {
-	case pb.Code_STALE_REVISION, pb.Code_GAME_ENDED, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_OFFER,
-		pb.Code_NOTHING_TO_UNDO, pb.Code_OFFER_REPEATED, pb.Code_LIMIT_REACHED:
-		return true
-	}
-	return false
-}
-
-// Read asks the node until it answers or refuses.
-func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
-	for {
-		answer, err := ask()
-		if err == nil || !retryable(err) {
-			return answer, err
-		}
-		if !pause(ctx, retryPause) {
-			return answer, ctx.Err()
-		}
-	}
-}
-
 // Try sends a transaction. If it neither acted nor gives an error, the caller must read
 // the state again and decide anew. After an error, such as a revoked key, it must stop.
 func (p *Player) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.Receipt, acted bool, err error) {
@@ -212,9 +175,11 @@ func (p *Player) Challenge(ctx context.Context, invite *pb.Invite) (uint64, erro
 func (p *Player) Withdraw(ctx context.Context, id uint64) (withdrawn bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	challenge, err := p.Node.Challenge(ctx, id)
+	challenge, err := WhileBusy(ctx, func(ctx context.Context) (row.Challenge, error) { return p.Node.Challenge(ctx, id) })
 	if err == nil {
-		_, err = p.Signer.Send(ctx, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: id}})
+		_, err = WhileBusy(ctx, func(ctx context.Context) (row.Receipt, error) {
+			return p.Signer.Send(ctx, &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: id}})
+		})
 	}
 	if err == nil {
 		p.log("withdraw", id, challenge.To, "withdrew challenge %d", id)
@@ -222,14 +187,4 @@ func (p *Player) Withdraw(ctx context.Context, id uint64) (withdrawn bool) {
 		p.log("refused", id, challenge.To, `challenge %d may still stand, so run "arcade withdraw --match %[1]d": %s`, id, err)
 	}
 	return err == nil
-}
-
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -64,7 +64,7 @@ type running struct {
 // Run plays the series. With an error it also returns what was played until then,
 // and has withdrawn its challenges.
 func (s Series) Run(ctx context.Context) (Result, error) {
-	info, err := s.Player.Node.Info(ctx)
+	info, err := bot.WhileBusy(ctx, s.Player.Node.Info)
 	if err != nil {
 		return Result{}, err
 	}
@@ -142,7 +142,7 @@ func (r *running) arrange(number int) (uint64, error) {
 func (r *running) beganAfterAll(id uint64) bool {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.inviting), time.Second)
 	defer cancel()
-	_, err := r.Player.Node.Match(ctx, id)
+	_, err := bot.WhileBusy(ctx, func(ctx context.Context) (row.Match, error) { return r.Player.Node.Match(ctx, id) })
 	return err == nil
 }
 

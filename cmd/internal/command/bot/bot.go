@@ -101,7 +101,7 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 		return b, arg.Usage("%s cannot challenge %[1]s", me)
 	}
 	for _, name := range arg.Words(slices.Concat(f.targets, f.from)) {
-		if _, err := node.Account(env.Ctx, name); err != nil {
+		if err := checkAccount(env, node, name); err != nil {
 			return b, err
 		}
 	}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/bot"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
@@ -80,7 +82,7 @@ func chainGame(env *command.Env, node *client.Client, typed string) (game.Game, 
 	if err != nil {
 		return g, err
 	}
-	enabled, err := node.Games(env.Ctx)
+	enabled, err := bot.WhileBusy(env.Ctx, node.Games)
 	if err != nil {
 		return g, err
 	}
@@ -92,8 +94,14 @@ func chainGame(env *command.Env, node *client.Client, typed string) (game.Game, 
 	return g, pb.Code_UNKNOWN_GAME.Errorf(`this chain does not play %s: see "arcade games"`, g.Name)
 }
 
+// checkAccount refuses a name that the chain does not know.
+func checkAccount(env *command.Env, node *client.Client, name string) error {
+	_, err := bot.WhileBusy(env.Ctx, func(ctx context.Context) (row.Account, error) { return node.Account(ctx, name) })
+	return err
+}
+
 func newPlayer(env *command.Env, node *client.Client, name string, program *engine.Command, report func(bot.Event)) (*bot.Player, error) {
-	if _, err := node.Account(env.Ctx, name); err != nil {
+	if err := checkAccount(env, node, name); err != nil {
 		return nil, err
 	}
 	signer, err := signing.Signer(env, name, keyring.Play)
@@ -104,7 +112,7 @@ func newPlayer(env *command.Env, node *client.Client, name string, program *engi
 // all of an account's matches in a game, so it locks alone. A series plays only its own
 // matches, so several may share the lock. If the lock is taken, release is nil.
 func claim(env *command.Env, node *client.Client, account, game string, alone bool) (release func(), err error) {
-	chainID, err := node.ChainID(env.Ctx)
+	chainID, err := bot.WhileBusy(env.Ctx, node.ChainID)
 	if err != nil {
 		return nil, err
 	}

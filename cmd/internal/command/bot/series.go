@@ -165,8 +165,7 @@ func planSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *se
 		return g, nil, err
 	}
 	s.Games, s.Concurrency, s.Wait = cmp.Or(f.games, 2*len(s.Openings)), f.slots(f.engine+f.opponentEngine != ""), f.wait
-	_, err = node.Account(env.Ctx, s.Invite.To)
-	return g, mode, err
+	return g, mode, checkAccount(env, node, s.Invite.To)
 }
 
 func readOpenings(env *command.Env, f *seriesFlags, mode *game.BoardMode, single bool) ([]string, error) {

@@ -31,6 +31,8 @@ type Client struct {
 	url       string
 	chainID   atomic.Pointer[string]
 	committed atomic.Int64
+	// clockAheadMs is how far the chain's time is ahead of the wall clock, once the node has said so.
+	clockAheadMs atomic.Int64
 }
 
 // New returns a client of the node at an address such as "http://127.0.0.1:8888".

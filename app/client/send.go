@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -53,7 +54,7 @@ func (s *Signer) Sign(ctx context.Context, actions ...pb.ActionKind) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	now := time.Now()
+	now := time.Now().Add(time.Duration(s.client.clockAheadMs.Load()) * time.Millisecond)
 	body := &pb.TxBody{
 		Format: pb.TxFormat, ChainId: chainID, Account: s.account, PublicKey: s.PublicKey(),
 		Nonce: s.nextNonce(uint64(now.UnixMicro())), Expires: now.Add(s.Lifetime).UnixMicro(),
@@ -74,24 +75,40 @@ func (s *Signer) nextNonce(least uint64) uint64 {
 }
 
 // Send signs actions and returns once their outcome is final, as Submit does. It
-// signs again only if the node has said for certain that the nonce was no good.
+// signs again only if the node has said for certain that the nonce or the expiry was no good.
 func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receipt, error) {
 	for resigns := 0; ; resigns++ {
+		aheadMs := s.client.clockAheadMs.Load()
 		tx, err := s.Sign(ctx, actions...)
 		if err != nil {
 			return row.Receipt{}, err
 		}
 		receipt, resent, err := s.client.submit(ctx, tx)
-		code := pb.CodeOf(err)
-		if code != pb.Code_NONCE_USED && code != pb.Code_NONCE_TOO_OLD || resent || resigns == maxResigns {
+		switch code := pb.CodeOf(err); {
+		case resent || resigns == maxResigns:
+			return receipt, err
+		case code == pb.Code_NONCE_USED || code == pb.Code_NONCE_TOO_OLD:
+			s.passSpentNonces(ctx)
+		case code != pb.Code_EXPIRED || !s.client.learnClockAhead(ctx, aheadMs):
 			return receipt, err
 		}
-		s.passSpentNonces(ctx)
 	}
 }
 
+// learnClockAhead asks whether the node runs ahead of the wall clock on purpose, as it
+// does on a chain whose time once ran ahead. It reports whether that explains the
+// expiry of a transaction that was signed with an allowance of signedWithMs.
+func (c *Client) learnClockAhead(ctx context.Context, signedWithMs int64) bool {
+	node, err := c.Node(ctx)
+	if err != nil || node.ClockAheadMs <= signedWithMs {
+		return false
+	}
+	c.clockAheadMs.Store(node.ClockAheadMs)
+	return true
+}
+
 // passSpentNonces catches up with another program that uses this key, or with a
-// faster clock. The jitter parts programs that collided.
+// faster clock. The random step keeps two programs that collided from colliding again.
 func (s *Signer) passSpentNonces(ctx context.Context) {
 	account, _ := s.client.Account(ctx, s.account) // Without it, the next try fails and says why.
 	for _, key := range account.Keys {
@@ -138,7 +155,7 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 		case code != pb.Code_BUSY && code != pb.Code_BLOCK_FULL && (code != pb.Code_RATE_LIMITED || !inFlight):
 			return receipt, inFlight, err
 		}
-		if remote.Pause(ctx, resendPause) {
+		if wait.For(ctx, resendPause) {
 			continue
 		}
 		if inFlight {

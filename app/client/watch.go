@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
+	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -48,7 +50,7 @@ func (c *Client) Watch(ctx context.Context, topic Topic, from int64) iter.Seq2[r
 			if err == nil || ctx.Err() != nil || !yield(row.Update{}, err) {
 				return
 			}
-			if passing := errors.Is(err, ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY; !passing || !remote.Pause(ctx, reconnectPause) {
+			if passing := errors.Is(err, ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY; !passing || !wait.For(ctx, reconnectPause) {
 				return
 			}
 		}
@@ -69,6 +71,11 @@ func (c *Client) stream(ctx context.Context, path string, receive func(row.Updat
 	lines := bufio.NewScanner(body)
 	lines.Buffer(nil, remote.MaxAnswerBytes)
 	for lines.Scan() {
+		if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("refusal: ")); ok {
+			if refusal := wire.ReadRefusal(data); refusal != nil {
+				return refusal
+			}
+		}
 		data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: "))
 		if !ok {
 			continue

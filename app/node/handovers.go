@@ -10,6 +10,7 @@ import (
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/home"
 	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 )
 
 // handoverRetry is the pause before other nodes are asked again for early handovers.
@@ -68,7 +69,7 @@ func (n *Node) fetchHandovers(ctx context.Context, chain handover.Chain, sources
 			n.logger.Warn("this node lacks the changes of validators from before its first block, so it gives no certificates, and proves rows only to those who trust a later header: copy data/handovers from an older node",
 				"first_block", chain.Blocks.Base(), "asked", sources, "error", failures)
 		}
-		remote.Pause(ctx, handoverRetry)
+		wait.For(ctx, handoverRetry)
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
@@ -88,7 +88,7 @@ func (n *Node) Status() row.Node {
 func (n *Node) watch(ctx context.Context) error {
 	var last row.Node
 	var told time.Time
-	for remote.Pause(ctx, watchEvery) {
+	for wait.For(ctx, watchEvery) {
 		if n.comet.Mempool().Size() == 0 {
 			n.lastIdle.mark()
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/cometbft/cometbft/state"
 
 	"github.com/arcade/arcade/app/internal/home"
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 )
 
 const (
@@ -39,7 +39,7 @@ func (n *Node) prune(ctx context.Context, states state.Store) error {
 	db := n.app.Store()
 	// A pass over the index reads all of it, so it waits for a tenth to be stale.
 	stride := max(1, n.config.Storage.KeepBlocks/10)
-	for remote.Pause(ctx, pruneEvery) {
+	for wait.For(ctx, pruneEvery) {
 		below := n.firstNeeded()
 		if base := n.comet.BlockStore().Base(); base == 0 || below < base+stride {
 			continue
@@ -89,7 +89,7 @@ func (n *Node) pruneBlocks(states state.Store, below int64) error {
 
 func (n *Node) collectGarbage(ctx context.Context) error {
 	db := n.app.Store()
-	for remote.Pause(ctx, collectEvery) {
+	for wait.For(ctx, collectEvery) {
 		if err := db.CollectGarbage(); err != nil {
 			n.logger.Warn("cannot free the room of old rows", "error", err)
 		}

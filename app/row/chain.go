@@ -16,8 +16,8 @@ type Info struct {
 	// AppHash is the root of the state after Height, in upper-case hex.
 	AppHash  string `json:"app_hash"`
 	Protocol uint32 `json:"protocol"`
-	// SignUp is "anyone" or "invited".
-	SignUp string            `json:"sign_up"`
+	// SignUp says who may create an account.
+	SignUp string            `json:"sign_up" enum:"anyone,invited"`
 	Games  []*pb.GameVersion `json:"games"`
 	Limits *pb.Limits        `json:"limits"`
 	// Time is the node's own clock.
@@ -31,9 +31,10 @@ type Rules struct {
 	Help    string   `json:"help"`
 	Rules   uint32   `json:"rules"`
 	Aliases []string `json:"aliases"`
-	// Matches are the modes for two players, and Runs those for one.
+	// Matches are the modes for two players.
 	Matches []Mode `json:"matches"`
-	Runs    []Mode `json:"runs"`
+	// Runs are the modes for one player.
+	Runs []Mode `json:"runs"`
 }
 
 // Mode describes one way to play a game.
@@ -69,10 +70,9 @@ type Account struct {
 
 // Key is a key that may sign for an account.
 type Key struct {
-	PublicKey string `json:"public_key"`
-	// Role is "active" or "play".
-	Role    string    `json:"role"`
-	Expires time.Time `json:"expires,omitzero"`
+	PublicKey string    `json:"public_key"`
+	Role      string    `json:"role" enum:"active,play"`
+	Expires   time.Time `json:"expires,omitzero"`
 	// Nonce is the highest that the key can no longer use.
 	Nonce uint64 `json:"nonce"`
 }
@@ -106,27 +106,25 @@ func ValidatorOf(v *pb.Validator) Validator {
 
 // Proposal is a change that the validators vote on.
 type Proposal struct {
-	ID       uint64 `json:"id"`
-	Proposer string `json:"proposer"`
-	// Change has one field, named after its kind.
-	Change Change   `json:"change"`
-	Yes    []string `json:"yes"`
-	No     []string `json:"no"`
-	Ready  []string `json:"ready"`
+	ID       uint64   `json:"id"`
+	Proposer string   `json:"proposer"`
+	Change   Change   `json:"change"`
+	Yes      []string `json:"yes"`
+	No       []string `json:"no"`
+	Ready    []string `json:"ready"`
 	// Awaited are those who have yet to say that they are ready.
 	Awaited []string `json:"awaited"`
-	// Verdict is "pending", "enacted", "rejected" or "void".
-	Verdict string `json:"verdict"`
-	Height  int64  `json:"height"`
+	Verdict string   `json:"verdict" enum:"pending,enacted,rejected,void"`
+	Height  int64    `json:"height"`
 }
 
-// Change is what a proposal would do.
+// Change is what a proposal would do. Exactly one field is set.
 type Change struct {
 	AddValidator    *Validator      `json:"add_validator,omitempty"`
 	RemoveValidator string          `json:"remove_validator,omitempty"`
 	EnableGame      *pb.GameVersion `json:"enable_game,omitempty"`
 	SetLimits       *pb.Limits      `json:"set_limits,omitempty"`
-	SetSignUp       string          `json:"set_sign_up,omitempty"`
+	SetSignUp       string          `json:"set_sign_up,omitempty" enum:"anyone,invited"`
 	RaiseProtocol   uint32          `json:"raise_protocol,omitempty"`
 }
 

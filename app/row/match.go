@@ -4,6 +4,9 @@
 // The chain stores protobuf, and proofs are about those bytes. The functions that
 // end in Of turn a stored row into its readable form, so a row that was proved
 // reads the same as one that was served.
+//
+// The node's openapi.yaml is generated from these types: a comment becomes a
+// description, and the tag enum lists the values that a text may have.
 package row
 
 import (
@@ -37,12 +40,13 @@ type Match struct {
 	Game
 	GameName string `json:"game"`
 	// ID is zero for a plain game.
-	ID       uint64   `json:"id"`
-	Mode     string   `json:"mode"`
-	Rules    uint32   `json:"rules"`
-	Moves    []string `json:"moves"`
-	Reason   string   `json:"reason"`
-	Revision uint64   `json:"revision"`
+	ID     uint64   `json:"id"`
+	Mode   string   `json:"mode"`
+	Rules  uint32   `json:"rules"`
+	Moves  []string `json:"moves"`
+	Reason string   `json:"reason"`
+	// Revision changes with the position. An action may name it, so that it lands on no other.
+	Revision uint64 `json:"revision"`
 	// Ended is set when the result is final. In a challenged match that is one
 	// block after the last move, which may have come too late.
 	Ended bool `json:"ended"`
@@ -61,7 +65,7 @@ type Match struct {
 // Terms are what the players of a match agreed to.
 type Terms struct {
 	Opening []string `json:"opening"`
-	// Clock is in the form that ParseClock reads.
+	// Clock is in the form that people type, such as 5m+3s, 30s/move or none.
 	Clock       string `json:"clock"`
 	TotalMS     int64  `json:"total_ms"`
 	IncrementMS int64  `json:"increment_ms"`
@@ -81,7 +85,7 @@ type Clocks struct {
 
 // Offer is a draw, takeback or restart that waits for the other player.
 type Offer struct {
-	Kind string `json:"kind"`
+	Kind string `json:"kind" enum:"draw,takeback,restart"`
 	By   string `json:"by"`
 }
 
@@ -180,6 +184,7 @@ const ChallengesPerSender = 8
 
 // Challenge is an offer of a match.
 type Challenge struct {
+	// ID is kept by the match that the challenge becomes.
 	ID   uint64 `json:"id"`
 	From string `json:"from"`
 	// To is empty if anyone may accept.
@@ -187,8 +192,8 @@ type Challenge struct {
 	Game  string `json:"game"`
 	Mode  string `json:"mode"`
 	Terms *Terms `json:"terms"`
-	// Starter is "sender", "receiver" or "random".
-	Starter string    `json:"starter"`
+	// Starter is who moves first.
+	Starter string    `json:"starter" enum:"sender,receiver,random"`
 	Expires time.Time `json:"expires,omitzero"`
 }
 

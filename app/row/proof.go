@@ -5,8 +5,7 @@ import "time"
 // Certified is what a certificate says in words. It is compared whole with the
 // proved row, so its fields can change only with the certificate's format.
 type Certified struct {
-	// Table is "match" or "run".
-	Table string `json:"table"`
+	Table string `json:"table" enum:"match,run"`
 	ID    uint64 `json:"id"`
 	Game  string `json:"game"`
 	Mode  string `json:"mode"`
@@ -34,8 +33,8 @@ type Proof struct {
 	// Height is the block whose app hash is the root. The header after it signs that.
 	Height int64  `json:"height"`
 	Key    []byte `json:"key"`
-	// Value is the row's protobuf, and nil if there is no row.
-	Value []byte `json:"value"`
+	// Value is the row's protobuf, and null if there is no row.
+	Value []byte `json:"value" nullable:"true"`
 	// Proof is an encoded ics23.CommitmentProof under ics23.SmtSpec.
 	Proof []byte `json:"proof"`
 }

@@ -36,21 +36,20 @@ type Run struct {
 	Mode   string `json:"mode"`
 	Rules  uint32 `json:"rules"`
 	Seed   string `json:"seed"`
-	// Inputs is left out of lists.
+	// Inputs is the log, as docs/formats.md describes it. Lists leave it out.
 	Inputs []byte `json:"inputs,omitempty"`
 	Ticks  uint32 `json:"ticks"`
 	Score  uint64 `json:"score"`
 	Bot    bool   `json:"bot"`
 	Ticket uint64 `json:"ticket"`
 	Ranked bool   `json:"ranked"`
-	// Standing is "ranked", "late", "offline", "superseded" or "imported", and
-	// "pending" for one block after the submission.
-	Standing    string    `json:"standing"`
+	// Standing is "pending" for one block after the submission.
+	Standing    string    `json:"standing" enum:"pending,ranked,late,offline,superseded,imported"`
 	WasBest     bool      `json:"was_best"`
 	SubmittedAt time.Time `json:"submitted_at,omitzero"`
-	// Moves and Winner ("first", "second", "draw" or "none") are an imported record's.
+	// Moves and Winner are set for an imported record.
 	Moves  []string `json:"moves,omitempty"`
-	Winner string   `json:"winner,omitempty"`
+	Winner string   `json:"winner,omitempty" enum:"none,first,second,draw"`
 }
 
 // RunOf returns a stored run.

@@ -13,9 +13,10 @@ import (
 type Receipt struct {
 	Hash string `json:"hash"`
 	// Height is zero if the transaction reached no block.
-	Height int64   `json:"height"`
-	Code   pb.Code `json:"code"`
-	Error  string  `json:"error,omitempty"`
+	Height int64 `json:"height"`
+	// Code is 0 for success.
+	Code  pb.Code `json:"code"`
+	Error string  `json:"error,omitempty"`
 	// IDs are those of the challenges, matches, tickets, runs and proposals that its
 	// actions made, in order.
 	IDs    []uint64    `json:"ids,omitempty"`
@@ -43,7 +44,8 @@ type Tx struct {
 // Action is an action's name and fields, as the schema has them.
 type Action struct {
 	Name string `json:"name"`
-	Data any    `json:"data"`
+	// Data holds the action's fields, as proto/arcade/v1 names them.
+	Data any `json:"data" anyOf:"object"`
 }
 
 // TxOf decodes a transaction.

@@ -12,7 +12,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/client"
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -48,7 +48,7 @@ func TestAnHonestChainPassesItsAudit(t *testing.T) {
 	c.dismissBob()
 	c.advance()
 	info := c.settled(t)
-	inTwos := liar(t, c.Client, "/v1/history", func(h *remote.History) { h.Blocks = h.Blocks[:min(2, len(h.Blocks))] })
+	inTwos := liar(t, c.Client, "/v1/history", func(h *evidence.History) { h.Blocks = h.Blocks[:min(2, len(h.Blocks))] })
 	for _, node := range []*client.Client{c.Client, inTwos} {
 		audit, calls := c.audit(node), int64(0)
 		audit.Progress = func(trust.Audited) { calls++ }
@@ -67,8 +67,8 @@ func TestALyingNodeIsCaughtByAnAudit(t *testing.T) {
 	latest := c.settled(t).Height
 
 	// forge alters one block, and has it signed again if it is given a key.
-	forge := func(height int64, key []byte, change func(*cmttypes.Block)) func(*remote.History) {
-		return func(h *remote.History) {
+	forge := func(height int64, key []byte, change func(*cmttypes.Block)) func(*evidence.History) {
+		return func(h *evidence.History) {
 			var message cmtproto.Block
 			signed := &h.Blocks[height-1]
 			_ = message.Unmarshal(signed.Block)
@@ -83,14 +83,14 @@ func TestALyingNodeIsCaughtByAnAudit(t *testing.T) {
 	for name, lie := range map[string]struct {
 		height int64
 		reason string
-		tell   func(*remote.History)
+		tell   func(*evidence.History)
 	}{
 		"a transaction":      {at, "DataHash", forge(at, nil, func(b *cmttypes.Block) { b.Txs[0] = bytes.ToUpper(b.Txs[0]) })},
 		"a header":           {at, "its commit signs", forge(at, nil, dropTxs)},
 		"the validators":     {at, "did not sign", forge(at, stranger, func(b *cmttypes.Block) { b.ValidatorsHash = setOf(stranger).Hash() })},
-		"a signature":        {at, "did not sign", func(h *remote.History) { commit := h.Blocks[at-1].Commit; commit[len(commit)-1] ^= 1 }},
-		"a block left out":   {at, "it has the height", func(h *remote.History) { h.Blocks = slices.Delete(h.Blocks, int(at-1), int(at)) }},
-		"no blocks":          {1, "does not give this block", func(h *remote.History) { h.Blocks = nil }},
+		"a signature":        {at, "did not sign", func(h *evidence.History) { commit := h.Blocks[at-1].Commit; commit[len(commit)-1] ^= 1 }},
+		"a block left out":   {at, "it has the height", func(h *evidence.History) { h.Blocks = slices.Delete(h.Blocks, int(at-1), int(at)) }},
+		"no blocks":          {1, "does not give this block", func(h *evidence.History) { h.Blocks = nil }},
 		"a signed fork":      {at + 1, "does not follow", forge(at, c.key, dropTxs)},
 		"a signed app hash":  {at, "signs the app hash", forge(at+1, c.key, func(b *cmttypes.Block) { b.AppHash[0] ^= 1 })},
 		"signed results":     {at, "signs the results hash", forge(at+1, c.key, func(b *cmttypes.Block) { b.LastResultsHash[0] ^= 1 })},

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/handover"
-	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/x/machine"
@@ -55,7 +55,7 @@ func (r Root) Certificate(file []byte) (Certified, error) {
 	return certified, nil
 }
 
-func (r Root) certify(c remote.Certificate, words map[string]json.RawMessage) (Certified, error) {
+func (r Root) certify(c evidence.Certificate, words map[string]json.RawMessage) (Certified, error) {
 	if c.ChainID != r.ChainID {
 		return Certified{}, fmt.Errorf("the certificate is of the chain %.60q, and the trusted chain is %q", c.ChainID, r.ChainID)
 	}
@@ -66,15 +66,15 @@ func (r Root) certify(c remote.Certificate, words map[string]json.RawMessage) (C
 	if err != nil {
 		return Certified{}, err
 	}
-	key, err := machine.RowKey(remote.PathOf(c.Record))
+	key, err := machine.RowKey(evidence.PathOf(c.Record))
 	if err != nil || len(c.Value) == 0 {
 		return Certified{}, errors.New("the certificate holds no match or run")
 	}
 	stored, err := open(header.AppHash, key, c.Value, c.Proof)
 	if err != nil {
-		return Certified{}, fmt.Errorf("%.120s: %w", remote.PathOf(c.Record), err)
+		return Certified{}, fmt.Errorf("%.120s: %w", evidence.PathOf(c.Record), err)
 	}
-	record, err := remote.CertifiedOf(stored)
+	record, err := evidence.CertifiedOf(stored)
 	if err != nil {
 		return Certified{}, errors.New("the proved row is not a final match or run")
 	}
@@ -120,7 +120,7 @@ var certificateFields = []string{"kind", "format", "chain_id", "record", "value"
 
 // readCertificate refuses all that a person and this program could read differently:
 // a field that is unknown, or that is there twice.
-func readCertificate(file []byte) (c remote.Certificate, words map[string]json.RawMessage, err error) {
+func readCertificate(file []byte) (c evidence.Certificate, words map[string]json.RawMessage, err error) {
 	if len(file) > MaxCertificateBytes {
 		return c, nil, fmt.Errorf("the certificate is over the limit of %d bytes", MaxCertificateBytes)
 	}
@@ -132,8 +132,8 @@ func readCertificate(file []byte) (c remote.Certificate, words map[string]json.R
 		return c, nil, damaged(err)
 	}
 	// The version comes first: a later one may have other fields.
-	if json.Unmarshal(fields["format"], &c.Format) == nil && c.Format > remote.CertificateFormat {
-		return c, nil, fmt.Errorf("the certificate has format %d, and this program reads up to %d: install a newer release", c.Format, remote.CertificateFormat)
+	if json.Unmarshal(fields["format"], &c.Format) == nil && c.Format > evidence.CertificateFormat {
+		return c, nil, fmt.Errorf("the certificate has format %d, and this program reads up to %d: install a newer release", c.Format, evidence.CertificateFormat)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(certificateFields, name) {
@@ -155,8 +155,8 @@ func readCertificate(file []byte) (c remote.Certificate, words map[string]json.R
 		}
 		return c, nil, damaged(err)
 	}
-	if c.Kind != "certificate" || c.Format != remote.CertificateFormat {
-		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format %d`, remote.CertificateFormat))
+	if c.Kind != "certificate" || c.Format != evidence.CertificateFormat {
+		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format %d`, evidence.CertificateFormat))
 	}
 	if words, err = fieldsOf(fields["record"]); err != nil {
 		return c, nil, damaged(fmt.Errorf("in the record, %w", err))

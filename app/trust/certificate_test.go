@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/trust"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -62,7 +63,7 @@ func TestALyingNodeIsCaughtByACertificate(t *testing.T) {
 	running := c.match("a1")
 	for _, lie := range signedLies {
 		t.Run(lie.name, func(t *testing.T) {
-			node := liar(t, c.Client, "/v1/certificates", func(f *remote.Certificate) { lie.tell(&f.Value, &f.Proof, &f.Header, &f.Handovers) })
+			node := liar(t, c.Client, "/v1/certificates", func(f *evidence.Certificate) { lie.tell(&f.Value, &f.Proof, &f.Header, &f.Handovers) })
 			_, err := c.root.Certificate(must(node.Certificate(t.Context(), won)))
 			if wantError(t, err, lie.want); !errors.Is(err, trust.ErrUnproved) {
 				t.Fatal(err)
@@ -71,7 +72,7 @@ func TestALyingNodeIsCaughtByACertificate(t *testing.T) {
 	}
 
 	open := must(remote.Prove(t.Context(), c.URL(), 0, 0, "match/tictactoe/alice/bob/"+strconv.FormatUint(running, 10)))
-	node := liar(t, c.Client, "/v1/certificates", func(f *remote.Certificate) {
+	node := liar(t, c.Client, "/v1/certificates", func(f *evidence.Certificate) {
 		f.Record.ID, f.Value, f.Proof, f.Header = running, open.Rows[0].Value, open.Rows[0].Proof, open.Header
 	})
 	_, err := c.root.Certificate(must(node.Certificate(t.Context(), won)))
@@ -131,7 +132,7 @@ func TestEditedCertificates(t *testing.T) {
 func FuzzCertificate(f *testing.F) {
 	file, root := frozen()
 	want := must(root.Certificate(file))
-	var parts remote.Certificate
+	var parts evidence.Certificate
 	if err := json.Unmarshal(file, &parts); err != nil {
 		f.Fatal(err)
 	}

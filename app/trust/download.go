@@ -11,7 +11,9 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -74,7 +76,7 @@ func download(ctx context.Context, node *client.Client, from, to int64) iter.Seq
 func fetch(ctx context.Context, node *client.Client, from, to int64) (fetched batch) {
 	history, err := remote.Blocks(ctx, node.URL(), from)
 	for try := 1; try < downloadTries && (errors.Is(err, client.ErrUnreachable) || pb.CodeOf(err) == pb.Code_BUSY); try++ {
-		if !remote.Pause(ctx, downloadPause) {
+		if !wait.For(ctx, downloadPause) {
 			return batch{err: ctx.Err()}
 		}
 		history, err = remote.Blocks(ctx, node.URL(), from)
@@ -104,7 +106,7 @@ func fetch(ctx context.Context, node *client.Client, from, to int64) (fetched ba
 }
 
 // decodeBlock also checks that a block's transactions are those of its header.
-func decodeBlock(encoded remote.SignedBlock) (signed signedBlock, err error) {
+func decodeBlock(encoded evidence.SignedBlock) (signed signedBlock, err error) {
 	defer func() {
 		// CometBFT's readers panic on some damaged evidence.
 		if cause := recover(); cause != nil {

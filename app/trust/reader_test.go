@@ -8,6 +8,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 	ics23 "github.com/cosmos/ics23/go"
 
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
@@ -62,29 +63,29 @@ func TestALyingNodeIsCaughtByARead(t *testing.T) {
 
 	type lie struct {
 		want string
-		tell func(*remote.Evidence)
+		tell func(*evidence.Evidence)
 	}
 	lies := map[string]lie{
-		"another row":            {"answered with the key", func(e *remote.Evidence) { e.Rows[0] = other }},
-		"another row, relabeled": {"do not lead", func(e *remote.Evidence) { e.Rows[0].Value, e.Rows[0].Proof = other.Value, other.Proof }},
-		"no rows":                {"with 0 rows", func(e *remote.Evidence) { e.Rows = nil }},
-		"the row's height":       {"the header signs height", func(e *remote.Evidence) { e.Rows[0].Height++ }},
-		"an absence":             {"no such row does not lead", func(e *remote.Evidence) { e.Rows[0].Value = nil }},
-		"an absence that was":    {"no such row does not lead", func(e *remote.Evidence) { e.Rows[0].Value, e.Rows[0].Proof = nil, absent.Rows[0].Proof }},
-		"an absence beside the row itself": {"no such row does not lead", func(e *remote.Evidence) {
+		"another row":            {"answered with the key", func(e *evidence.Evidence) { e.Rows[0] = other }},
+		"another row, relabeled": {"do not lead", func(e *evidence.Evidence) { e.Rows[0].Value, e.Rows[0].Proof = other.Value, other.Proof }},
+		"no rows":                {"with 0 rows", func(e *evidence.Evidence) { e.Rows = nil }},
+		"the row's height":       {"the header signs height", func(e *evidence.Evidence) { e.Rows[0].Height++ }},
+		"an absence":             {"no such row does not lead", func(e *evidence.Evidence) { e.Rows[0].Value = nil }},
+		"an absence that was":    {"no such row does not lead", func(e *evidence.Evidence) { e.Rows[0].Value, e.Rows[0].Proof = nil, absent.Rows[0].Proof }},
+		"an absence beside the row itself": {"no such row does not lead", func(e *evidence.Evidence) {
 			var proof ics23.CommitmentProof
 			_ = proof.Unmarshal(e.Rows[0].Proof)
 			proof.Proof = &ics23.CommitmentProof_Nonexist{Nonexist: &ics23.NonExistenceProof{Key: e.Rows[0].Key, Left: proof.GetExist()}}
 			e.Rows[0].Value, e.Rows[0].Proof = nil, must(proof.Marshal())
 		}},
-		"another chain": {`is of the chain "other"`, func(e *remote.Evidence) {
+		"another chain": {`is of the chain "other"`, func(e *evidence.Evidence) {
 			e.Header = altered(e.Header, func(h *cmttypes.LightBlock) { h.ChainID = "other"; takeOver(stranger)(h) })
 		}},
 	}
 	for _, l := range signedLies {
-		lies[l.name] = lie{l.want, func(e *remote.Evidence) { l.tell(&e.Rows[0].Value, &e.Rows[0].Proof, &e.Header, &e.Handovers) }}
+		lies[l.name] = lie{l.want, func(e *evidence.Evidence) { l.tell(&e.Rows[0].Value, &e.Rows[0].Proof, &e.Header, &e.Handovers) }}
 	}
-	read(t, &trust.Reader{Node: liar(t, c.Client, "/v1/proofs", func(*remote.Evidence) {}), Root: c.root}, plainGame)
+	read(t, &trust.Reader{Node: liar(t, c.Client, "/v1/proofs", func(*evidence.Evidence) {}), Root: c.root}, plainGame)
 	for name, l := range lies {
 		t.Run(name, func(t *testing.T) {
 			reader := trust.Reader{Node: liar(t, c.Client, "/v1/proofs", l.tell), Root: c.root}
@@ -100,7 +101,7 @@ func TestAStaleAnswerIsRefusedOnceALaterOneIsKnown(t *testing.T) {
 	t.Parallel()
 	c := start(t)
 	old := must(remote.Prove(t.Context(), c.URL(), 0, 0, plainGame))
-	stale := liar(t, c.Client, "/v1/proofs", func(e *remote.Evidence) { *e = old })
+	stale := liar(t, c.Client, "/v1/proofs", func(e *evidence.Evidence) { *e = old })
 	receipt := c.create()
 
 	if rows, asOf := read(t, &trust.Reader{Node: stale, Root: c.root}, plainGame); rows[0] != nil || asOf.Height != 0 {
@@ -133,7 +134,7 @@ func TestReadsFollowChangesOfValidators(t *testing.T) {
 	}
 
 	// The first set's key is sound, but it has handed over.
-	follower.Node = liar(t, c.Client, "/v1/proofs", func(e *remote.Evidence) { e.Header, e.Handovers = altered(e.Header, takeOver(c.key)), nil })
+	follower.Node = liar(t, c.Client, "/v1/proofs", func(e *evidence.Evidence) { e.Header, e.Handovers = altered(e.Header, takeOver(c.key)), nil })
 	c.advance()
 	_, _, err := follower.Read(t.Context(), "params")
 	wantError(t, err, "no handover leads")
@@ -160,7 +161,7 @@ func TestASecondHeaderAtASeenHeightIsRefused(t *testing.T) {
 	c := start(t)
 	reader := &trust.Reader{Node: c.Client, Root: c.root}
 	read(t, reader, "params")
-	reader.Node = liar(t, c.Client, "/v1/proofs", func(e *remote.Evidence) {
+	reader.Node = liar(t, c.Client, "/v1/proofs", func(e *evidence.Evidence) {
 		e.Header = altered(e.Header, func(h *cmttypes.LightBlock) { h.DataHash[0] ^= 1; takeOver(c.key)(h) })
 	})
 	_, _, err := reader.Read(t.Context(), "params")

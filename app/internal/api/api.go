@@ -5,13 +5,9 @@ package api
 import (
 	"cmp"
 	"context"
-	_ "embed" // For openapi.yaml.
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,18 +19,12 @@ import (
 	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/handover"
-	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
-	"github.com/arcade/arcade/x/suggest"
 )
-
-//go:embed openapi.yaml
-var openAPI []byte
 
 const (
 	headerTimeout  = 5 * time.Second
@@ -108,39 +98,9 @@ func (s *Server) Stop() {
 	s.sockets.Wait()
 }
 
-// routes returns every route under /v1/, as http.ServeMux writes them.
-func (s *Server) routes() map[string]http.Handler {
-	routes := map[string]http.Handler{
-		"POST /v1/txs":              answer(s.submit),
-		"GET /v1/txs/{hash}":        answer(s.tx),
-		"GET /v1/blocks":            answer(s.blocks),
-		"GET /v1/blocks/{height}":   answer(s.block),
-		"GET /v1/proofs":            answer(s.proofs),
-		"GET /v1/certificates/{id}": answer(s.certificate),
-		"GET /v1/handovers":         answer(s.handovers),
-		"GET /v1/headers/{height}":  answer(s.header),
-		"GET /v1/history":           answer(s.history),
-		"GET /v1/node":              answer(s.node),
-		"GET /v1/health":            answer(s.health),
-		"GET /v1/stream":            http.HandlerFunc(s.stream),
-	}
-	routes["GET /v1/play"] = &web.Player{Games: s.Games, Limit: s.MaxRuns}
-	routes["GET /v1/previews/{game}"] = web.Previews(s.Games)
-	routes["GET /v1/openapi.yaml"] = web.File("openapi.yaml", openAPI)
-	for _, pattern := range query.Patterns() {
-		routes[pattern] = s.queries
-	}
-	return routes
-}
-
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
-	routes := s.routes()
-	for pattern, route := range routes {
-		mux.Handle(pattern, checkSpelling(route))
-	}
-	patterns := slices.Sorted(maps.Keys(routes))
-	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) { unknownRoute(w, r, patterns) })
+	s.mountRoutes(mux)
 	mux.Handle("/", s.cometRPC())
 	mux.Handle("GET /metrics", cmp.Or(s.Metrics, http.NotFoundHandler()))
 	web.Mount(mux)
@@ -150,48 +110,6 @@ func (s *Server) handler() http.Handler {
 		return guarded
 	}
 	return sharing.Handler(guarded)
-}
-
-// parameters are those of all routes.
-var parameters = strings.Fields("account before bots field from game height limit lobby match mode moves offset opponent path player rules seen start to view")
-
-// checkSpelling refuses a mistyped parameter, without which a filter would select
-// everything. One that resembles none is ignored, since proxies and links add their own.
-func checkSpelling(route http.Handler) http.Handler {
-	const shortest = 4
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name := range r.URL.Query() {
-			if len(name) >= shortest && !slices.Contains(parameters, name) && suggest.Nearest(name, parameters) != "" {
-				wire.Refuse(w, pb.Code_BAD_REQUEST.Errorf("unknown parameter %q%s", name, suggest.Hint(name, parameters)))
-				return
-			}
-		}
-		route.ServeHTTP(w, r)
-	})
-}
-
-func unknownRoute(w http.ResponseWriter, r *http.Request, patterns []string) {
-	asked, hint := r.Method+" "+r.URL.Path, ""
-	for _, pattern := range patterns {
-		if _, path, _ := strings.Cut(pattern, " "); suggest.Nearest(r.URL.Path, []string{path}) != "" && (hint == "" || path == r.URL.Path) {
-			hint = "; did you mean " + pattern + "?"
-		}
-	}
-	refuse := wire.Refuse
-	if strings.HasPrefix(r.URL.Path, "/v1/chain/") {
-		refuse = wire.RefuseAsEOS
-	}
-	refuse(w, pb.Code_NOT_FOUND.Errorf("there is no route %.100q%s", asked, hint))
-}
-
-func answer(route func(*http.Request) (any, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if reply, err := route(r); err != nil {
-			wire.Refuse(w, err)
-		} else {
-			wire.Write(w, http.StatusOK, reply)
-		}
-	})
 }
 
 // height returns the latest block that the application has committed.

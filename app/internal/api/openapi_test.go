@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -219,22 +218,9 @@ func TestTheServerIsAsOpenAPIDescribesIt(t *testing.T) {
 		`PlayRequest {"tick":4,"inputs":[{"tick":4,"input":2}]}`, "PlayReply", `PlayRequest {"tick":1}`, "Refusal")
 	c.talk("/v1/play", `Opening {"game":"tetromino","rules":1,"seed":"1","log":"Aw==","replay":true}`, "Description", `PlayRequest {"tick":1}`, "PlayReply")
 
-	served := api.Patterns()
-	for i := range served {
-		if served[i] = strings.Replace(served[i], "...", "", 1); !c.met[served[i]] {
-			t.Errorf("%s is served: describe it in app/internal/api/openapi.yaml, and call it in this test", served[i])
-		}
-	}
-	for path, item := range c.spec.Paths.Map() {
-		for method, operation := range item.Operations() {
-			for _, parameter := range operation.Parameters {
-				if parameter.Value.In == "query" && !slices.Contains(api.Parameters, parameter.Value.Name) {
-					t.Errorf("add %q of %s to the parameters in api.go", parameter.Value.Name, path)
-				}
-			}
-			if !slices.Contains(served, method+" "+path) {
-				t.Errorf("%s %s is described, but not served", method, path)
-			}
+	for _, served := range api.Routes() {
+		if !c.met[strings.Replace(served.Pattern, "...", "", 1)] {
+			t.Errorf("%s is served: call it in this test", served.Pattern)
 		}
 	}
 }

@@ -2,16 +2,15 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"math"
-	"net/http"
 	"strings"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -28,59 +27,81 @@ const (
 	maxHistoryBytes  = 4 << 20
 )
 
+func (s *Server) proofRoutes() []route.Route {
+	return []route.Route{
+		route.JSON(s.proofs, route.Route{
+			Pattern: "GET /v1/proofs", ID: "getProofs", Summary: "Rows of the latest state, with the signed headers that vouch for them",
+			Params: []route.Param{
+				route.List("path", "Up to 64 rows, as in /v1/row."),
+				route.Number("from", "Leave out the handovers before this height."),
+				route.Number("seen", "Wait up to three seconds to reach this height."),
+			},
+		}),
+		route.JSON(s.certificate, route.Route{
+			Pattern: "GET /v1/certificates/{id}", ID: "getCertificate", Summary: "The file that proves an ended match or a run to someone without a node",
+			Params: []route.Param{route.ID},
+		}),
+		route.JSON(s.handovers, route.Route{Pattern: "GET /v1/handovers", ID: "listHandovers", Summary: "The last header of each earlier set of validators"}),
+		route.JSON(s.header, route.Route{
+			Pattern: "GET /v1/headers/{height}", ID: "getHeader", Summary: "A signed header with its validators",
+			Params: []route.Param{route.Number("height", "")},
+		}),
+		route.JSON(s.history, route.Route{
+			Pattern: "GET /v1/history", ID: "getHistory", Summary: "Up to 1,000 blocks or about 4 MiB, as they were signed",
+			Params: []route.Param{route.Number("from", "The first height.")},
+		}),
+	}
+}
+
 func (s *Server) chain() handover.Chain {
 	return handover.Chain{Blocks: s.Comet.BlockStore, States: s.Comet.StateStore}
 }
 
 // proofs answers with rows of the latest state, and the handovers from a height on.
-func (s *Server) proofs(r *http.Request) (any, error) {
-	from, fromErr := number("from", r.FormValue("from"))
-	seen, seenErr := number("seen", r.FormValue("seen"))
-	if err := cmp.Or(fromErr, seenErr); err != nil {
-		return nil, err
-	}
-	paths := r.Form["path"]
+func (s *Server) proofs(r *route.Request) (evidence.Evidence, error) {
+	from, seen, paths := int64(r.Number("from")), int64(r.Number("seen")), r.All("path")
 	if len(paths) > maxProvedRows {
-		return nil, pb.Code_TOO_LARGE.Errorf("ask for at most %d rows at once", maxProvedRows)
+		return evidence.Evidence{}, pb.Code_TOO_LARGE.Errorf("ask for at most %d rows at once", maxProvedRows)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), lagTimeout)
 	defer cancel()
 	_ = s.feed.Until(ctx, func() bool { return s.height() > seen }) // The caller can tell an answer that is too old.
 	version, release, err := query.Version(s.store, 0)
 	if err != nil {
-		return nil, err
+		return evidence.Evidence{}, err
 	}
 	defer release()
-	return s.evidence(r.Context(), version, from, paths...)
+	return s.prove(r.Context(), version, from, paths...)
 }
 
-func (s *Server) evidence(ctx context.Context, version *store.Version, from int64, paths ...string) (remote.Evidence, error) {
-	evidence := remote.Evidence{Rows: make([]row.Proof, len(paths))}
+func (s *Server) prove(ctx context.Context, version *store.Version, from int64, paths ...string) (evidence.Evidence, error) {
+	proved := evidence.Evidence{Rows: make([]row.Proof, len(paths))}
 	for i, path := range paths {
 		var err error
-		if evidence.Rows[i], err = query.Prove(version, strings.ToLower(path)); err != nil {
-			return evidence, err
+		if proved.Rows[i], err = query.Prove(version, strings.ToLower(path)); err != nil {
+			return proved, err
 		}
 	}
 	height, err := s.signedAt(ctx, version)
 	if err != nil {
-		return evidence, err
+		return proved, err
 	}
-	for i := range evidence.Rows {
-		evidence.Rows[i].Height = height - 1
+	for i := range proved.Rows {
+		proved.Rows[i].Height = height - 1
 	}
-	if evidence.Header, err = s.chain().Header(height); err != nil {
-		return evidence, err
+	if proved.Header, err = s.chain().Header(height); err != nil {
+		return proved, err
 	}
 	if err := s.Handovers.CatchUp(ctx, s.chain(), height); err != nil {
-		return evidence, err
+		return proved, err
 	}
-	evidence.Handovers = s.Handovers.Between(from, height)
-	return evidence, nil
+	proved.Handovers = s.Handovers.Between(from, height)
+	return proved, nil
 }
 
-// signedAt returns the height of a header that holds a version's root. A block that
-// left the root alone holds it itself, and any other is followed at once.
+// signedAt returns the height of a header that holds a version's root. A header holds
+// the root from before its block. So a block that changed nothing holds the root
+// itself, and after any other CometBFT makes the next block at once.
 func (s *Server) signedAt(ctx context.Context, version *store.Version) (int64, error) {
 	height := version.Height()
 	if meta := s.Comet.BlockStore.LoadBlockMeta(height); meta != nil && bytes.Equal(meta.Header.AppHash, version.Hash()) {
@@ -94,79 +115,76 @@ func (s *Server) signedAt(ctx context.Context, version *store.Version) (int64, e
 	return height + 1, nil
 }
 
-func (s *Server) certificate(r *http.Request) (any, error) {
-	id, err := number("the ID", r.PathValue("id"))
-	if err != nil {
-		return nil, err
-	}
+func (s *Server) certificate(r *route.Request) (evidence.Certificate, error) {
+	id := r.Number("id")
 	version, release, err := query.Version(s.store, 0)
 	if err != nil {
-		return nil, err
+		return evidence.Certificate{}, err
 	}
 	defer release()
-	certificate := remote.Certificate{Kind: "certificate", Format: remote.CertificateFormat}
-	err = machine.Read(version, func(v machine.View) (err error) {
+	certificate := evidence.Certificate{Kind: "certificate", Format: evidence.CertificateFormat}
+	err = query.Read(version, func(v machine.View) (err error) {
 		certificate.ChainID = v.Params.ChainId
-		if match := v.Match(uint64(id)); match != nil {
-			certificate.Record, err = remote.CertifiedOf(match)
-		} else if run := v.Run(uint64(id)); run != nil {
-			certificate.Record, err = remote.CertifiedOf(run)
+		if match := v.Match(id); match != nil {
+			certificate.Record, err = evidence.CertifiedOf(match)
+		} else if run := v.Run(id); run != nil {
+			certificate.Record, err = evidence.CertifiedOf(run)
 		} else {
 			err = pb.Code_NOT_FOUND.Errorf("there is no match or run %d", id)
 		}
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return evidence.Certificate{}, err
 	}
-	evidence, err := s.evidence(r.Context(), version, 0, remote.PathOf(certificate.Record))
+	proved, err := s.prove(r.Context(), version, 0, evidence.PathOf(certificate.Record))
 	if err != nil {
-		return nil, err
+		return evidence.Certificate{}, err
 	}
 	if !s.Handovers.Whole() {
-		return nil, pb.Code_NOT_FOUND.Errorf("this node lacks the changes of validators from before its block %d, which a certificate needs: ask a node that has been there from the start", s.Comet.BlockStore.Base())
+		return evidence.Certificate{}, pb.Code_NOT_FOUND.Errorf("this node lacks the changes of validators from before its block %d, which a certificate needs: ask a node that has been there from the start", s.Comet.BlockStore.Base())
 	}
-	certificate.Value, certificate.Proof = evidence.Rows[0].Value, evidence.Rows[0].Proof
-	certificate.Header, certificate.Handovers = evidence.Header, evidence.Handovers
+	certificate.Value, certificate.Proof = proved.Rows[0].Value, proved.Rows[0].Proof
+	certificate.Header, certificate.Handovers = proved.Header, proved.Handovers
 	return certificate, nil
 }
 
-func (s *Server) handovers(r *http.Request) (any, error) {
+func (s *Server) handovers(r *route.Request) (row.Page[[]byte], error) {
 	if err := s.Handovers.CatchUp(r.Context(), s.chain(), s.height()); err != nil {
-		return nil, err
+		return row.Page[[]byte]{}, err
 	}
 	return row.Page[[]byte]{Rows: s.Handovers.Between(0, math.MaxInt64)}, nil
 }
 
-func (s *Server) header(r *http.Request) (any, error) {
-	height, err := number("the height", r.PathValue("height"))
-	if err != nil {
-		return nil, err
-	}
-	if height > s.height() || s.Comet.BlockStore.LoadBlockMeta(height) == nil {
-		return nil, s.notHeld(height)
+func (s *Server) header(r *route.Request) (evidence.Header, error) {
+	height := int64(r.Number("height"))
+	if !s.holds(height) {
+		return evidence.Header{}, s.notHeld(height)
 	}
 	header, err := s.chain().Header(height)
-	return map[string][]byte{"header": header}, err
+	if err != nil {
+		return evidence.Header{}, s.missing(height, err)
+	}
+	return evidence.Header{Header: header}, nil
 }
 
 // history answers with the blocks from a height on, or none if that one is not held.
-func (s *Server) history(r *http.Request) (any, error) {
-	from, err := number("from", r.FormValue("from"))
-	if err != nil {
-		return nil, err
-	}
-	history, size := remote.History{Blocks: []remote.SignedBlock{}}, 0
+func (s *Server) history(r *route.Request) (evidence.History, error) {
+	from := int64(r.Number("from"))
+	history, size := evidence.History{Blocks: []evidence.SignedBlock{}}, 0
 	for height := max(from, 1); height <= s.height() && len(history.Blocks) < maxHistoryBlocks && size < maxHistoryBytes; height++ {
 		block, commit := s.encodedBlock(height), s.chain().Commit(height)
 		if block == nil || commit == nil {
+			if s.holds(height) {
+				return history, s.missing(height, nil)
+			}
 			break
 		}
 		signatures, err := commit.ToProto().Marshal()
 		if err != nil {
-			return nil, err
+			return evidence.History{}, err
 		}
-		history.Blocks, size = append(history.Blocks, remote.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
+		history.Blocks, size = append(history.Blocks, evidence.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
 	}
 	history.Oldest = s.Comet.BlockStore.Base()
 	return history, nil

@@ -15,14 +15,14 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
-// guardSockets holds every WebSocket, CometBFT's too, to the setting for origins.
-// Browsers do that themselves only for plain requests.
+// guardSockets refuses a WebSocket, CometBFT's too, from a site that http.origins does
+// not list. Browsers enforce that list for plain requests, but not for WebSockets.
 func (s *Server) guardSockets(next http.Handler, allowed func(*http.Request) bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if origin := r.Header.Get("Origin"); origin != "" && websocket.IsWebSocketUpgrade(r) {
 			from, err := url.Parse(origin)
 			if own := err == nil && strings.EqualFold(from.Host, r.Host); !own && (len(s.Origins) == 0 || !allowed(r)) {
-				wire.Write(w, http.StatusForbidden, pb.Code_BAD_REQUEST.Errorf("pages of %.100q may not connect: add it to http.origins in the node's config.toml", origin))
+				_ = wire.Write(w, http.StatusForbidden, pb.Code_BAD_REQUEST.Errorf("pages of %.100q may not connect: add it to http.origins in the node's config.toml", origin))
 				return
 			}
 		}
@@ -32,18 +32,17 @@ func (s *Server) guardSockets(next http.Handler, allowed func(*http.Request) boo
 
 // streamOverSocket is for browsers, which allow a host only six plain connections
 // among all their tabs.
-func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) {
+func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) error {
 	// The HTTP server does not wait for a connection that it has handed over.
 	s.sockets.Add(1)
 	defer s.sockets.Done()
-	web.Upgrade(w, r, func(socket web.Socket) error {
+	return web.Upgrade(w, r, s.Logger, func(socket web.Socket) error {
 		ctx, gone := context.WithCancel(r.Context())
 		defer gone()
 		go func() {
 			socket.Drain()
 			gone()
 		}()
-		_ = s.follow(ctx, topic, sent, func(update row.Update) error { return socket.Send(update) })
-		return nil
+		return s.follow(ctx, topic, sent, func(update row.Update) error { return socket.Send(update) })
 	})
 }

@@ -1,17 +1,18 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/route"
+	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -21,39 +22,71 @@ import (
 // heartbeat is the longest silence of a stream, so that both ends notice a dead one.
 const heartbeat = 15 * time.Second
 
-// stream sends the events of one topic as server-sent events. It reads them block
-// by block from what is committed, so a slow or returning watcher misses nothing.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
+func (s *Server) streamRoute() route.Route {
+	return route.Route{
+		Pattern: "GET /v1/stream", ID: "stream", Summary: "Follow events as server-sent events, or over a WebSocket",
+		Details: "Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows " +
+			"15 seconds of silence. At most one of account, match and lobby may be given. The setting http.max_streams bounds the " +
+			"connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent " +
+			"events is in the field `refusal` and not in `data`.",
+		Params: []route.Param{
+			route.Text("account", "Only this account's events."),
+			route.Number("match", "Only those of this challenge or match."),
+			route.Text("lobby", "With any value, only open challenges and the start and end of matches."),
+			route.Number("from", "The first block. By default the next."),
+			{Name: "Last-Event-ID", Header: true, Type: "integer", Doc: "The last block that was received."},
+		},
+		Media: "text/event-stream", Socket: true, Mentions: []any{row.Update{}},
+		Serve: s.stream,
+	}
+}
+
+// stream sends the events of one topic. It reads them block by block from what is
+// committed, so a slow or returning watcher misses nothing.
+func (s *Server) stream(w http.ResponseWriter, r *route.Request) error {
 	topic, sent, err := s.readStreamRequest(r)
 	if err != nil {
-		wire.Refuse(w, err)
-		return
+		return err
 	}
 	defer s.streams.Add(-1)
 	if s.streams.Add(1) > int64(s.MaxStreams) {
-		wire.Refuse(w, pb.Code_BUSY.Errorf("this node serves %d streams, which is its limit", s.MaxStreams))
-		return
+		return pb.Code_BUSY.Errorf("this node serves %d streams, which is its limit", s.MaxStreams)
 	}
-	if websocket.IsWebSocketUpgrade(r) {
-		s.streamOverSocket(w, r, topic, sent)
-		return
+	if websocket.IsWebSocketUpgrade(r.Request) {
+		return s.streamOverSocket(w, r.Request, topic, sent)
 	}
+	s.streamAsEvents(w, r.Request, topic, sent)
+	return nil
+}
+
+// streamAsEvents sends server-sent events.
+func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
 	connection := http.NewResponseController(w)
 	_ = connection.SetReadDeadline(time.Time{})
-	_ = s.follow(r.Context(), topic, sent, func(update row.Update) error {
-		data, _ := json.Marshal(update)
+	send := func(field string, message any) error {
+		data, _ := json.Marshal(message) // Texts and numbers always encode.
 		_ = connection.SetWriteDeadline(time.Now().Add(writeTimeout))
-		if _, err := fmt.Fprintf(w, "id: %d\ndata: %s\n\n", update.Height, data); err != nil {
-			return err
+		if _, err := fmt.Fprintf(w, "%s: %s\n\n", field, data); err != nil || connection.Flush() != nil {
+			return web.ErrGone
 		}
-		return connection.Flush()
+		return nil
+	}
+	err := wire.Catch(func() error {
+		return s.follow(r.Context(), topic, sent, func(update row.Update) error {
+			return send(fmt.Sprintf("id: %d\ndata", update.Height), update)
+		})
 	})
+	if !errors.Is(err, web.ErrGone) {
+		// A reader that does not know this field skips it. As data, it would pass for an update at height 0.
+		_ = send("refusal", wire.Refusal(s.Logger, r.URL.Path, err))
+	}
 }
 
-// follow sends an empty update, and then those of the blocks after sent.
+// follow sends an empty update, and then those of the blocks after sent, until it fails.
+// The error is web.ErrGone if the watcher has left or the node stops.
 func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send func(row.Update) error) error {
 	silence := time.NewTimer(heartbeat)
 	defer silence.Stop()
@@ -62,7 +95,10 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 		return send(row.Update{Height: sent, Events: append([]*pb.Event{}, events...)})
 	}
 	for err := tell(nil); ; {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if ctx.Err() != nil {
+			return web.ErrGone
+		}
+		if err != nil {
 			return err
 		}
 		next := s.feed.Next()
@@ -85,14 +121,12 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 }
 
 // readStreamRequest returns the topic, and the last height that the watcher has.
-func (s *Server) readStreamRequest(r *http.Request) (topic feed.Topic, sent int64, err error) {
-	id, idErr := number("match", r.FormValue("match"))
-	from, fromErr := number("from", r.FormValue("from"))
-	last, lastErr := number("Last-Event-ID", r.Header.Get("Last-Event-ID"))
-	if err := cmp.Or(idErr, fromErr, lastErr); err != nil {
-		return topic, 0, err
+func (s *Server) readStreamRequest(r *route.Request) (topic feed.Topic, sent int64, err error) {
+	from, last := int64(r.Number("from")), int64(r.Number("Last-Event-ID"))
+	topic = feed.Topic{Account: r.Text("account"), ID: r.Number("match"), Lobby: r.All("lobby") != nil}
+	if r.Err() != nil {
+		return topic, 0, r.Err()
 	}
-	topic = feed.Topic{Account: strings.ToLower(r.FormValue("account")), ID: uint64(id), Lobby: r.Form.Has("lobby")}
 	if topic != (feed.Topic{Account: topic.Account}) && topic != (feed.Topic{ID: topic.ID}) && topic != (feed.Topic{Lobby: true}) {
 		return topic, 0, pb.Code_BAD_REQUEST.Errorf("a stream follows one of account, match and lobby")
 	}

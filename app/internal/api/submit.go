@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"reflect"
 	"sync"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -24,14 +26,34 @@ const (
 	commitTimeout = 10 * time.Second
 )
 
+// txs is the body of a submission.
+type txs struct {
+	// Txs are each an encoded arcade.v1.Tx.
+	Txs [][]byte `json:"txs"`
+}
+
+// results holds a receipt for each transaction, in order.
+type results struct {
+	Results []row.Receipt `json:"results"`
+}
+
+func (s *Server) submitRoute() route.Route {
+	return route.JSON(s.submit, route.Route{
+		Pattern: "POST /v1/txs", ID: "sendTxs", Summary: "Send signed transactions, and wait until their outcome is final",
+		Details: "Up to 1,000 transactions and 4 MiB. The refusal of one is in its receipt. After ten seconds a receipt has the code 104 " +
+			"(OUTCOME_UNKNOWN): send the same bytes again, which cannot act twice.",
+		Body: reflect.TypeFor[txs](),
+	})
+}
+
 // submit takes transactions and answers, for each in order, once its outcome is final.
-func (s *Server) submit(r *http.Request) (any, error) {
-	raws, err := readTxs(r)
+func (s *Server) submit(r *route.Request) (results, error) {
+	raws, err := readTxs(r.Request)
 	if err != nil {
-		return nil, err
+		return results{}, err
 	}
 	if s.Comet.MempoolReactor.WaitSync() {
-		return nil, pb.Code_BUSY.Errorf("this node is catching up with the chain, or has no peer yet")
+		return results{}, pb.Code_BUSY.Errorf("this node is catching up with the chain, or has no peer yet: %s", s.Status().Detail)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
 	defer cancel()
@@ -57,7 +79,7 @@ func (s *Server) submit(r *http.Request) (any, error) {
 			receipts[i].Code, receipts[i].Error = pb.Code_OUTCOME_UNKNOWN, "the transaction is committed, but the block that settles its time is not"
 		}
 	}
-	return map[string]any{"results": receipts}, nil
+	return results{receipts}, nil
 }
 
 func readTxs(r *http.Request) ([][]byte, error) {
@@ -65,7 +87,7 @@ func readTxs(r *http.Request) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var request struct{ Txs [][]byte }
+	var request txs
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&request) != nil || len(request.Txs) == 0 || decoder.More() {

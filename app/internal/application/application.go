@@ -78,7 +78,7 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 	}
 	a := &App{
 		options: options, machine: machine.New(games), store: db, feed: feed.New(),
-		queries: query.Handler(db, games, options.Now), checked: newTxCache(), limiter: newLimiter(options.Rates),
+		queries: query.Handler(db, games, options.Now, options.Logger), checked: newTxCache(), limiter: newLimiter(options.Rates),
 	}
 	if db.Latest() != nil {
 		if err := a.Read(func(v machine.View, _ int64) error { return a.machine.Supports(v.Params) }); err != nil {

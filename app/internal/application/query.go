@@ -26,9 +26,13 @@ func (a *App) Query(ctx context.Context, request *abci.RequestQuery) (*abci.Resp
 	if strings.HasPrefix(request.Path, "/row/") {
 		answer = a.queryRow
 	}
-	response, err := answer(ctx, request)
+	var response *abci.ResponseQuery
+	err := wire.Catch(func() (err error) {
+		response, err = answer(ctx, request)
+		return err
+	})
 	if err != nil {
-		refusal := wire.Refusal(err)
+		refusal := wire.Refusal(a.options.Logger, "abci_query "+request.Path, err)
 		return &abci.ResponseQuery{Code: uint32(refusal.Code), Log: refusal.Message}, nil
 	}
 	return response, nil

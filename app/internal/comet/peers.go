@@ -11,7 +11,7 @@ import (
 	"github.com/cometbft/cometbft/p2p"
 	cmttypes "github.com/cometbft/cometbft/types"
 
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 )
 
 const (
@@ -48,8 +48,8 @@ func (n *Node) KeepPeer(ctx context.Context, peer string) {
 		}
 		// The pause is random, because two nodes that dial each other at the same moment
 		// drop both connections.
-		wait := min(max(time.Since(lastSeen)/4, minRedial), maxRedial)
-		if !remote.Pause(ctx, wait+rand.N(wait)) {
+		pause := min(max(time.Since(lastSeen)/4, minRedial), maxRedial)
+		if !wait.For(ctx, pause+rand.N(pause)) {
 			return
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
 	cmttypes "github.com/cometbft/cometbft/types"
 
-	"github.com/arcade/arcade/app/internal/remote"
+	"github.com/arcade/arcade/app/internal/wait"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -25,7 +25,7 @@ const (
 // makes no block until most validators hold a transaction.
 func (n *Node) resendWaiting(ctx context.Context) error {
 	var waited map[cmttypes.TxKey]bool
-	for remote.Pause(ctx, resendAfter) {
+	for wait.For(ctx, resendAfter) {
 		waiting, room := map[cmttypes.TxKey]bool{}, maxResentBytes
 		for _, tx := range n.Mempool().ReapMaxTxs(maxResent) {
 			if room -= len(tx); room < 0 {

@@ -49,7 +49,7 @@ func (b *Block) Events(topic Topic) []*pb.Event {
 	return b.byTopic[topic]
 }
 
-// ToABCI puts events in the engine's form.
+// ToABCI puts events in CometBFT's form.
 func ToABCI(events []*pb.Event) []abci.Event {
 	converted := make([]abci.Event, len(events))
 	for i, e := range events {

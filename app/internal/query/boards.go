@@ -3,39 +3,50 @@ package query
 import (
 	"strings"
 
+	"github.com/arcade/arcade/app/internal/route"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
 
+var boardRoutes = []endpoint{
+	declare(board, route.Route{
+		Pattern: "GET /v1/boards/{game}", ID: "getBoard", Summary: "The position that a list of moves leads to",
+		Params: []route.Param{
+			modeParam,
+			route.Number("rules", "The version of the rules. By default the newest that is enabled."),
+			route.Text("moves", "With spaces between."),
+		},
+	}),
+}
+
 // position is what a list of moves leads to.
 type position struct {
 	// Moves are in the spelling that a log keeps.
-	Moves []string `json:"moves"`
-	// Winner is "none", "first", "second" or "draw".
-	Winner string    `json:"winner"`
+	Moves  []string  `json:"moves"`
+	Winner string    `json:"winner" enum:"none,first,second,draw"`
 	Reason string    `json:"reason"`
 	View   game.View `json:"view"`
 }
 
 // board plays a list of moves and stores nothing. No game outlasts game.MaxMoves,
 // which bounds the work.
-func board(q *request) (any, error) {
-	g, err := q.game(q.text("game"))
+func board(q *request) (position, error) {
+	g, err := q.game(q.Text("game"))
 	if err != nil {
-		return nil, err
+		return position{}, err
 	}
-	if rules := q.number("rules"); rules != 0 {
+	if rules := q.Number("rules"); rules != 0 {
 		if g, err = q.known.Version(g.Name, uint32(min(rules, 1<<32-1))); err != nil {
-			return nil, pb.Code_UNKNOWN_GAME.Errorf("%s", err)
+			return position{}, pb.Code_UNKNOWN_GAME.Errorf("%s", err)
 		}
 	}
-	boardMode, err := g.Board(q.text("mode"))
+	boardMode, err := g.Board(q.Text("mode"))
 	if err != nil {
-		return nil, pb.Code_UNKNOWN_MODE.Errorf("%.200s", err)
+		return position{}, pb.Code_UNKNOWN_MODE.Errorf("%.200s", err)
 	}
-	played, err := boardMode.Replay(strings.Fields(q.values.Get("moves")))
+	played, err := boardMode.Replay(strings.Fields(q.Exact("moves")))
 	if err != nil {
-		return nil, pb.Code_ILLEGAL_MOVE.Errorf("%.200s", err)
+		return position{}, pb.Code_ILLEGAL_MOVE.Errorf("%.200s", err)
 	}
 	return position{append([]string{}, played.Moves()...), played.Outcome.String(), played.Reason, played.View()}, nil
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"reflect"
 	"strconv"
 	"strings"
 
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -17,26 +19,70 @@ import (
 
 const maxTableRequestBytes = 8 << 10
 
-// tableFields ends with three that EOS clients may send and that mean nothing here.
-var tableFields = []string{
-	"code", "scope", "table", "json", "lower_bound", "upper_bound", "index_position", "key_type", "limit", "reverse", "show_payer",
-	"table_key", "encode_type", "time_limit_ms",
+var eosRoutes = []endpoint{
+	declare(tableRows, route.Route{
+		Pattern: "POST /v1/chain/get_table_rows", ID: "getTableRows", Summary: "Read a table as from an EOS node",
+		Details: "The body may have any content type. Numbers and booleans may be quoted, and a field may be empty or null.",
+		Body:    reflect.TypeFor[tableRequest](), Mentions: []any{row.Game{}, row.Match{}, paidRow{}},
+	}),
+}
+
+// tableRequest selects rows of a table.
+type tableRequest struct {
+	// Code is a game, or an account with a contract.
+	Code string `json:"code"`
+	// Scope is the host, or with index 2 the challenger.
+	Scope string `json:"scope"`
+	Table string `json:"table" enum:"games,matches"`
+	// If JSON is false, rows of games are packed, in hexadecimal.
+	JSON bool `json:"json,omitempty"`
+	// Lower is inclusive: a name, its decimal uint64 form, or NAME/ID.
+	Lower string `json:"lower_bound,omitempty"`
+	// Upper is inclusive, in the same forms.
+	Upper string `json:"upper_bound,omitempty"`
+	Index any    `json:"index_position,omitempty" anyOf:"string,integer"`
+	// If KeyType is "name", next_key is a decimal uint64 where it can be.
+	KeyType   string `json:"key_type,omitempty"`
+	Limit     int    `json:"limit,omitempty"`
+	Reverse   bool   `json:"reverse,omitempty"`
+	ShowPayer bool   `json:"show_payer,omitempty"`
+}
+
+// tableFields are those of tableRequest, and three that EOS clients send and that mean nothing here.
+var tableFields = func() (names []string) {
+	for field := range reflect.TypeFor[tableRequest]().Fields() {
+		names = append(names, strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"))
+	}
+	return append(names, "table_key", "encode_type", "time_limit_ms")
+}()
+
+// tablePage is a part of a table, with its rows in the form that was asked for.
+type tablePage struct {
+	Rows    []any  `json:"rows" anyOf:"Game,Match,PaidRow,string"`
+	More    bool   `json:"more"`
+	NextKey string `json:"next_key"`
+}
+
+// paidRow is a row under show_payer. Nobody pays here, so the host stands in.
+type paidRow struct {
+	Data  any    `json:"data" anyOf:"Game,Match,string"`
+	Payer string `json:"payer"`
 }
 
 // tableRows answers get_table_rows as an EOS node does.
-func tableRows(q *request) (any, error) {
+func tableRows(q *request) (tablePage, error) {
 	if err := q.readTableRequest(); err != nil {
-		return nil, err
+		return tablePage{}, err
 	}
-	selection, err := q.tablePage()
+	selection, err := q.selection()
 	if err != nil {
-		return nil, err
+		return tablePage{}, err
 	}
 	limit := selection.Limit
 	selection.Limit++
 	stored := q.Matches(selection)
 
-	packed := q.text("json") != "" && !q.flag("json")
+	packed := q.Text("json") != "" && !q.Flag("json")
 	readable := func(m *pb.Match) (data any) {
 		switch {
 		case packed:
@@ -46,12 +92,12 @@ func tableRows(q *request) (any, error) {
 		default:
 			data = q.matchRow(m)
 		}
-		if q.flag("show_payer") {
-			return map[string]any{"data": data, "payer": m.Host}
+		if q.Flag("show_payer") {
+			return paidRow{data, m.Host}
 		}
 		return data
 	}
-	return page(stored, limit, readable, func(next *pb.Match) string {
+	return tablePage(page(stored, limit, readable, func(next *pb.Match) string {
 		opponent := next.Opponent(selection.Scope)
 		if next.Id != 0 || selection.Reverse && !selection.PlainOnly {
 			// The name alone could bring back rows of this opponent that were shown.
@@ -59,17 +105,17 @@ func tableRows(q *request) (any, error) {
 				return opponent + "/" + strconv.FormatUint(next.Id, 10)
 			}
 		}
-		if number, ok := nameToNumber(opponent); ok && q.text("key_type") == "name" {
+		if number, ok := nameToNumber(opponent); ok && q.Text("key_type") == "name" {
 			return strconv.FormatUint(number, 10)
 		}
 		return opponent
-	}), nil
+	})), nil
 }
 
 // readTableRequest turns the body's fields into parameters. Clients send numbers
 // and booleans bare or quoted, and leave a field out, empty or null.
 func (q *request) readTableRequest() error {
-	body, err := wire.ReadBody(q.http, maxTableRequestBytes)
+	body, err := wire.ReadBody(q.Request.Request, maxTableRequestBytes)
 	if err != nil {
 		return err
 	}
@@ -82,19 +128,19 @@ func (q *request) readTableRequest() error {
 		if json.Unmarshal(value, &text) != nil {
 			text = string(value)
 		}
-		q.values.Set(name, text)
+		q.Set(name, text)
 	}
-	for _, name := range tableFields[:3] {
-		if q.text(name) == "" {
+	for _, name := range []string{"code", "scope", "table"} {
+		if q.Text(name) == "" {
 			return pb.Code_BAD_REQUEST.Errorf("the field %q is missing", name)
 		}
 	}
 	return nil
 }
 
-func (q *request) tablePage() (machine.Page, error) {
-	g, err := q.game(q.text("code"))
-	if contract, missing := q.Account(q.text("code")); err != nil && missing == nil {
+func (q *request) selection() (machine.Page, error) {
+	g, err := q.game(q.Text("code"))
+	if contract, missing := q.Account(q.Text("code")); err != nil && missing == nil {
 		if contract.Contract == "" {
 			return machine.Page{}, pb.Code_UNKNOWN_GAME.Errorf("the account %s has no contract: set one, or name a game", contract.Name)
 		}
@@ -104,13 +150,13 @@ func (q *request) tablePage() (machine.Page, error) {
 		return machine.Page{}, err
 	}
 	selection := machine.Page{
-		Game: g.Name, Scope: readName(q.text("scope")), PlainOnly: q.text("table") == "games",
-		Lower: q.bound("lower_bound"), Upper: q.bound("upper_bound"), Reverse: q.flag("reverse"), Limit: MaxRows,
+		Game: g.Name, Scope: readName(q.Text("scope")), PlainOnly: q.Text("table") == "games",
+		Lower: q.bound("lower_bound"), Upper: q.bound("upper_bound"), Reverse: q.Flag("reverse"), Limit: MaxRows,
 	}
-	if table := q.text("table"); table != "games" && table != "matches" {
+	if table := q.Text("table"); table != "games" && table != "matches" {
 		return selection, pb.Code_NOT_FOUND.Errorf("unknown table %.40q%s", table, suggest.Hint(table, []string{"games", "matches"}))
 	}
-	switch position := q.text("index_position"); position {
+	switch position := q.Text("index_position"); position {
 	case "", "0", "1", "primary", "first":
 	case "2", "secondary", "second":
 		selection.ByChallenger = true
@@ -118,7 +164,7 @@ func (q *request) tablePage() (machine.Page, error) {
 		return selection, pb.Code_BAD_REQUEST.Errorf("the index is 1 (by host) or 2 (by challenger), not %.40q", position)
 	}
 	// EOS reads -1 as the largest number, and people use it to mean all.
-	if limit := q.text("limit"); limit == "0" {
+	if limit := q.Text("limit"); limit == "0" {
 		selection.Limit = 0
 	} else if limit != "-1" {
 		selection.Limit = q.limit()
@@ -128,10 +174,10 @@ func (q *request) tablePage() (machine.Page, error) {
 
 // bound reads a name, or a name and a match's ID as "bob/12".
 func (q *request) bound(field string) machine.Bound {
-	name, idText, hasID := strings.Cut(q.text(field), "/")
+	name, idText, hasID := strings.Cut(q.Text(field), "/")
 	id, err := strconv.ParseUint(cmp.Or(idText, "0"), 10, 64)
 	if err != nil {
-		q.reject(pb.Code_BAD_REQUEST.Errorf("%s is a name, or a name and an ID as bob/12, not %.60q", field, q.text(field)))
+		q.Reject(pb.Code_BAD_REQUEST.Errorf("%s is a name, or a name and an ID as bob/12, not %.60q", field, q.Text(field)))
 	}
 	return machine.Bound{Opponent: readName(name), ID: id, HasID: hasID}
 }
@@ -142,7 +188,7 @@ func (q *request) pack(g row.Game, plain bool) string {
 	for _, name := range []string{g.Challenger, g.Host, g.Turn, g.Winner} {
 		number, ok := nameToNumber(name)
 		if !ok || !plain {
-			q.reject(pb.Code_BAD_REQUEST.Errorf(`only rows of the table games with EOS names can be packed: ask with "json": true`))
+			q.Reject(pb.Code_BAD_REQUEST.Errorf(`only rows of the table games with EOS names can be packed: ask with "json": true`))
 		}
 		data = binary.LittleEndian.AppendUint64(data, number)
 	}

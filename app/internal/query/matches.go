@@ -5,11 +5,51 @@ import (
 	"slices"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
-// What strangers can put in a player's lists is cut short, so that it hides nothing.
+var viewParam = route.Flag("view", "Add the picture of the board.")
+
+var matchRoutes = []endpoint{
+	declare(match, route.Route{
+		Pattern: "GET /v1/matches/{id}", ID: "getMatch", Summary: "A match that began with a challenge",
+		Params: []route.Param{route.ID, viewParam},
+	}),
+	declare(pair, route.Route{
+		Pattern: "GET /v1/pairs/{game}/{name}/{opponent}", ID: "getPair", Summary: "The plain games and matches of two players",
+		Details: "Only plain games get a view.",
+		Params:  []route.Param{viewParam},
+	}),
+	declare(running, route.Route{
+		Pattern: "GET /v1/matches", ID: "listMatches", Summary: "Running matches, newest first",
+		Params: []route.Param{route.Text("player", ""), route.Before, route.Limit},
+	}),
+	declare(records, route.Route{
+		Pattern: "GET /v1/records", ID: "listRecords", Summary: "Matches that have ended, latest first",
+		Params: []route.Param{
+			route.Text("player", ""), route.Text("opponent", "Needs player and game."), route.Text("game", "Needs player and opponent."),
+			route.Before, route.Limit,
+		},
+	}),
+	declare(inbox, route.Route{Pattern: "GET /v1/accounts/{name}/inbox", ID: "getInbox", Summary: "A player's running matches, plain games and challenges"}),
+	declare(challenges, route.Route{
+		Pattern: "GET /v1/challenges", ID: "listChallenges", Summary: "Challenges that stand",
+		Params: []route.Param{
+			route.Text("to", "Their receiver. Without it, those that anyone may accept."),
+			route.Text("from", "Their sender."),
+			route.Text("start", "The next_key of the page before."),
+		},
+	}),
+	declare(challenge, route.Route{
+		Pattern: "GET /v1/challenges/{id}", ID: "getChallenge", Summary: "A challenge, while it stands",
+		Params: []route.Param{route.ID},
+	}),
+}
+
+// Anyone can invite or challenge a player. Those lists are cut short, so that a flood
+// of them cannot crowd out the player's own games.
 const (
 	maxInvitedGames = 100
 	maxSenders      = 100
@@ -28,10 +68,10 @@ func (q *request) matchRow(m *pb.Match) row.Match {
 // viewedRow adds the view if it was asked for. Drawing is costly, so lists do not offer it.
 func (q *request) viewedRow(m *pb.Match) row.Match {
 	readable := q.matchRow(m)
-	if q.flag("view") {
+	if q.Flag("view") {
 		board, err := readable.Replay(q.known)
 		if err != nil {
-			q.reject(err)
+			q.Reject(err)
 			return readable
 		}
 		readable.View = new(board.View())
@@ -39,17 +79,17 @@ func (q *request) viewedRow(m *pb.Match) row.Match {
 	return readable
 }
 
-func match(q *request) (any, error) {
-	if m := q.Match(q.number("id")); m != nil {
+func match(q *request) (row.Match, error) {
+	if m := q.Match(q.Number("id")); m != nil {
 		return q.viewedRow(m), nil
 	}
-	return nil, pb.Code_NO_GAME.Errorf("game doesn't exist: there is no match %d", q.number("id"))
+	return row.Match{}, pb.Code_NO_GAME.Errorf("game doesn't exist: there is no match %d", q.Number("id"))
 }
 
-func pair(q *request) (any, error) {
-	g, err := q.game(q.text("game"))
+func pair(q *request) (row.Page[row.Match], error) {
+	g, err := q.game(q.Text("game"))
 	if err != nil {
-		return nil, err
+		return row.Page[row.Match]{}, err
 	}
 	readable := func(m *pb.Match) row.Match {
 		if m.Id == 0 {
@@ -60,33 +100,33 @@ func pair(q *request) (any, error) {
 	return row.Page[row.Match]{Rows: convert(q.Between(g.Name, q.player("name"), q.player("opponent")), readable)}, nil
 }
 
-func running(q *request) (any, error) {
-	stored := q.Running(q.player("player"), q.number("before"), q.limit()+1)
+func running(q *request) (row.Page[row.Match], error) {
+	stored := q.Running(q.player("player"), q.Number("before"), q.limit()+1)
 	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Id) }), nil
 }
 
-func records(q *request) (any, error) {
+func records(q *request) (row.Page[row.Match], error) {
 	player, opponent := q.player("player"), q.player("opponent")
 	var stored []*pb.Match
 	switch {
-	case opponent == "" && q.text("game") == "":
-		stored = q.Records(player, q.number("before"), q.limit()+1)
-	case player == "" || opponent == "" || q.text("game") == "":
-		return nil, pb.Code_BAD_REQUEST.Errorf("give a player alone, or a player, an opponent and a game")
+	case opponent == "" && q.Text("game") == "":
+		stored = q.Records(player, q.Number("before"), q.limit()+1)
+	case player == "" || opponent == "" || q.Text("game") == "":
+		return row.Page[row.Match]{}, pb.Code_BAD_REQUEST.Errorf("give a player alone, or a player, an opponent and a game")
 	default:
-		g, err := q.game(q.text("game"))
+		g, err := q.game(q.Text("game"))
 		if err != nil {
-			return nil, err
+			return row.Page[row.Match]{}, err
 		}
-		stored = q.RecordsBetween(g.Name, player, opponent, q.number("before"), q.limit()+1)
+		stored = q.RecordsBetween(g.Name, player, opponent, q.Number("before"), q.limit()+1)
 	}
 	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Revision) }), nil
 }
 
-func inbox(q *request) (any, error) {
+func inbox(q *request) (row.Inbox, error) {
 	player := q.player("name")
 	if player == "" {
-		return nil, pb.Code_BAD_REQUEST.Errorf("the account's name is empty")
+		return row.Inbox{}, pb.Code_BAD_REQUEST.Errorf("the account's name is empty")
 	}
 	hosted, invited := q.PlainGames(player, maxInvitedGames)
 	return row.Inbox{
@@ -97,10 +137,10 @@ func inbox(q *request) (any, error) {
 }
 
 // challenges lists those to one account or, as the lobby, those to anyone.
-func challenges(q *request) (any, error) {
+func challenges(q *request) (row.Page[row.Challenge], error) {
 	to, from := q.player("to"), q.player("from")
 	if from == "" {
-		return q.received(to, q.text("start")), nil
+		return q.received(to, q.Text("start")), nil
 	}
 	sent := slices.DeleteFunc(q.Sent(from), func(c *pb.Challenge) bool { return c.Invite.To != to })
 	return row.Page[row.Challenge]{Rows: convert(sent, row.ChallengeOf)}, nil
@@ -111,9 +151,9 @@ func (q *request) received(to, start string) row.Page[row.Challenge] {
 	return row.Page[row.Challenge]{Rows: convert(stored, row.ChallengeOf), More: next != "", NextKey: next}
 }
 
-func challenge(q *request) (any, error) {
-	if c := q.Challenge(q.number("id")); c != nil {
+func challenge(q *request) (row.Challenge, error) {
+	if c := q.Challenge(q.Number("id")); c != nil {
 		return row.ChallengeOf(c), nil
 	}
-	return nil, pb.Code_NO_CHALLENGE.Errorf("there is no challenge %d: it may have been answered or withdrawn, or have expired", q.number("id"))
+	return row.Challenge{}, pb.Code_NO_CHALLENGE.Errorf("there is no challenge %d: it may have been answered or withdrawn, or have expired", q.Number("id"))
 }

@@ -4,20 +4,22 @@ package query
 
 import (
 	"cmp"
-	"maps"
+	"log/slog"
 	"net/http"
-	"net/url"
+	"reflect"
+	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
+	"github.com/arcade/arcade/x/state"
 )
 
 const (
@@ -29,54 +31,45 @@ const (
 // ErrNoState is the answer of a node that has yet to receive its first state.
 var ErrNoState = pb.Code_BUSY.Errorf("this node has no state yet: it is still syncing")
 
-var routes = map[string]func(*request) (any, error){
-	"GET /v1/info":                              info,
-	"GET /v1/games":                             games,
-	"GET /v1/boards/{game}":                     board,
-	"GET /v1/row/{path...}":                     proof,
-	"GET /v1/accounts":                          accounts,
-	"GET /v1/accounts/{name}":                   account,
-	"GET /v1/accounts/{name}/inbox":             inbox,
-	"GET /v1/accounts/{name}/runs":              runs,
-	"GET /v1/accounts/{name}/standings":         standings,
-	"GET /v1/accounts/{name}/versus/{opponent}": versus,
-	"GET /v1/pairs/{game}/{name}/{opponent}":    pair,
-	"GET /v1/matches":                           running,
-	"GET /v1/matches/{id}":                      match,
-	"GET /v1/records":                           records,
-	"GET /v1/challenges":                        challenges,
-	"GET /v1/challenges/{id}":                   challenge,
-	"GET /v1/tickets/{name}/{game}":             ticket,
-	"GET /v1/runs/{id}":                         run,
-	"GET /v1/scores/{game}":                     scores,
-	"GET /v1/ratings/{game}":                    ratings,
-	"GET /v1/validators":                        validators,
-	"GET /v1/proposals":                         proposals,
-	"GET /v1/proposals/{id}":                    proposal,
-	"POST /v1/chain/get_table_rows":             tableRows,
+// endpoints are the routes that need only the state. Each is declared beside its handler.
+var endpoints = slices.Concat(chainRoutes, boardRoutes, matchRoutes, rankRoutes, eosRoutes)
+
+var (
+	heightParam = route.Number("height", "Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read.")
+	modeParam   = route.Text("mode", "The game's first mode by default.")
+)
+
+// endpoint is a route whose handler is not yet bound to a store.
+type endpoint struct {
+	route.Route
+	answer func(*request) (any, error)
 }
 
-// Patterns lists the routes, as http.ServeMux writes them.
-func Patterns() []string { return slices.Sorted(maps.Keys(routes)) }
+// declare makes a route of a handler. Its result is the answer, and every such route takes a height.
+func declare[T any](answer func(*request) (T, error), r route.Route) endpoint {
+	r.Answer, r.Params = reflect.TypeFor[T](), append(r.Params, heightParam)
+	return endpoint{r, func(q *request) (any, error) { return answer(q) }}
+}
+
+// Routes returns the declarations of the routes that Handler serves.
+func Routes() []route.Route {
+	return convert(endpoints, func(e endpoint) route.Route { return e.Route })
+}
 
 // Handler serves every route that needs only the state.
-func Handler(db *store.Store, known game.Set, now func() time.Time) http.Handler {
+func Handler(db *store.Store, known game.Set, now func() time.Time, logger *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
-	for pattern, route := range routes {
-		refuse := wire.Refuse
-		if strings.Contains(pattern, "/v1/chain/") {
-			refuse = wire.RefuseAsEOS
-		}
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			q := &request{http: r, values: r.URL.Query(), known: known, now: now()}
-			answer, err := q.answer(db, route)
+	for _, e := range endpoints {
+		e.Serve = func(w http.ResponseWriter, r *route.Request) error {
+			q := &request{Request: r, known: known, now: now()}
+			answer, err := q.read(db, e.answer)
 			if err != nil {
-				refuse(w, err)
-				return
+				return err
 			}
 			w.Header().Set(wire.HeightHeader, strconv.FormatInt(q.version.Height(), 10))
-			wire.Write(w, http.StatusOK, answer)
-		})
+			return wire.Write(w, http.StatusOK, answer)
+		}
+		mux.Handle(e.Pattern, e.Handler(logger))
 	}
 	return mux
 }
@@ -96,66 +89,60 @@ func Version(db *store.Store, height int64) (version *store.Version, release fun
 	return version, version.Pin(), nil
 }
 
-// request reads its parameters without a check at each: the first that is wrong
-// is kept, and replaces whatever the route answers.
+// Read is machine.Read for a query. The machine panics on a row that it cannot read,
+// and catches that itself, so this takes the stack for the log as the panic passes.
+func Read(r state.Reader, ask func(machine.View) error) error {
+	var stack []byte
+	err := machine.Read(r, func(v machine.View) error {
+		panicked := true
+		defer func() {
+			if panicked {
+				stack = debug.Stack()
+			}
+		}()
+		err := ask(v)
+		panicked = false
+		return err
+	})
+	if stack != nil {
+		return wire.Fault{Err: err, Stack: stack}
+	}
+	return err
+}
+
+// request is one question: its parameters, and the state that answers it.
 type request struct {
+	*route.Request
 	machine.View
-	http    *http.Request
-	values  url.Values
 	version *store.Version
 	known   game.Set
 	now     time.Time
-	wrong   error
 }
 
-func (q *request) answer(db *store.Store, route func(*request) (any, error)) (answer any, err error) {
+func (q *request) read(db *store.Store, ask func(*request) (any, error)) (answer any, err error) {
 	var release func()
-	if q.version, release, err = Version(db, int64(q.number("height"))); err != nil {
+	if q.version, release, err = Version(db, int64(q.Number("height"))); err != nil {
 		return nil, err
 	}
 	defer release()
-	err = machine.Read(q.version, func(v machine.View) (err error) {
+	err = Read(q.version, func(v machine.View) (err error) {
 		q.View = v
-		answer, err = route(q)
+		answer, err = ask(q)
 		return err
 	})
-	return answer, cmp.Or(q.wrong, err)
+	return answer, cmp.Or(q.Err(), err)
 }
 
-func (q *request) reject(err error) { q.wrong = cmp.Or(q.wrong, err) }
-
-// text returns a part of the path or a parameter, in lower case.
-func (q *request) text(name string) string {
-	return strings.ToLower(strings.TrimSpace(cmp.Or(q.http.PathValue(name), q.values.Get(name))))
-}
-
-func (q *request) number(name string) uint64 {
-	n, err := strconv.ParseUint(cmp.Or(q.text(name), "0"), 10, 63)
-	if err != nil {
-		q.reject(pb.Code_BAD_REQUEST.Errorf("%s is a whole number, not %.40q", name, q.text(name)))
-		return 0
-	}
-	return n
-}
-
-func (q *request) flag(name string) bool {
-	set, err := strconv.ParseBool(cmp.Or(q.text(name), "false"))
-	if err != nil {
-		q.reject(pb.Code_BAD_REQUEST.Errorf("%s is true or false, not %.40q", name, q.text(name)))
-	}
-	return set
-}
-
-func (q *request) limit() int { return int(min(cmp.Or(q.number("limit"), defaultRows), MaxRows)) }
+func (q *request) limit() int { return int(min(cmp.Or(q.Number("limit"), defaultRows), MaxRows)) }
 
 // player returns the name of an account that exists, or "" if none was given.
 func (q *request) player(name string) string {
-	if q.text(name) != "" {
-		if _, err := q.Account(q.text(name)); err != nil {
-			q.reject(err)
+	if q.Text(name) != "" {
+		if _, err := q.Account(q.Text(name)); err != nil {
+			q.Reject(err)
 		}
 	}
-	return q.text(name)
+	return q.Text(name)
 }
 
 // enabled returns the games of the chain, in the rules that new play uses.
@@ -177,13 +164,14 @@ func (q *request) game(typed string) (game.Game, error) {
 	return g, nil
 }
 
-// mode returns the request's game, and its mode as find sees it.
+// mode returns the name of the request's game and its mode, which find looks up among
+// the modes for two players or those for one.
 func mode[M any](q *request, find func(game.Game, string) (*M, error)) (string, *M, error) {
-	g, err := q.game(q.text("game"))
+	g, err := q.game(q.Text("game"))
 	if err != nil {
 		return "", nil, err
 	}
-	found, err := find(g, q.text("mode"))
+	found, err := find(g, q.Text("mode"))
 	if err != nil {
 		return "", nil, pb.Code_UNKNOWN_MODE.Errorf("%.200s", err)
 	}
@@ -198,7 +186,8 @@ func convert[S, R any](stored []S, readable func(S) R) []R {
 	return rows
 }
 
-// page takes one row more than the limit, if there is one, as the sign of more.
+// page makes a page of up to limit rows. Callers read one row more than that: if it
+// exists, there is a next page, and nextKey says where that starts.
 func page[S, R any](stored []S, limit int, readable func(S) R, nextKey func(next S) string) row.Page[R] {
 	if len(stored) <= limit {
 		return row.Page[R]{Rows: convert(stored, readable)}
@@ -206,5 +195,5 @@ func page[S, R any](stored []S, limit int, readable func(S) R, nextKey func(next
 	return row.Page[R]{Rows: convert(stored[:limit], readable), More: true, NextKey: nextKey(stored[limit])}
 }
 
-// before is the parameter that makes a list that runs newest first start at n.
+// before returns the next_key that makes a newest-first list start at n.
 func before(n uint64) string { return strconv.FormatUint(n+1, 10) }

@@ -12,7 +12,7 @@ import (
 	rpctypes "github.com/cometbft/cometbft/rpc/jsonrpc/types"
 )
 
-// serveChunks answers with a genesis in base64 chunks, through the engine's server.
+// serveChunks answers with a genesis in base64 chunks, through CometBFT's server.
 func serveChunks(t *testing.T, chunks ...string) string {
 	chunked := func(_ *rpctypes.Context, n uint) (*coretypes.ResultGenesisChunk, error) {
 		return &coretypes.ResultGenesisChunk{ChunkNumber: int(n), TotalChunks: len(chunks), Data: chunks[n]}, nil

@@ -1,6 +1,6 @@
-// Package remote is the asking end of a node's HTTP port. Package client builds the
-// public calls on it. The calls and shapes that only a verifier needs are here, so
-// that no other program comes to depend on them. A node is named by its URL.
+// Package remote is the HTTP client of a node, which it names by its URL. Package
+// client builds the public calls on it. The calls that only a verifier needs are here,
+// so that no other program comes to depend on them.
 package remote
 
 import (
@@ -118,14 +118,4 @@ func Params(pairs ...any) string {
 		}
 	}
 	return "?" + values.Encode()
-}
-
-// Pause waits, and reports whether ctx is still live.
-func Pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -30,14 +30,14 @@ type frame struct {
 	Over  bool   `json:"over,omitempty"`
 }
 
-// branch is the frames that follow that of Tick if it gets one more input.
-type branch struct {
+// fork shows what would follow if the player gave one more input at a tick.
+type fork struct {
 	Tick   uint32     `json:"tick"`
 	Input  game.Input `json:"input"`
 	Frames []frame    `json:"frames"`
 }
 
-// film collects frames. The first differs from a view of empty cells.
+// film collects frames. The first is stated as its difference from a view of empty cells.
 type film struct {
 	frames []frame
 	rest   game.View
@@ -82,7 +82,7 @@ func (f *future) step(inputs []game.Input) {
 	f.add(f.run, f.over)
 }
 
-func (f *future) fork(inputs []game.Input) []frame {
+func (f *future) withInputs(inputs []game.Input) []frame {
 	other := *f
 	other.run, other.frames = f.run.Clone(), nil
 	for ; len(other.frames) < forkFrames && !other.over; inputs = nil {
@@ -92,14 +92,14 @@ func (f *future) fork(inputs []game.Input) []frame {
 }
 
 // foresee shows the run as it is, and as it will go on if the player does nothing more.
-func (s *stepper) foresee() reply {
-	answer := reply{Tick: s.tick()}
+func (s *stepper) foresee() playReply {
+	answer := playReply{Tick: s.tick()}
 	ahead := future{run: s.recorder.Run().Clone(), tick: s.tick(), last: s.mode.MaxTicks, over: s.recorder.Over()}
 	ahead.add(ahead.run, ahead.over)
 	for inputs := s.waiting; ahead.tick < answer.Tick+lookahead(s.mode) && !ahead.over; inputs = nil {
 		if s.mode.Tick >= forkTick && len(inputs) < game.MaxInputsPerTick {
 			for _, key := range s.mode.Keys[:min(len(s.mode.Keys), maxForkKeys)] {
-				answer.Forks = append(answer.Forks, branch{ahead.tick, key.Input, ahead.fork(append(slices.Clip(inputs), key.Input))})
+				answer.Forks = append(answer.Forks, fork{ahead.tick, key.Input, ahead.withInputs(append(slices.Clip(inputs), key.Input))})
 			}
 		}
 		ahead.step(inputs)

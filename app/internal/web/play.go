@@ -3,12 +3,14 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"net/http"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"github.com/arcade/arcade/app/internal/route"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -24,33 +26,34 @@ const (
 	idleTimeout    = 2 * time.Minute
 )
 
-// Player steps runs for browsers, which know no rules. It reads no state and keeps
-// nothing: the browser owns the clock and the log.
-type Player struct {
-	Games game.Set
-	// Limit is the most connections at once.
-	Limit int
-
-	connections atomic.Int64
+// Play is the route that steps runs for browsers, which know no rules, at most limit at once.
+func Play(games game.Set, limit int, logger *slog.Logger) route.Route {
+	var connections atomic.Int64
+	return route.Route{
+		Pattern: "GET /v1/play", ID: "play", Summary: "Step a run over a WebSocket",
+		Details: "The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a " +
+			"second. A Refusal is the last message of a connection. The node reads no state here and keeps nothing; the client owns " +
+			"the clock and the log. The setting http.max_runs bounds the connections, and one that is silent for two minutes is closed.",
+		Socket: true, Mentions: []any{opening{}, description{}, playRequest{}, playReply{}},
+		Serve: func(w http.ResponseWriter, r *route.Request) error {
+			return Upgrade(w, r.Request, logger, func(socket Socket) error {
+				defer connections.Add(-1)
+				if connections.Add(1) > int64(limit) {
+					return pb.Code_BUSY.Errorf("this node steps %d runs at once, which is its limit: try again soon", limit)
+				}
+				return play(r.Context(), games, socket)
+			})
+		},
+	}
 }
 
-func (p *Player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	Upgrade(w, r, func(socket Socket) error {
-		defer p.connections.Add(-1)
-		if p.connections.Add(1) > int64(p.Limit) {
-			return pb.Code_BUSY.Errorf("this node steps %d runs at once, which is its limit: try again soon", p.Limit)
-		}
-		return p.serve(r.Context(), socket)
-	})
-}
-
-// serve answers the opening, and then each request with one reply.
-func (p *Player) serve(ctx context.Context, socket Socket) error {
+// play answers the opening, and then each request with one reply.
+func play(ctx context.Context, games game.Set, socket Socket) error {
 	var open opening
 	if err := socket.receive(&open, maxOpeningBytes, openingTimeout); err != nil {
 		return err
 	}
-	run, err := open.start(p.Games)
+	run, err := open.start(games)
 	if err != nil {
 		return err
 	}
@@ -59,7 +62,7 @@ func (p *Player) serve(ctx context.Context, socket Socket) error {
 	}
 	pace := rate.NewLimiter(requestsPerSecond, requestsPerSecond)
 	for pace.Wait(ctx) == nil {
-		var asked request
+		var asked playRequest
 		if err := socket.receive(&asked, maxRequestBytes, idleTimeout); err != nil {
 			return err
 		}
@@ -79,7 +82,7 @@ func (s Socket) receive(message any, limit int64, timeout time.Duration) error {
 	_ = s.conn.SetReadDeadline(time.Now().Add(timeout))
 	_, data, err := s.conn.ReadMessage()
 	if err != nil {
-		return err
+		return ErrGone
 	}
 	if err := json.Unmarshal(data, message); err != nil {
 		return pb.Code_BAD_REQUEST.Errorf("the message is not the JSON that this route reads: %.200s", err)

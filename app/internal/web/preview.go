@@ -1,11 +1,10 @@
 package web
 
 import (
-	"net/http"
 	"sync"
 	"time"
 
-	"github.com/arcade/arcade/app/internal/wire"
+	"github.com/arcade/arcade/app/internal/route"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -17,19 +16,20 @@ const (
 	previewTicks  = 300
 )
 
-// Previews serves a picture of each game in mid-play. Each is drawn once.
-func Previews(games game.Set) http.Handler {
+// Previews is the route for a picture of each game. Each is drawn once.
+func Previews(games game.Set) route.Route {
 	previews := map[string]func() game.View{}
 	for _, g := range games.Newest() {
 		previews[g.Name] = sync.OnceValue(func() game.View { return preview(g) })
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if g, err := games.Find(r.PathValue("game")); err != nil {
-			wire.Refuse(w, pb.Code_UNKNOWN_GAME.Errorf("%.200s", err))
-		} else {
-			wire.Write(w, http.StatusOK, previews[g.Name]())
+	answer := func(r *route.Request) (game.View, error) {
+		g, err := games.Find(r.Exact("game"))
+		if err != nil {
+			return game.View{}, pb.Code_UNKNOWN_GAME.Errorf("%.200s", err)
 		}
-	})
+		return previews[g.Name](), nil
+	}
+	return route.JSON(answer, route.Route{Pattern: "GET /v1/previews/{game}", ID: "getPreview", Summary: "A picture of a game in mid-play"})
 }
 
 func preview(g game.Game) game.View {

@@ -2,7 +2,11 @@ package web
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -14,46 +18,60 @@ import (
 // sendTimeout is how long a browser may take to accept one message.
 const sendTimeout = 20 * time.Second
 
-var upgrader = websocket.Upgrader{
-	// The server checks the origin of every WebSocket before it routes the request.
-	CheckOrigin: func(*http.Request) bool { return true },
-	Error: func(w http.ResponseWriter, _ *http.Request, _ int, reason error) {
-		wire.Refuse(w, pb.Code_BAD_REQUEST.Errorf("this route needs a WebSocket: %s", reason))
-	},
-}
+// ErrGone means that the other end has left or fallen silent, so there is nobody to tell.
+var ErrGone = errors.New("the connection has ended")
 
 // Socket is a WebSocket that carries JSON.
-type Socket struct{ conn *websocket.Conn }
+type Socket struct {
+	conn *websocket.Conn
+	// drain discards input until the other end has gone. A connection allows one reader, so it runs once.
+	drain func()
+}
 
-// Upgrade serves a request as a WebSocket until serve returns or the node stops.
-// If serve returns a refusal, that is the last message.
-func Upgrade(w http.ResponseWriter, r *http.Request, serve func(Socket) error) {
+// Upgrade serves a request as a WebSocket until serve returns or the node stops. If
+// serve fails or panics, a refusal is the last message. Upgrade itself returns an
+// error only for a request that is no WebSocket, which it leaves unanswered.
+func Upgrade(w http.ResponseWriter, r *http.Request, logger *slog.Logger, serve func(Socket) error) (refusal error) {
+	upgrader := websocket.Upgrader{
+		// The server checks the origin of every WebSocket before it routes the request.
+		CheckOrigin: func(*http.Request) bool { return true },
+		Error: func(_ http.ResponseWriter, _ *http.Request, _ int, reason error) {
+			refusal = pb.Code_BAD_REQUEST.Errorf("this route needs a WebSocket: %s", reason)
+		},
+	}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		return // The upgrader has answered.
+		return refusal
 	}
 	defer conn.Close()
 	defer context.AfterFunc(r.Context(), func() { _ = conn.Close() })()
-	socket := Socket{conn}
-	if err := serve(socket); pb.CodeOf(err) != pb.Code_OK && socket.Send(wire.Refusal(err)) == nil {
+	socket := Socket{conn, sync.OnceFunc(func() {
+		for err := error(nil); err == nil; {
+			_, _, err = conn.NextReader()
+		}
+	})}
+	err = wire.Catch(func() error { return serve(socket) })
+	if err != nil && !errors.Is(err, ErrGone) && socket.Send(wire.Refusal(logger, r.URL.Path, err)) == nil {
 		// Closing with unread input could reset the connection and lose the refusal.
 		_ = conn.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.ClosePolicyViolation, ""))
-		_ = conn.SetReadDeadline(time.Now().Add(time.Second))
+		_ = conn.NetConn().SetReadDeadline(time.Now().Add(time.Second))
 		socket.Drain()
 	}
+	return nil
 }
 
 // Send writes one message.
 func (s Socket) Send(message any) error {
+	data, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
 	_ = s.conn.SetWriteDeadline(time.Now().Add(sendTimeout))
-	return s.conn.WriteJSON(message)
+	if s.conn.WriteMessage(websocket.TextMessage, append(data, '\n')) != nil {
+		return ErrGone
+	}
+	return nil
 }
 
 // Drain discards what the other end sends, and returns when it has gone.
-func (s Socket) Drain() {
-	for {
-		if _, _, err := s.conn.NextReader(); err != nil {
-			return
-		}
-	}
-}
+func (s Socket) Drain() { s.drain() }

@@ -10,40 +10,46 @@ import (
 // opening is the first message of a connection.
 type opening struct {
 	Game  string `json:"game"`
-	Mode  string `json:"mode"`
+	Mode  string `json:"mode,omitempty"`
 	Rules uint32 `json:"rules"`
 	Seed  string `json:"seed"`
-	// Log is what was played before, encoded as in a submission.
-	Log []byte `json:"log"`
+	// Log is what was played before, encoded as docs/formats.md describes.
+	Log []byte `json:"log,omitempty"`
 	// Replay says that the log is whole, and that requests move about in it.
-	Replay bool `json:"replay"`
+	Replay bool `json:"replay,omitempty"`
 }
 
 // description answers the opening with what it takes to play and to submit.
 type description struct {
-	TickMS    float64    `json:"tick_ms"`
-	Keys      []game.Key `json:"keys"`
-	Inputs    int        `json:"inputs"`
-	TickWork  uint64     `json:"tick_work"`
-	InputWork uint64     `json:"input_work"`
+	// TickMS is 0 for a game of turns.
+	TickMS float64    `json:"tick_ms"`
+	Keys   []game.Key `json:"keys"`
+	// Inputs is how many different inputs there are, which the encoding of a log depends on.
+	Inputs    int    `json:"inputs"`
+	TickWork  uint64 `json:"tick_work"`
+	InputWork uint64 `json:"input_work"`
 	// Forks says that replies show what each key would do.
 	Forks bool `json:"forks"`
 }
 
-// request says that Tick ticks have been played, and gives the inputs that are new.
-// Those stamped with Tick itself belong to the step that is about to be played.
-type request struct {
-	Tick   uint32            `json:"tick"`
-	Inputs []game.TimedInput `json:"inputs"`
+// playRequest says how far the player is, and gives the inputs that are new.
+type playRequest struct {
+	// Tick is how many ticks have been played. Only in a replay may it go back.
+	Tick uint32 `json:"tick"`
+	// Inputs are those not yet sent, in order. Any stamped with Tick itself belong to
+	// the step that is about to be played.
+	Inputs []game.TimedInput `json:"inputs,omitempty"`
 }
 
-// reply shows the run from Tick on. That is less than was asked for if the run
-// ended earlier, or if the game refused an input.
-type reply struct {
-	Tick    uint32   `json:"tick"`
-	Frames  []frame  `json:"frames"`
-	Forks   []branch `json:"forks,omitempty"`
-	Refused string   `json:"refused,omitempty"`
+// playReply shows the run from a tick on.
+type playReply struct {
+	// Tick is less than was asked for if the run ended earlier, or if the game refused an input.
+	Tick uint32 `json:"tick"`
+	// Frames show that tick and about a second more, without further input.
+	Frames []frame `json:"frames"`
+	Forks  []fork  `json:"forks,omitempty"`
+	// Refused says why the game refused an input, which is dropped with those after it.
+	Refused string `json:"refused,omitempty"`
 }
 
 // stepper is one run, either live or played back.
@@ -79,7 +85,7 @@ func (o opening) start(games game.Set) (*stepper, error) {
 		s.playback, err = mode.Playback(seed, log)
 	} else {
 		s.recorder = mode.Record(seed)
-		err = s.advance(request{log.Ticks, log.Inputs})
+		err = s.advance(playRequest{log.Ticks, log.Inputs})
 	}
 	if err != nil {
 		return nil, pb.Code_BAD_REPLAY.Errorf("%s", err)
@@ -95,12 +101,12 @@ func (s *stepper) describe() description {
 	}
 }
 
-func (s *stepper) answer(asked request) (reply, error) {
+func (s *stepper) answer(asked playRequest) (playReply, error) {
 	if s.playback != nil {
 		return s.seek(asked.Tick), nil
 	}
 	if err := s.check(asked); err != nil {
-		return reply{}, err
+		return playReply{}, err
 	}
 	refusal := s.advance(asked)
 	answer := s.foresee()
@@ -112,7 +118,7 @@ func (s *stepper) answer(asked request) (reply, error) {
 
 func (s *stepper) tick() uint32 { return s.recorder.Log().Ticks }
 
-func (s *stepper) check(asked request) error {
+func (s *stepper) check(asked playRequest) error {
 	earliest := s.tick()
 	for _, in := range asked.Inputs {
 		if in.Tick < earliest {
@@ -131,7 +137,7 @@ func (s *stepper) check(asked request) error {
 
 // advance plays up to the tick that was asked for, to the end of the run, or to an
 // input that the game refuses. That input and those after it are dropped.
-func (s *stepper) advance(asked request) error {
+func (s *stepper) advance(asked playRequest) error {
 	for rest := asked.Inputs; ; {
 		for ; len(rest) > 0 && rest[0].Tick == s.tick(); rest = rest[1:] {
 			if len(s.waiting) < game.MaxInputsPerTick {
@@ -149,9 +155,9 @@ func (s *stepper) advance(asked request) error {
 	}
 }
 
-func (s *stepper) seek(tick uint32) reply {
+func (s *stepper) seek(tick uint32) playReply {
 	last := s.playback.Ticks()
-	answer := reply{Tick: min(tick, last)}
+	answer := playReply{Tick: min(tick, last)}
 	var film film
 	for t := answer.Tick; t <= min(last, answer.Tick+lookahead(s.mode)); t++ {
 		film.add(s.playback.Seek(t), t == last)

@@ -62,7 +62,7 @@ func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 		mode, open := &g.Runs[0], opening{Game: g.Name, Rules: g.Rules, Seed: "0"}
 		s := must(open.start(games))
 		var inputs []game.TimedInput
-		var asked request
+		var asked playRequest
 		for range 4 {
 			asked.Inputs = nil
 			for range rapid.IntRange(0, 3).Draw(t, "inputs") {
@@ -85,7 +85,7 @@ func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 		}
 
 		open.Log = mode.Encode(s.recorder.Log())
-		resumed := must(must(open.start(games)).answer(request{Tick: s.tick()}))
+		resumed := must(must(open.start(games)).answer(playRequest{Tick: s.tick()}))
 		wantTrue(t, mode, s.recorder.Log().Inputs, s.tick(), game.View{}, resumed.Frames)
 	})
 }
@@ -96,7 +96,7 @@ func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
 	s := must(opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Log: mode.Encode(log), Replay: true}.start(games))
 	truth := must(mode.Playback(game.Seed{}, log))
 	for _, c := range []struct{ asked, tick, frames uint32 }{{15, 15, 6}, {2, 2, 11}, {1 << 31, 20, 1}} {
-		answer := must(s.answer(request{Tick: c.asked}))
+		answer := must(s.answer(playRequest{Tick: c.asked}))
 		if answer.Tick != c.tick || len(answer.Frames) != int(c.frames) || !reflect.DeepEqual(develop(game.View{}, answer.Frames)[0], truth.Seek(c.tick).View()) {
 			t.Errorf("asked for tick %d, and got %d frames from %d", c.asked, len(answer.Frames), answer.Tick)
 		}
@@ -105,12 +105,12 @@ func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
 
 func TestARefusedTurnChangesNothing(t *testing.T) {
 	s := must(opening{Game: "tictactoe", Rules: 1, Seed: "0"}.start(games))
-	first := must(s.answer(request{1, []game.TimedInput{{Tick: 0, Input: 4}}}))
-	again := must(s.answer(request{2, []game.TimedInput{{Tick: 1, Input: 4}}}))
+	first := must(s.answer(playRequest{1, []game.TimedInput{{Tick: 0, Input: 4}}}))
+	again := must(s.answer(playRequest{2, []game.TimedInput{{Tick: 1, Input: 4}}}))
 	if again.Tick != 1 || again.Refused != "b2 is taken" || !reflect.DeepEqual(again.Frames, first.Frames) {
 		t.Fatalf("got %+v", again)
 	}
-	if undone := must(s.answer(request{2, []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
+	if undone := must(s.answer(playRequest{2, []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
 		t.Fatalf("the undo gave %+v", undone)
 	}
 }
@@ -119,10 +119,10 @@ func TestARunEndsAtItsLimit(t *testing.T) {
 	short := snake.Game()
 	short.Runs[0].MaxTicks, short.Runs[0].Tick = 6, time.Millisecond
 	s := must(opening{Game: "snake", Rules: 1, Seed: "0"}.start(game.Set{short}))
-	if frames := must(s.answer(request{})).Frames; len(frames) != 7 || !frames[6].Over {
+	if frames := must(s.answer(playRequest{})).Frames; len(frames) != 7 || !frames[6].Over {
 		t.Fatalf("got %d frames", len(frames))
 	}
-	if answer := must(s.answer(request{Tick: 1 << 31})); answer.Tick != 6 || !answer.Frames[0].Over {
+	if answer := must(s.answer(playRequest{Tick: 1 << 31})); answer.Tick != 6 || !answer.Frames[0].Over {
 		t.Fatalf("got %+v", answer)
 	}
 }
@@ -131,18 +131,18 @@ func TestBadMessagesAreRefused(t *testing.T) {
 	good := opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{3}}
 	for _, c := range []struct {
 		open  opening
-		asked request
+		asked playRequest
 		words string
 	}{
-		{opening{Game: "chess", Rules: 1}, request{}, "does not know"},
-		{opening{Game: "snake", Mode: "fats", Rules: 1}, request{}, "fast"},
-		{opening{Game: "snake", Rules: 1, Seed: "xyz"}, request{}, "hexadecimal"},
-		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, request{}, "cut short"},
-		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, request{}, "the run is over"},
-		{good, request{Tick: 2}, "has reached tick 3"},
-		{good, request{4, []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
-		{good, request{4, []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
-		{good, request{4, []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
+		{opening{Game: "chess", Rules: 1}, playRequest{}, "does not know"},
+		{opening{Game: "snake", Mode: "fats", Rules: 1}, playRequest{}, "fast"},
+		{opening{Game: "snake", Rules: 1, Seed: "xyz"}, playRequest{}, "hexadecimal"},
+		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, playRequest{}, "cut short"},
+		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, playRequest{}, "the run is over"},
+		{good, playRequest{Tick: 2}, "has reached tick 3"},
+		{good, playRequest{4, []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
+		{good, playRequest{4, []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
+		{good, playRequest{4, []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
 	} {
 		s, err := c.open.start(games)
 		if err == nil {
@@ -179,11 +179,11 @@ func FuzzMessages(f *testing.F) {
 		}
 		s, err := open.start(games)
 		for line := range strings.Lines(rest) {
-			var asked request
+			var asked playRequest
 			if err != nil || json.Unmarshal([]byte(line), &asked) != nil {
 				break
 			}
-			var answer reply
+			var answer playReply
 			if answer, err = s.answer(asked); err == nil && (len(answer.Frames) == 0 || answer.Tick > asked.Tick) {
 				t.Fatalf("%s is answered with %d frames from tick %d", line, len(answer.Frames), answer.Tick)
 			}

@@ -19,78 +19,16 @@ import (
 // HeightHeader says which block an answer was read at.
 const HeightHeader = "Arcade-Height"
 
-// Write answers with JSON.
-func Write(w http.ResponseWriter, status int, answer any) {
+// Write answers with JSON. If the answer cannot be encoded, it writes nothing and says why.
+func Write(w http.ResponseWriter, status int, answer any) error {
+	data, err := json.Marshal(answer)
+	if err != nil {
+		return err
+	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(answer) // Only a caller who has gone makes this fail.
-}
-
-// Refusal returns err as a coded error. One without a code is the node's trouble.
-func Refusal(err error) *pb.Error {
-	code := pb.CodeOf(err)
-	if code == pb.Code_OK {
-		code = pb.Code_BUSY
-	}
-	return &pb.Error{Code: code, Message: err.Error()}
-}
-
-// Refuse answers with an error.
-func Refuse(w http.ResponseWriter, err error) {
-	refusal := Refusal(err)
-	Write(w, status(refusal.Code), refusal)
-}
-
-func status(code pb.Code) int {
-	switch code {
-	case pb.Code_NOT_FOUND, pb.Code_UNKNOWN_ACCOUNT, pb.Code_UNKNOWN_GAME, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_PROPOSAL:
-		return http.StatusNotFound
-	case pb.Code_TOO_LARGE:
-		return http.StatusRequestEntityTooLarge
-	case pb.Code_RATE_LIMITED:
-		return http.StatusTooManyRequests
-	case pb.Code_BUSY:
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusBadRequest
-}
-
-// eosError is an error in the shape that EOS libraries read.
-type eosError struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-	Error   struct {
-		Code    pb.Code     `json:"code"`
-		Name    string      `json:"name"`
-		What    string      `json:"what"`
-		Details []eosDetail `json:"details"`
-	} `json:"error"`
-}
-
-type eosDetail struct {
-	Message string `json:"message"`
-}
-
-// RefuseAsEOS answers with an error as an EOS node would.
-func RefuseAsEOS(w http.ResponseWriter, err error) {
-	refusal := Refusal(err)
-	answer := eosError{Code: status(refusal.Code), Message: http.StatusText(status(refusal.Code))}
-	answer.Error.Code, answer.Error.Name, answer.Error.What = refusal.Code, refusal.Code.String(), refusal.Message
-	answer.Error.Details = []eosDetail{{refusal.Message}}
-	Write(w, answer.Code, answer)
-}
-
-// ReadRefusal reads an error of either shape, or returns nil.
-func ReadRefusal(body []byte) *pb.Error {
-	var refusal pb.Error
-	if json.Unmarshal(body, &refusal) == nil && refusal.Code != pb.Code_OK {
-		return &refusal
-	}
-	var eos eosError
-	if json.Unmarshal(body, &eos) == nil && eos.Error.Code != pb.Code_OK {
-		return &pb.Error{Code: eos.Error.Code, Message: eos.Error.What}
-	}
+	_, _ = w.Write(append(data, '\n')) // This fails only if the caller has gone.
 	return nil
 }
 

@@ -91,7 +91,7 @@ function Keys({ held }: { held: Identity }) {
   );
 }
 
-/** Where the link of a browser that waits leads: it adds a play key to an account, or invites a new one. */
+/** A new browser shows a link that leads here. Approving adds its play key to an account, or creates its account. */
 export function Approve({ name, publicKey, invitation }: { name: string; publicKey: string; invitation: boolean }) {
   const held = useCell(identity);
   const [days, setDays] = useState("30");

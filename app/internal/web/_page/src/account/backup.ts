@@ -12,11 +12,15 @@ export function backUp(held: Identity): void {
   hold({ ...held, backedUp: true });
 }
 
-/** Windows tools save text as UTF-16 too. */
+/** Unlike file.text(), a FileReader honours a byte order mark, so it reads the UTF-16 that Windows tools save. */
 export async function readKeyFile(file: File): Promise<string> {
   if (file.size > maxKeyFileBytes) throw new Error("that file is too large to be a key");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8").decode(bytes);
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }
 
 function parseKey(pasted: string): { name?: string; seed: string } {

@@ -48,7 +48,7 @@ export function Form({ onSubmit, children, inline }: { onSubmit: () => void; chi
   );
 }
 
-/** Gets this browser a key that the chain accepts. With then, signing up goes straight on to what the visitor came for. */
+/** Gets this browser a key that the chain accepts. The callback `then` runs after sign-up, to do what the visitor came for. */
 export function Join({ verb = "Start playing", then }: { verb?: string; then?: () => void }) {
   const held = useCell(identity);
   const [name, setName] = useState("");

@@ -77,7 +77,7 @@ function PlayButton({
   );
 }
 
-/** With replay, no more moves will come, and so they can be played back. */
+/** The list of moves. Set replay once no more will come: that adds the controls that play them back. */
 export function History({ moves, at, onSeek, replay }: Omit<Place, "length"> & { moves: string[]; replay?: boolean }) {
   const [playing, setPlaying] = useState(false);
   function seek(to: number) {

@@ -71,7 +71,7 @@ async function call<T>(url: URL, options: RequestInit): Promise<T> {
 export const get = <T>(path: (string | number)[], query?: Query) => call<T>(address(path, query), {});
 
 /** Asks CometBFT's own RPC, which the node serves beside its routes. */
-export const askEngine = async <T>(method: string, query: Query) =>
+export const askComet = async <T>(method: string, query: Query) =>
   (await call<{ result?: T }>(new URL(method + queryString(query), location.href), {})).result;
 
 export const post = <T>(path: string[], body: unknown) => call<T>(address(path), { method: "POST", body: JSON.stringify(body) });

@@ -20,7 +20,7 @@ const lifetime = 120_000;
 const patience = 60_000;
 const resendPause = 500;
 const maxSignings = 4;
-/** Refusals that a better reading of the time or of the spent nonces mends. */
+/** Refusals that go away once the page has read the node's time and the key's spent nonces again. */
 const mistimed = [Code.NONCE_USED, Code.NONCE_TOO_OLD, Code.NONCE_AHEAD, Code.EXPIRED];
 
 export type Action = NonNullable<MessageInitShape<typeof ActionSchema>["kind"]>;
@@ -37,7 +37,7 @@ export const microseconds = (ms: number) => BigInt(Math.round(ms * 1000));
 let lastNonce = 0;
 
 function signed(signer: Signer, kind: Action): Uint8Array {
-  // The chance in the last digits keeps two tabs from choosing the same nonce.
+  // The random last digits keep two tabs from choosing the same nonce.
   lastNonce = Math.max(lastNonce + 1, Math.floor((now() + Math.random()) * 1000));
   const seed = hexToBytes(signer.seed);
   const fields = create(TxBodySchema, {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Form } from "../account/join";
-import { askEngine, get } from "../chain/http";
+import { askComet, get } from "../chain/http";
 import type { Account, Info, Page } from "../chain/rows";
 import { useLoad, usePages, useTask } from "../ui/load";
 import { Facts, Loaded, Missing, PagedTable, Player, Section, Tabs } from "../ui/parts";
@@ -52,7 +52,7 @@ export function Explorer({ path: [, tab = "blocks", item], query }: Route) {
 /** A hash that is no block's goes to the view of a transaction, which says so if it is unknown. */
 async function placeOfHash(hash: string): Promise<string[]> {
   type Found = { block: { header: { height: string } } | null };
-  const found = await askEngine<Found>("block_by_hash", { hash: `0x${hash}` }).catch(() => undefined);
+  const found = await askComet<Found>("block_by_hash", { hash: `0x${hash}` }).catch(() => undefined);
   return found?.block ? ["chain", "blocks", found.block.header.height] : ["chain", "tx", hash];
 }
 

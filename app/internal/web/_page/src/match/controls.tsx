@@ -9,16 +9,16 @@ import { go, link } from "../ui/route";
 import { Certificate } from "../ui/share";
 import { accept, invite } from "./invite";
 
-type Deed = "undo" | "restart" | "draw" | "resign" | "close" | "declineOffer";
+type MatchAction = "undo" | "restart" | "draw" | "resign" | "close" | "declineOffer";
 
-const offers: Record<Offer["kind"], { deed: Deed; words: string }> = {
-  draw: { deed: "draw", words: "a draw" },
-  takeback: { deed: "undo", words: "a takeback" },
-  restart: { deed: "restart", words: "a restart" },
+const offers: Record<Offer["kind"], { action: MatchAction; words: string }> = {
+  draw: { action: "draw", words: "a draw" },
+  takeback: { action: "undo", words: "a takeback" },
+  restart: { action: "restart", words: "a restart" },
 };
 
-/** Names the position on screen, so that nothing is done to one that the player has not seen. */
-export function deed({ game, host, challenger, id, revision }: Match, by: string) {
+/** The fields of an action on a match. They name the position on screen, so that nothing is done to one that the player has not seen. */
+export function actOn({ game, host, challenger, id, revision }: Match, by: string) {
   return { game, host, challenger, id: BigInt(id), by, revision: BigInt(revision) };
 }
 
@@ -27,8 +27,8 @@ export const opponentOf = (match: Match, player: string) => (player === match.ho
 /** What can be done besides moving. For a spectator, me is empty. */
 export function Controls({ match, me }: { match: Match; me: string }) {
   const task = useTask();
-  const send = (kind: Deed) => () => task.run(() => act({ case: kind, value: deed(match, me) }));
-  const button = (text: string, kind: Deed, able = true) => (
+  const send = (kind: MatchAction) => () => task.run(() => act({ case: kind, value: actOn(match, me) }));
+  const button = (text: string, kind: MatchAction, able = true) => (
     <button type="button" disabled={task.busy || !able} onClick={send(kind)}>
       {text}
     </button>
@@ -44,7 +44,7 @@ export function Controls({ match, me }: { match: Match; me: string }) {
           <p>{by === me ? `You have proposed ${offers[kind].words}.` : `${by} proposes ${offers[kind].words}.`}</p>
           {playing && by !== me && (
             <div class="buttons">
-              {button("Agree", offers[kind].deed)}
+              {button("Agree", offers[kind].action)}
               {button("Decline", "declineOffer")}
             </div>
           )}

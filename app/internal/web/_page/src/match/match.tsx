@@ -8,8 +8,8 @@ import { useLoad } from "../ui/load";
 import { Problem } from "../ui/parts";
 import { ReplayLink } from "../ui/share";
 import { termsText } from "../ui/words";
-import { Controls, deed } from "./controls";
-import { Seat } from "./seat";
+import { actOn, Controls } from "./controls";
+import { PlayerBar } from "./playerbar";
 
 /** A match, and the moment at which its clocks stood as it says. */
 export interface Reading {
@@ -46,21 +46,21 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
   function move(cell: number) {
     setChosen({ cell, revision: match.revision });
     setRefusal(undefined);
-    act({ case: "move", value: { ...deed(match, me), move: view?.moves?.[cell] } }).catch(setRefusal);
+    act({ case: "move", value: { ...actOn(match, me), move: view?.moves?.[cell] } }).catch(setRefusal);
   }
   // A plain game can always be undone or restarted.
   const replay = !!match.terms && match.ended;
   const [near, far] = side === 2 ? [2, 1] : [1, 2];
   return (
     <Stage view={view} kind={replay ? "match replay" : "match"}>
-      <Seat match={match} readAt={readAt} side={far} place="far" />
+      <PlayerBar match={match} readAt={readAt} side={far} place="far" />
       <Board
         view={view}
         piece={side || undefined}
         pending={pending}
         onChoose={myTurn && present && pending === undefined ? move : undefined}
       />
-      <Seat match={match} readAt={readAt} side={near} place="near" />
+      <PlayerBar match={match} readAt={readAt} side={near} place="near" />
       <aside class="card side">
         <header>
           <h1>{modeTitle(match)}</h1>

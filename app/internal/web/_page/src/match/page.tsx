@@ -20,7 +20,7 @@ const fates: Record<string, (by?: string) => string> = {
   expire: () => "It has expired.",
 };
 
-/** Asks in ways that do not fail when the challenge has become a match, as it mostly has. */
+/** Most IDs are already matches. /v1/challenges/ID would then answer 404, which browsers log as an error, so this reads the row. */
 async function standingChallenge(id: number): Promise<Challenge | undefined> {
   const { value } = await get<{ value: string | null }>(["row", "challenge", id]);
   if (!value) return undefined;

@@ -4,7 +4,7 @@ import { chain, modeTitle } from "../chain/chain";
 import { get, isPassing } from "../chain/http";
 import type { Account, Match, Page, Rating, Run, Standings } from "../chain/rows";
 import { opponentOf } from "../match/controls";
-import { RatingChange } from "../match/seat";
+import { RatingChange } from "../match/playerbar";
 import { useLoad, usePages } from "../ui/load";
 import { Choice, Empty, Loaded, Missing, PagedTable, Player, Section, Table } from "../ui/parts";
 import { link, matchLink } from "../ui/route";

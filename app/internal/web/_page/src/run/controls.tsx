@@ -10,7 +10,7 @@ const [repeatDelay, repeatInterval] = [220, 60];
 
 const symbols: Record<string, string> = { left: "←", right: "→", up: "↑", down: "↓", enter: "Enter" };
 
-/** Holding these goes on moving. Holding any other would turn or drop piece after piece. */
+/** The keys that repeat while held. Any other would turn or drop piece after piece. */
 const repeats = (name: string) => ["left", "right", "down"].includes(name);
 
 function press(run: LiveRun, name: string): boolean {
@@ -26,7 +26,7 @@ export function useKeyboard(run: LiveRun): void {
     const realTime = !!run.record.description?.tick_ms;
     const onControl = (event.target as Element).matches?.("a, button, summary");
     if (phase === "ending" || phase === "ended") return false;
-    // Outside of play, these two keep their work of pressing the control that has the focus.
+    // While the run is not being played, these two keys press the focused control as usual.
     if ((name === " " || name === "enter") && onControl && (phase !== "running" || !realTime)) return false;
     if (event.repeat && !repeats(name)) return name !== "tab";
     if (realTime && name === " ") run.toggle();

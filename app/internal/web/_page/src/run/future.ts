@@ -1,17 +1,18 @@
-import { develop, type Reply, type Shot, type TimedInput } from "./link";
+import type { PlayReply, TimedInput } from "../chain/rows";
+import { applyFrames, type Shot } from "./link";
 
 /** What the node has shown of the ticks to come, given the first `known` inputs. */
 export class Future {
   readonly first: number;
   private shots: Shot[];
-  private forks: Reply["forks"];
+  private forks: PlayReply["forks"];
 
   constructor(
-    reply: Reply,
+    reply: PlayReply,
     public known: number,
   ) {
     this.first = reply.tick;
-    this.shots = develop(reply.frames);
+    this.shots = applyFrames(reply.frames);
     this.forks = reply.forks;
   }
 
@@ -27,7 +28,7 @@ export class Future {
   learn({ tick, input }: TimedInput): void {
     const fork = this.forks?.find((other) => other.tick === tick && other.input === input);
     if (!fork) return;
-    this.shots = [...this.shots.slice(0, tick - this.first + 1), ...develop(fork.frames, this.at(tick))];
+    this.shots = [...this.shots.slice(0, tick - this.first + 1), ...applyFrames(fork.frames, this.at(tick))];
     this.forks = undefined;
     this.known++;
   }

@@ -1,48 +1,11 @@
 import { hangUp, isPassing, openSocket, Refusal, Unreachable } from "../chain/http";
-import type { Key, View } from "../chain/rows";
+import type { Description, Frame, Opening, PlayReply, TimedInput, View } from "../chain/rows";
 
 /** How long the node may take to answer before the connection counts as lost. */
 const answerTimeout = 10_000;
 /** The node drops a connection that says nothing for two minutes. */
 const keepAlive = 45_000;
 const reconnectPause = 1000;
-
-export interface Opening {
-  game: string;
-  mode: string;
-  rules: number;
-  seed: string;
-  log?: string;
-  replay?: boolean;
-}
-
-export interface Description {
-  tick_ms: number;
-  keys: Key[];
-  inputs: number;
-  tick_work: number;
-  input_work: number;
-  forks: boolean;
-}
-
-export interface TimedInput {
-  tick: number;
-  input: number;
-}
-
-export interface Frame {
-  view?: View;
-  cells?: number[];
-  score: number;
-  over?: boolean;
-}
-
-export interface Reply {
-  tick: number;
-  frames: Frame[];
-  forks?: (TimedInput & { frames: Frame[] })[];
-  refused?: string;
-}
 
 /** A run at one tick. */
 export interface Shot {
@@ -52,7 +15,7 @@ export interface Shot {
 }
 
 /** Turns frames, each a difference from the one before, into whole pictures. */
-export function develop(frames: Frame[], before?: Shot): Shot[] {
+export function applyFrames(frames: Frame[], before?: Shot): Shot[] {
   let view = before?.view;
   return frames.map((frame) => {
     const rest = frame.view ?? view;
@@ -116,7 +79,7 @@ export class Link {
     return this.awaited.length > 0;
   }
 
-  ask(tick: number, inputs: TimedInput[], handle: (reply: Reply) => void): void {
+  ask(tick: number, inputs: TimedInput[], handle: (reply: PlayReply) => void): void {
     if (!this.ready) return;
     this.socket?.send(JSON.stringify({ tick, inputs }));
     if (this.awaited.push(handle) === 1) this.watch();

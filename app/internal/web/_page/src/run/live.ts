@@ -1,7 +1,8 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
+import type { Description, PlayReply } from "../chain/rows";
 import { Cell } from "../ui/cell";
 import { Future } from "./future";
-import { type Description, Link, type Reply, type Shot } from "./link";
+import { Link, type Shot } from "./link";
 import { encodeLog, playedInputs, type RunRecord, saveRun } from "./record";
 
 const maxInputsPerTick = 16;
@@ -164,8 +165,8 @@ export class LiveRun {
   };
 
   /**
-   * While an input is on its way, a game of visible steps waits rather than show a wrong one. A
-   * quicker game goes on and is corrected, but does not end by a picture that may be wrong.
+   * Until the node has answered an input, later pictures may be wrong. A game with slow ticks waits for
+   * the answer. A quicker one shows them and is corrected, but never ends on one.
    */
   private nextShot(): Shot | undefined {
     const shot = this.future?.at(this.record.ticks + 1);
@@ -190,7 +191,7 @@ export class LiveRun {
     [this.sent, this.askedAt] = [known, ticks];
   }
 
-  private foresee(reply: Reply, known: number) {
+  private foresee(reply: PlayReply, known: number) {
     // A fork may already have told more than this reply knows.
     if (this.record.ended || (this.future && known < this.future.known)) return;
     const future = new Future(reply, known);
@@ -219,7 +220,7 @@ export class LiveRun {
     });
   }
 
-  private conclude(reply: Reply) {
+  private conclude(reply: PlayReply) {
     this.record.ticks = reply.tick;
     this.link.close();
     this.show({ phase: "ended", shot: new Future(reply, 0).at(reply.tick), trouble: undefined });

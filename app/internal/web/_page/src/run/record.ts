@@ -3,9 +3,8 @@ import { bytesToHex, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
 import { act } from "../account/identity";
 import { now } from "../chain/chain";
 import { get } from "../chain/http";
-import type { Rules, Run, Ticket } from "../chain/rows";
+import type { Description, Rules, Run, Ticket, TimedInput } from "../chain/rows";
 import { keep, recall } from "../chain/storage";
-import type { Description, TimedInput } from "./link";
 
 /** A ticket's time runs from when it is drawn, so an older one that was never played is replaced. */
 const freshTicket = 5 * 60_000;
@@ -38,7 +37,7 @@ export async function openRun(player: string, rules: Rules, mode: string): Promi
   const owner = { player, game: rules.name, mode };
   const kept = recall<RunRecord>(nameOf(owner));
   if (kept && (kept.ticks > 0 || (!kept.ended && now() - kept.drawnAt < freshTicket))) return kept;
-  let ticket: Ticket = { rules: rules.rules, seed: bytesToHex(randomBytes(32)) };
+  let ticket: Pick<Ticket, "rules" | "seed"> = { rules: rules.rules, seed: bytesToHex(randomBytes(32)) };
   if (player) {
     await act({ case: "start", value: { game: rules.name, mode } });
     ticket = await get<Ticket>(["tickets", player, rules.name], { mode });

@@ -15,7 +15,7 @@ export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
   }, []);
 }
 
-/** Space plays and pauses a replay, except on a button that it presses. A finished board has none to press. */
+/** Space plays and pauses a replay, unless a button has the focus. A finished board's cells do not count as buttons. */
 export function useSpace(toggle: () => void): void {
   useKeys(({ key, target }) => {
     const used = key === " " && !(target as Element).matches?.("button:not(.cells *)");

@@ -4,7 +4,7 @@ import type { Page } from "../chain/rows";
 import { type Topic, watch } from "../chain/watch";
 
 const retryPause = 1000;
-/** The least time between two readings of a topic that many players stir. */
+/** The least time between two readings of a topic that changes all the time, such as the lobby. */
 const crowdPause = 500;
 
 export interface Loading<T> {

@@ -48,7 +48,7 @@ export function SharedLink({ label, url }: { label: string; url: string }) {
   );
 }
 
-/** Without at, the link opens a replay as any other link to it does. */
+/** Shares a replay, opened at the move or tick `at` if that is given. */
 export function ReplayLink({ path, at }: { path: [string, number]; at?: number }) {
   return <Copyable label="Link to this replay" text={absolute(link(path, { at }))} />;
 }

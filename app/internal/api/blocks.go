@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"encoding/hex"
-	"net/http"
+	"errors"
+	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
 	abci "github.com/cometbft/cometbft/abci/types"
+	cmtstate "github.com/cometbft/cometbft/state"
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -19,16 +23,51 @@ import (
 
 const maxBlocks = 50
 
+func (s *Server) blockRoutes() []route.Route {
+	return []route.Route{
+		route.JSON(s.tx, route.Route{Pattern: "GET /v1/txs/{hash}", ID: "getTx", Summary: "A transaction, decoded"}),
+		route.JSON(s.blocks, route.Route{
+			Pattern: "GET /v1/blocks", ID: "listBlocks", Summary: "Blocks, newest first",
+			Params: []route.Param{route.Before, route.Limit},
+		}),
+		route.JSON(s.block, route.Route{
+			Pattern: "GET /v1/blocks/{height}", ID: "getBlock", Summary: "A block with its transactions",
+			Params: []route.Param{route.Number("height", "")},
+		}),
+	}
+}
+
 // results returns what a committed block did.
 func (s *Server) results(height int64) (*feed.Block, error) {
 	if recent := s.feed.Recent(height); recent != nil {
 		return recent, nil
 	}
-	response, err := s.Comet.StateStore.LoadFinalizeBlockResponse(height)
-	if err != nil || height > s.height() {
+	if height > s.height() {
 		return nil, s.notHeld(height)
 	}
+	response, err := s.Comet.StateStore.LoadFinalizeBlockResponse(height)
+	if errors.Is(err, cmtstate.ErrFinalizeBlockResponsesNotPersisted) {
+		return nil, pb.Code_NOT_FOUND.Errorf("this node is set to discard the results of blocks")
+	}
+	if err != nil {
+		return nil, s.missing(height, err)
+	}
 	return &feed.Block{Height: height, Response: response}, nil
+}
+
+// holds reports whether a block should be on this node's disk.
+func (s *Server) holds(height int64) bool {
+	oldest := s.Comet.BlockStore.Base() // zero while there is no block
+	return oldest > 0 && oldest <= height && height <= s.height()
+}
+
+// missing explains why some part of a block could not be read. If the node should
+// hold it, that is damage, which must never pass for absence.
+func (s *Server) missing(height int64, cause error) error {
+	if s.holds(height) {
+		return wire.Fault{Err: errors.Join(fmt.Errorf("CometBFT's files are damaged: block %d cannot be read", height), cause), Stack: debug.Stack()}
+	}
+	return s.notHeld(height)
 }
 
 func (s *Server) notHeld(height int64) error {
@@ -42,7 +81,7 @@ func (s *Server) loadBlock(height int64) (*cmttypes.Block, *abci.ResponseFinaliz
 	}
 	block := s.Comet.BlockStore.LoadBlock(height)
 	if block == nil {
-		return nil, nil, s.notHeld(height)
+		return nil, nil, s.missing(height, nil)
 	}
 	return block, results.Response, nil
 }
@@ -64,23 +103,23 @@ func (s *Server) findTx(hash []byte) (*abci.TxResult, error) {
 }
 
 // tx answers, like submit, only once the transaction's outcome is final.
-func (s *Server) tx(r *http.Request) (any, error) {
-	hash, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(r.PathValue("hash")), "0x"))
+func (s *Server) tx(r *route.Request) (row.Tx, error) {
+	hash, err := hex.DecodeString(strings.TrimPrefix(r.Text("hash"), "0x"))
 	if err != nil {
 		hash = nil
 	}
 	found, err := s.findTx(hash)
 	if err != nil {
-		return nil, err
+		return row.Tx{}, err
 	}
 	if found == nil {
-		return nil, pb.Code_NOT_FOUND.Errorf("no block that this node holds has the transaction %X", hash)
+		return row.Tx{}, pb.Code_NOT_FOUND.Errorf("no block that this node holds has the transaction %X", hash)
 	}
 	tx, settles := txRow(found.Tx, found.Height, &found.Result)
 	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
 	defer cancel()
 	if settles && s.feed.Until(ctx, func() bool { return s.height() > found.Height }) != nil {
-		return nil, pb.Code_BUSY.Errorf("the transaction is in block %d, but the block that settles its time is not committed", found.Height)
+		return row.Tx{}, pb.Code_BUSY.Errorf("the transaction is in block %d, but the block that settles its time is not committed", found.Height)
 	}
 	return tx, nil
 }
@@ -91,14 +130,11 @@ func txRow(raw cmttypes.Tx, height int64, result *abci.ExecTxResult) (tx row.Tx,
 	return row.TxOf(raw, receipt), settles
 }
 
-func (s *Server) block(r *http.Request) (any, error) {
-	height, err := number("the height", r.PathValue("height"))
-	if err != nil {
-		return nil, err
-	}
+func (s *Server) block(r *route.Request) (row.Block, error) {
+	height := int64(r.Number("height"))
 	block, response, err := s.loadBlock(height)
 	if err != nil {
-		return nil, err
+		return row.Block{}, err
 	}
 	answer := blockRow(&block.Header, len(block.Txs))
 	answer.Events = feed.FromABCI(response.Events)
@@ -109,16 +145,14 @@ func (s *Server) block(r *http.Request) (any, error) {
 	return answer, nil
 }
 
-func (s *Server) blocks(r *http.Request) (any, error) {
-	before, beforeErr := number("before", r.FormValue("before"))
-	limit, limitErr := number("limit", r.FormValue("limit"))
-	if err := cmp.Or(beforeErr, limitErr); err != nil {
-		return nil, err
-	}
+func (s *Server) blocks(r *route.Request) (row.Page[row.Block], error) {
+	before, limit := int64(r.Number("before")), r.Number("limit")
 	page := row.Page[row.Block]{Rows: []row.Block{}}
 	for height := min(cmp.Or(before, s.height()+1)-1, s.height()); height > 0; height-- {
 		meta := s.Comet.BlockStore.LoadBlockMeta(height)
-		if meta == nil {
+		if meta == nil && s.holds(height) {
+			return page, s.missing(height, nil)
+		} else if meta == nil {
 			break
 		}
 		if len(page.Rows) == int(min(cmp.Or(limit, 10), maxBlocks)) {
@@ -135,13 +169,4 @@ func blockRow(header *cmttypes.Header, txs int) row.Block {
 		Height: header.Height, Hash: wire.Hex(header.Hash()), Time: header.Time, AppHash: wire.Hex(header.AppHash),
 		Proposer: wire.Hex(header.ProposerAddress), TxCount: txs,
 	}
-}
-
-// number reads a parameter, which is zero if it is missing.
-func number(name, text string) (int64, error) {
-	n, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 62)
-	if err != nil {
-		return 0, pb.Code_BAD_REQUEST.Errorf("%s is a whole number, not %.40q", name, text)
-	}
-	return int64(n), nil
 }

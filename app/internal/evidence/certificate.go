@@ -1,4 +1,4 @@
-package remote
+package evidence
 
 import (
 	"encoding/hex"
@@ -15,16 +15,19 @@ const CertificateFormat = 1
 
 // Certificate is the file that proves a final record to someone without a node.
 type Certificate struct {
-	// Kind is "certificate", which tells the file from a bare record.
-	Kind    string `json:"kind"`
+	// Kind tells the file from a bare record.
+	Kind    string `json:"kind" enum:"certificate"`
 	Format  int    `json:"format"`
 	ChainID string `json:"chain_id"`
 	// Record is for people to read. What is proved is Value.
 	Record row.Certified `json:"record"`
-	// Value, Proof, Header and Handovers are as in row.Proof and Evidence.
-	Value     []byte   `json:"value"`
-	Proof     []byte   `json:"proof"`
-	Header    []byte   `json:"header"`
+	// Value is the stored row's protobuf.
+	Value []byte `json:"value"`
+	// Proof is an encoded ics23.CommitmentProof under ics23.SmtSpec.
+	Proof []byte `json:"proof"`
+	// Header is an encoded tendermint.types.LightBlock, which signs the root of the proof.
+	Header []byte `json:"header"`
+	// Handovers are the last headers of the earlier sets of validators, oldest first.
 	Handovers [][]byte `json:"handovers"`
 }
 

@@ -26,7 +26,7 @@ function Clock({ ms, since }: { ms: number; since?: number }) {
   );
 }
 
-export function Seat({ match, readAt, side, place }: Reading & { side: number; place: string }) {
+export function PlayerBar({ match, readAt, side, place }: Reading & { side: number; place: string }) {
   const name = side === 1 ? match.host : match.challenger;
   const standings = useLoad(() => get<Standings>(["accounts", name, "standings"]), [name, match.ended]);
   const rating = standings.data?.ratings.find((row) => row.game === match.game && row.mode === match.mode);
@@ -34,7 +34,7 @@ export function Seat({ match, readAt, side, place }: Reading & { side: number; p
   const { clocks } = match;
   const open = match.winner === "none";
   return (
-    <div class={`seat ${place}${open && match.turn === name ? " to-move" : ""}`}>
+    <div class={`player-bar ${place}${open && match.turn === name ? " to-move" : ""}`}>
       <PieceIcon tiles={match.view?.tiles ?? []} value={side} />
       <span class="who">
         <Player name={name} bot={rating?.bot} />

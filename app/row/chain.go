@@ -16,8 +16,8 @@ type Info struct {
 	// AppHash is the root of the state after Height, in upper-case hex.
 	AppHash  string `json:"app_hash"`
 	Protocol uint32 `json:"protocol"`
-	// SignUp says who may create an account.
-	SignUp string            `json:"sign_up" enum:"anyone,invited"`
+	// SignUp says who may create an account: anyone, any member by invitation, or only the validators' accounts.
+	SignUp string            `json:"sign_up" enum:"anyone,invited,validators"`
 	Games  []*pb.GameVersion `json:"games"`
 	Limits *pb.Limits        `json:"limits"`
 	// Time is the node's own clock.
@@ -65,7 +65,9 @@ type Account struct {
 	// Contract is the game that the name stands for in EOS-style commands.
 	Contract string `json:"contract"`
 	Bot      bool   `json:"bot"`
-	Keys     []Key  `json:"keys,omitempty"`
+	// Suspended is set while a vote of the validators bars the account from signing anything.
+	Suspended bool  `json:"suspended,omitempty"`
+	Keys      []Key `json:"keys,omitempty"`
 }
 
 // Key is a key that may sign for an account.
@@ -79,7 +81,7 @@ type Key struct {
 
 // AccountOf returns a stored account with any of its keys, the active one first.
 func AccountOf(a *pb.Account, keys ...*pb.Key) Account {
-	account := Account{Name: a.Name, Creator: a.Creator, Contract: a.Contract, Bot: a.Bot}
+	account := Account{Name: a.Name, Creator: a.Creator, Contract: a.Contract, Bot: a.Bot, Suspended: a.Suspended}
 	for _, k := range keys {
 		key := Key{hex.EncodeToString(k.PublicKey), "play", timeOf(k.Expires), k.HighestNonce()}
 		if k.Active {
@@ -114,8 +116,10 @@ type Proposal struct {
 	Ready    []string `json:"ready"`
 	// Awaited are those who have yet to say that they are ready.
 	Awaited []string `json:"awaited"`
-	Verdict string   `json:"verdict" enum:"pending,enacted,rejected,void"`
+	Verdict string   `json:"verdict" enum:"pending,enacted,rejected,void,expired"`
 	Height  int64    `json:"height"`
+	// Expires is when the proposal lapses unless it is decided. Under protocol 1 it never does.
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // Change is what a proposal would do. Exactly one field is set.
@@ -124,18 +128,28 @@ type Change struct {
 	RemoveValidator string          `json:"remove_validator,omitempty"`
 	EnableGame      *pb.GameVersion `json:"enable_game,omitempty"`
 	SetLimits       *pb.Limits      `json:"set_limits,omitempty"`
-	SetSignUp       string          `json:"set_sign_up,omitempty" enum:"anyone,invited"`
+	SetSignUp       string          `json:"set_sign_up,omitempty" enum:"anyone,invited,validators"`
 	RaiseProtocol   uint32          `json:"raise_protocol,omitempty"`
+	// Suspend names an account that may then sign nothing, and leaves the leaderboards.
+	Suspend string `json:"suspend,omitempty"`
+	// Reinstate names an account whose suspension ends.
+	Reinstate string `json:"reinstate,omitempty"`
 }
 
 // ProposalOf returns a stored proposal, without those whom it awaits.
 func ProposalOf(p *pb.Proposal) Proposal {
 	list := func(names []string) []string { return append([]string{}, names...) }
-	return Proposal{p.Id, p.Proposer, changeOf(p.Change), list(p.Yes), list(p.No), list(p.Ready), list(nil), strings.ToLower(p.Verdict.String()), p.Height}
+	return Proposal{
+		ID: p.Id, Proposer: p.Proposer, Change: changeOf(p.Change), Yes: list(p.Yes), No: list(p.No), Ready: list(p.Ready), Awaited: list(nil),
+		Verdict: strings.ToLower(strings.TrimPrefix(p.Verdict.String(), "VERDICT_")), Height: p.Height, Expires: timeOf(p.Expires),
+	}
 }
 
 func changeOf(c *pb.Change) Change {
-	change := Change{RemoveValidator: c.GetRemoveValidator(), EnableGame: c.GetEnableGame(), SetLimits: c.GetSetLimits(), RaiseProtocol: c.GetRaiseProtocol()}
+	change := Change{
+		RemoveValidator: c.GetRemoveValidator(), EnableGame: c.GetEnableGame(), SetLimits: c.GetSetLimits(), RaiseProtocol: c.GetRaiseProtocol(),
+		Suspend: c.GetSuspend(), Reinstate: c.GetReinstate(),
+	}
 	if v := c.GetAddValidator(); v != nil {
 		change.AddValidator = new(ValidatorOf(v))
 	}

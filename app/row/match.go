@@ -81,6 +81,8 @@ type Clocks struct {
 	// Running is the player whose time runs, or empty. For one block after a move
 	// it is still the player who made it.
 	Running string `json:"running"`
+	// Held is set during an outage of the chain, when the running clock stands still.
+	Held bool `json:"held,omitempty"`
 }
 
 // Offer is a draw, takeback or restart that waits for the other player.
@@ -121,7 +123,7 @@ func MatchOf(m *pb.Match) Match {
 	match.Ended, match.Terms = m.Ended(), termsOf(contest.Terms)
 	match.StartedAt, match.EndedAt = timeOf(contest.StartedAt), timeOf(contest.EndedAt)
 	if clock := contest.Clock; len(clock.GetRemaining()) == 2 {
-		match.Clocks = &Clocks{clock.Remaining[0] / 1000, clock.Remaining[1] / 1000, match.player(clock.Running)}
+		match.Clocks = &Clocks{HostMS: clock.Remaining[0] / 1000, ChallengerMS: clock.Remaining[1] / 1000, Running: match.player(clock.Running)}
 	}
 	for _, offer := range contest.Offers {
 		if offer.Standing {
@@ -134,8 +136,11 @@ func MatchOf(m *pb.Match) Match {
 	return match
 }
 
-// After returns the clocks as they stand once more time has passed in a match.
+// After returns the clocks as they stand once more time has passed in a match. Held clocks stay as they are.
 func (c Clocks) After(m Match, passed time.Duration) Clocks {
+	if c.Held {
+		return c
+	}
 	switch spent := max(0, passed.Milliseconds()); c.Running {
 	case m.Host:
 		c.HostMS = max(0, c.HostMS-spent)

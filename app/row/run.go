@@ -91,11 +91,13 @@ type Score struct {
 	Bot        bool      `json:"bot"`
 	Attempts   uint64    `json:"attempts"`
 	AchievedAt time.Time `json:"achieved_at"`
+	// Suspended is set while the player is. The row is then off its leaderboard, and Rank is 0.
+	Suspended bool `json:"suspended,omitempty"`
 }
 
 // ScoreOf returns a stored best run, without its rank and attempts.
 func ScoreOf(b *pb.Best) Score {
-	return Score{Player: b.Player, Score: b.Score, ID: b.Run, Game: b.Game, Mode: b.Mode, Bot: b.Bot, AchievedAt: timeOf(b.AchievedAt)}
+	return Score{Player: b.Player, Score: b.Score, ID: b.Run, Game: b.Game, Mode: b.Mode, Bot: b.Bot, AchievedAt: timeOf(b.AchievedAt), Suspended: b.Suspended}
 }
 
 // Rating is a player's Glicko rating in a mode.
@@ -113,6 +115,8 @@ type Rating struct {
 	Mode        string    `json:"mode"`
 	Bot         bool      `json:"bot"`
 	PlayedAt    time.Time `json:"played_at"`
+	// Suspended is set while the player is. The row is then off its leaderboard, and Rank is 0.
+	Suspended bool `json:"suspended,omitempty"`
 }
 
 // RatingOf returns a stored rating, without its rank.
@@ -120,7 +124,7 @@ func RatingOf(r *pb.Rating) Rating {
 	return Rating{
 		Player: r.Player, Rating: points(r.Rating), Deviation: points(r.Deviation), Provisional: r.Provisional(),
 		Wins: r.Wins, Draws: r.Draws, Losses: r.Losses, Opponents: r.Opponents, Game: r.Game, Mode: r.Mode, Bot: r.Bot,
-		PlayedAt: timeOf(r.PlayedAt),
+		PlayedAt: timeOf(r.PlayedAt), Suspended: r.Suspended,
 	}
 }
 

@@ -112,4 +112,7 @@ type Block struct {
 type Update struct {
 	Height int64       `json:"height"`
 	Events []*pb.Event `json:"events"`
+	// Held is set while the chain has stopped and short clocks are held. An update is sent
+	// whenever that begins or ends, which is a moment to read a match again.
+	Held bool `json:"held,omitempty"`
 }

@@ -70,10 +70,10 @@ type blindRun struct{ game.Run }
 func (blindRun) View() game.View   { panic("cannot draw /secret/file") }
 func (r blindRun) Clone() game.Run { return blindRun{r.Run.Clone()} }
 
-// undrawable returns games that play well, and panic when they are drawn.
+// undrawable returns games that panic when they are drawn.
 func undrawable() game.Set {
 	board, run := tictactoe.Game(), snake.Game()
-	board.Boards[0].Legal = func(*game.Board) []string { panic("cannot draw /secret/file") }
+	board.Boards[0].Play = func(*game.Board, string) (string, error) { panic("cannot draw /secret/file") }
 	start := run.Runs[0].Start
 	run.Runs[0].Start, run.Runs[0].Bot = func(seed game.Seed) game.Run { return blindRun{start(seed)} }, nil
 	return game.Set{board, run}

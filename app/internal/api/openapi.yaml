@@ -1167,6 +1167,10 @@ components:
           type: array
         name:
           type: string
+        suspended:
+          description: '`suspended` is set while a vote of the validators bars the
+            account from signing anything.'
+          type: boolean
       required:
         - name
         - creator
@@ -1446,6 +1450,9 @@ components:
         raise_protocol:
           format: int64
           type: integer
+        reinstate:
+          description: '`reinstate` names an account whose suspension ends.'
+          type: string
         remove_validator:
           type: string
         set_limits:
@@ -1454,6 +1461,11 @@ components:
           enum:
             - anyone
             - invited
+            - validators
+          type: string
+        suspend:
+          description: '`suspend` names an account that may then sign nothing, and
+            leaves the leaderboards.'
           type: string
       type: object
     Clocks:
@@ -1462,6 +1474,10 @@ components:
         challenger_ms:
           format: int64
           type: integer
+        held:
+          description: '`held` is set during an outage of the chain, when the running
+            clock stands still.'
+          type: boolean
         host_ms:
           format: int64
           type: integer
@@ -1803,10 +1819,12 @@ components:
           format: int64
           type: integer
         sign_up:
-          description: '`sign_up` says who may create an account.'
+          description: '`sign_up` says who may create an account: anyone, any member
+            by invitation, or only the validators'' accounts.'
           enum:
             - anyone
             - invited
+            - validators
           type: string
         time:
           description: '`time` is the node''s own clock.'
@@ -2260,6 +2278,11 @@ components:
           type: array
         change:
           $ref: '#/components/schemas/Change'
+        expires:
+          description: '`expires` is when the proposal lapses unless it is decided.
+            Under protocol 1 it never does.'
+          format: date-time
+          type: string
         height:
           format: int64
           type: integer
@@ -2282,6 +2305,7 @@ components:
             - enacted
             - rejected
             - void
+            - expired
           type: string
         "yes":
           items:
@@ -2348,6 +2372,10 @@ components:
         rating:
           format: double
           type: number
+        suspended:
+          description: '`suspended` is set while the player is. The row is then off
+            its leaderboard, and `rank` is 0.'
+          type: boolean
         wins:
           format: int64
           type: integer
@@ -2679,6 +2707,10 @@ components:
         score:
           format: int64
           type: integer
+        suspended:
+          description: '`suspended` is set while the player is. The row is then off
+            its leaderboard, and `rank` is 0.'
+          type: boolean
       required:
         - rank
         - player
@@ -2990,6 +3022,11 @@ components:
         height:
           format: int64
           type: integer
+        held:
+          description: '`held` is set while the chain has stopped and short clocks
+            are held. An update is sent whenever that begins or ends, which is a moment
+            to read a match again.'
+          type: boolean
       required:
         - height
         - events

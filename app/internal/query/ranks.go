@@ -83,7 +83,7 @@ func scores(q *request) (row.Ranking[row.Score], error) {
 	stored, total := q.TopScores(name, runMode.Name, bots, q.offset(), q.limit())
 	ranking := row.Ranking[row.Score]{Game: name, Mode: runMode.Name, Rows: convert(stored, q.scoreRow), Total: total}
 	for _, own := range q.Bests(q.player("player")) {
-		if own.Game == name && own.Mode == runMode.Name && own.Bot == bots {
+		if own.Game == name && own.Mode == runMode.Name && own.Bot == bots && !own.Suspended {
 			ranking.Own = new(q.scoreRow(own))
 		}
 	}

@@ -9,7 +9,7 @@ import { Confirm } from "../ui/confirm";
 import { useLoad, useTask } from "../ui/load";
 import { Choice, Loaded, Missing, Problem, Section, Table } from "../ui/parts";
 import { link } from "../ui/route";
-import { when } from "../ui/words";
+import { inviter, when } from "../ui/words";
 import { backUp } from "./backup";
 import { act, hold, type Identity, identity } from "./identity";
 import { Join } from "./join";
@@ -113,7 +113,7 @@ export function Approve({ name, publicKey, invitation }: { name: string; publicK
       {done && <p role="status">Approved. The other device can play now.</p>}
       {!able && (
         <p class="problem">
-          This browser cannot approve that. Open the link where the active key of {invitation ? "a member" : name} is kept.
+          This browser cannot approve that. Open the link where the active key of {invitation ? `a ${inviter()}` : name} is kept.
         </p>
       )}
       {able && !done && (

@@ -57,7 +57,7 @@ export async function signUp(typed: string): Promise<void> {
   const name = readName(typed);
   if (await findAccount(name)) throw new Error(`the name ${name} is taken: choose another, or use “I have an account”`);
   const fresh: Identity = { name, seed: newSeed(), role: "active", accepted: false };
-  if (chain.invitedOnly) return hold(fresh);
+  if (chain.signUp !== "anyone") return hold(fresh);
   // The key is stored first, so that a lost answer cannot lose the name.
   if (!keep("identity", fresh)) return hold(fresh);
   try {

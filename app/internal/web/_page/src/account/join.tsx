@@ -8,6 +8,7 @@ import { useTask } from "../ui/load";
 import { Problem, Waiting } from "../ui/parts";
 import { absolute, link } from "../ui/route";
 import { Copyable, SharedLink } from "../ui/share";
+import { inviter } from "../ui/words";
 import { readKeyFile, restore } from "./backup";
 import { askForPlayKey, hold, type Identity, identity, register, signUp } from "./identity";
 
@@ -65,7 +66,7 @@ export function Join({ verb = "Start playing", then }: { verb?: string; then?: (
       <Form inline onSubmit={() => task.run(join)}>
         <NameField label="Pick a name" value={name} onInput={setName} />
         <button type="submit" class="primary" disabled={task.busy}>
-          {chain.invitedOnly ? "Ask for an invitation" : verb}
+          {chain.signUp === "anyone" ? verb : "Ask for an invitation"}
         </button>
       </Form>
       <Problem error={task.error} />
@@ -131,7 +132,7 @@ function Unaccepted({ held }: { held: Identity }) {
   const task = useTask();
   const [name, key, play] = [held.name, publicKeyOf(held.seed), held.role === "play"];
   const forget = <Confirm text="Forget this key" onConfirm={() => hold(undefined)} />;
-  if (!play && !chain.invitedOnly) {
+  if (!play && chain.signUp === "anyone") {
     return (
       <div class="stack">
         <p>
@@ -152,7 +153,7 @@ function Unaccepted({ held }: { held: Identity }) {
       <p>
         {play
           ? `Open this link in the browser that holds the key of ${name}.`
-          : `Only members can add a player here. Send one this link, to invite you as ${name}.`}
+          : `Only ${inviter()}s can add a player here. Send one this link, to invite you as ${name}.`}
       </p>
       <SharedLink label="Approval link" url={absolute(link([play ? "approve" : "invite", name, key]))} />
       <p>{play ? "Or run this where the key is kept:" : "Or ask them to run:"}</p>

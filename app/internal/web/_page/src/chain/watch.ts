@@ -1,6 +1,6 @@
 import { Cell } from "../ui/cell";
 import { hangUp, openSocket, type Query, queryString } from "./http";
-import type { ChainEvent } from "./rows";
+import type { ChainEvent, Update } from "./rows";
 
 const reconnectPause = 1000;
 /** Three of the node's heartbeats. */
@@ -28,17 +28,22 @@ class Stream {
 
   connect() {
     this.close();
-    let first = true;
+    let held: boolean | undefined;
     this.socket = openSocket("stream", this.topic);
     this.socket.onclose = () => this.retry();
     this.socket.onmessage = ({ data }) => {
       this.expectNews();
       this.report(false);
-      const events: ChainEvent[] = JSON.parse(data).events ?? [];
-      if (first || events.length) for (const listener of this.listeners) listener(events);
-      first = false;
+      const update: Partial<Update> = JSON.parse(data);
+      // The first update counts as a change, as does the start or the end of an outage.
+      if (held !== !!update.held || update.events?.length) this.tell(update.events ?? []);
+      held = !!update.held;
     };
     this.expectNews();
+  }
+
+  tell(events: ChainEvent[]) {
+    for (const listener of this.listeners) listener(events);
   }
 
   private expectNews() {
@@ -53,8 +58,11 @@ class Stream {
   }
 
   report(lost: boolean) {
+    const wasConnected = connected.value;
     this.lost = lost;
     connected.set(![...streams.values()].some((stream) => stream.lost));
+    // Clocks stand still while any stream is lost, and only a new reading starts them again.
+    if (connected.value && !wasConnected) for (const stream of streams.values()) stream.tell([]);
   }
 
   close() {

@@ -5,7 +5,7 @@ import type { Account, Info, Page } from "../chain/rows";
 import { useLoad, usePages, useTask } from "../ui/load";
 import { Facts, Loaded, Missing, PagedTable, Player, Section, Tabs } from "../ui/parts";
 import { go, link, type Route } from "../ui/route";
-import { number } from "../ui/words";
+import { number, signUpText } from "../ui/words";
 import { BlockPage, Blocks, TxPage } from "./blocks";
 import { Tables } from "./tables";
 import { Validators } from "./validators";
@@ -92,7 +92,7 @@ function Summary() {
               ["Height", number(data.height)],
               ["State root", <code>{data.app_hash}</code>],
               ["Protocol", data.protocol],
-              ["Sign-up", data.sign_up],
+              ["Sign-up", signUpText[data.sign_up]],
             ]}
           />
         )}

@@ -4,7 +4,7 @@ import { get } from "../chain/http";
 import type { Change, Page, Proposal, Validator } from "../chain/rows";
 import { useLoad, usePages } from "../ui/load";
 import { PagedTable, Player, Section } from "../ui/parts";
-import { number } from "../ui/words";
+import { number, signUpText, when } from "../ui/words";
 
 const readValidators = () => get<Page<Validator>>(["validators"]);
 
@@ -33,17 +33,20 @@ function describe(change: Change) {
     const limits = Object.entries(change.set_limits).map(([name, value]) => `${name.replaceAll("_", " ")} to ${number(value)}`);
     return `Set the limit on ${limits.join(", and on ")}`;
   }
-  if (change.set_sign_up) return `Set sign-up to ${change.set_sign_up}`;
+  if (change.set_sign_up) return `Set sign-up: ${signUpText[change.set_sign_up]}`;
+  if (change.suspend) return `Suspend the account ${change.suspend}`;
+  if (change.reinstate) return `Reinstate the account ${change.reinstate}`;
   if (change.raise_protocol) return `Raise the protocol to version ${change.raise_protocol}`;
   return "Make a change that this page does not know";
 }
 
-function Awaited({ proposal: { yes, no, awaited }, validators }: { proposal: Proposal; validators: Validator[] }) {
+function Awaited({ proposal: { yes, no, awaited, expires }, validators }: { proposal: Proposal; validators: Validator[] }) {
   const silent = validators.map(({ account }) => account).filter((name) => !yes.includes(name) && !no.includes(name));
   return (
     <>
       {silent.length > 0 && <p class="hint">Yet to vote: {silent.join(", ")}</p>}
       {awaited.length > 0 && <p class="hint">Yet to be ready: {awaited.join(", ")}</p>}
+      {expires && <p class="hint">Expires {when(expires)}</p>}
     </>
   );
 }

@@ -694,6 +694,8 @@ export interface components {
             creator: string;
             keys?: components["schemas"]["AccountKey"][];
             name: string;
+            /** @description `suspended` is set while a vote of the validators bars the account from signing anything. */
+            suspended?: boolean;
         };
         /** @description AccountKey is a key that may sign for an account. */
         AccountKey: {
@@ -837,15 +839,21 @@ export interface components {
             enable_game?: components["schemas"]["GameVersion"];
             /** Format: int64 */
             raise_protocol?: number;
+            /** @description `reinstate` names an account whose suspension ends. */
+            reinstate?: string;
             remove_validator?: string;
             set_limits?: components["schemas"]["Limits"];
             /** @enum {string} */
-            set_sign_up?: "anyone" | "invited";
+            set_sign_up?: "anyone" | "invited" | "validators";
+            /** @description `suspend` names an account that may then sign nothing, and leaves the leaderboards. */
+            suspend?: string;
         };
         /** @description Clocks is the time that the players had left when the row was read. */
         Clocks: {
             /** Format: int64 */
             challenger_ms: number;
+            /** @description `held` is set during an outage of the chain, when the running clock stands still. */
+            held?: boolean;
             /** Format: int64 */
             host_ms: number;
             /** @description `running` is the player whose time runs, or empty. For one block after a move it is still the player who made it. */
@@ -1016,10 +1024,10 @@ export interface components {
             /** Format: int64 */
             protocol: number;
             /**
-             * @description `sign_up` says who may create an account.
+             * @description `sign_up` says who may create an account: anyone, any member by invitation, or only the validators' accounts.
              * @enum {string}
              */
-            sign_up: "anyone" | "invited";
+            sign_up: "anyone" | "invited" | "validators";
             /**
              * Format: date-time
              * @description `time` is the node's own clock.
@@ -1260,6 +1268,11 @@ export interface components {
             /** @description `awaited` are those who have yet to say that they are ready. */
             awaited: string[];
             change: components["schemas"]["Change"];
+            /**
+             * Format: date-time
+             * @description `expires` is when the proposal lapses unless it is decided. Under protocol 1 it never does.
+             */
+            expires?: string;
             /** Format: int64 */
             height: number;
             /** Format: int64 */
@@ -1268,7 +1281,7 @@ export interface components {
             proposer: string;
             ready: string[];
             /** @enum {string} */
-            verdict: "pending" | "enacted" | "rejected" | "void";
+            verdict: "pending" | "enacted" | "rejected" | "void" | "expired";
             yes: string[];
         };
         /** @description ProposalPage is a part of a list. `next_key` asks for the rest. */
@@ -1298,6 +1311,8 @@ export interface components {
             rank: number;
             /** Format: double */
             rating: number;
+            /** @description `suspended` is set while the player is. The row is then off its leaderboard, and `rank` is 0. */
+            suspended?: boolean;
             /** Format: int64 */
             wins: number;
         };
@@ -1453,6 +1468,8 @@ export interface components {
             rank: number;
             /** Format: int64 */
             score: number;
+            /** @description `suspended` is set while the player is. The row is then off its leaderboard, and `rank` is 0. */
+            suspended?: boolean;
         };
         /** @description ScoreRanking is a page of a leaderboard. */
         ScoreRanking: {
@@ -1596,6 +1613,8 @@ export interface components {
             events: components["schemas"]["Event"][];
             /** Format: int64 */
             height: number;
+            /** @description `held` is set while the chain has stopped and short clocks are held. An update is sent whenever that begins or ends, which is a moment to read a match again. */
+            held?: boolean;
         };
         /** @description Validator is a consensus key, and the account that votes for it. */
         Validator: {

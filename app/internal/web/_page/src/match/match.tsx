@@ -73,6 +73,11 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
           {statusOf(match, me)}
           {match.moves.length > 0 && <span class="unseen">. Last move: {match.moves.at(-1)}</span>}
         </p>
+        {match.clocks?.held && (
+          <p class="hint" role="status">
+            The chain has stopped. The clock is held until it goes on.
+          </p>
+        )}
         <Problem error={refusal ?? earlier.error} />
         <Controls match={match} me={side ? me : ""} />
         <History replay={replay} moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />

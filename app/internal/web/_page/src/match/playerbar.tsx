@@ -1,30 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
 import { PieceIcon } from "../board/piece";
 import { get } from "../chain/http";
 import type { Standings } from "../chain/rows";
 import { useLoad } from "../ui/load";
 import { Player } from "../ui/parts";
-import { clockText } from "../ui/words";
+import { Clock } from "./clock";
 import type { Reading } from "./match";
-
-/** Under this the clock shows tenths, in red. */
-const lowTime = 10_000;
-
-function Clock({ ms, since }: { ms: number; since?: number }) {
-  const [, redraw] = useState(0);
-  useEffect(() => {
-    if (since === undefined) return undefined;
-    const timer = setInterval(() => redraw(performance.now()), 100);
-    return () => clearInterval(timer);
-  }, [since]);
-  const left = Math.max(0, since === undefined ? ms : ms - (performance.now() - since));
-  return (
-    <span class={`clock${since === undefined ? "" : " running"}${left < lowTime ? " low" : ""}`} role="timer">
-      {clockText(left)}
-      {left < lowTime && <small>.{Math.floor(left / 100) % 10}</small>}
-    </span>
-  );
-}
 
 export function PlayerBar({ match, readAt, side, place }: Reading & { side: number; place: string }) {
   const name = side === 1 ? match.host : match.challenger;
@@ -53,6 +33,7 @@ export function PlayerBar({ match, readAt, side, place }: Reading & { side: numb
         <Clock
           ms={side === 1 ? clocks.host_ms : clocks.challenger_ms}
           since={open && clocks.running === name ? readAt : undefined}
+          held={!!clocks.held}
         />
       )}
     </div>

@@ -21,7 +21,7 @@ export function PlayerPage({ name }: { name: string }) {
   return <Loaded from={account}>{(data) => <Profile account={data} />}</Loaded>;
 }
 
-function Profile({ account: { name, bot, creator } }: { account: Account }) {
+function Profile({ account: { name, bot, creator, suspended } }: { account: Account }) {
   const me = useMe();
   const standings = useLoad(() => get<Standings>(["accounts", name, "standings"]));
   const running = usePages((before) => get<Page<Match>>(["matches"], { player: name, before }));
@@ -50,13 +50,14 @@ function Profile({ account: { name, bot, creator } }: { account: Account }) {
             {name}
             {bot && <span class="badge">bot</span>}
           </h1>
+          {suspended && <p class="hint">Suspended by a vote of the validators: it cannot play, and is off the leaderboards.</p>}
           {creator && (
             <p class="hint">
               Invited by <Player name={creator} />
             </p>
           )}
         </div>
-        {name !== me && boardGame && (
+        {name !== me && !suspended && boardGame && (
           <a class="button primary" href={link(["new", boardGame.name], { to: name })}>
             Challenge
           </a>
@@ -79,7 +80,7 @@ function Profile({ account: { name, bot, creator } }: { account: Account }) {
                     </a>,
                     <b>{number(best.score)}</b>,
                     <a href={link(["top", best.game, "score", best.mode], { field: best.bot ? "bots" : undefined })}>
-                      {best.rank}
+                      {best.rank || "–"}
                     </a>,
                   ])}
                 />
@@ -130,7 +131,7 @@ function Ratings({ name, ratings }: { name: string; ratings: Rating[] }) {
     modeTitle(row),
     <b>{ratingText(row)}</b>,
     `${row.wins}–${row.draws}–${row.losses}`,
-    <a href={link(["top", row.game, "rating", row.mode])}>{row.rank}</a>,
+    <a href={link(["top", row.game, "rating", row.mode])}>{row.rank || "–"}</a>,
   ];
   return (
     <div class="stack">

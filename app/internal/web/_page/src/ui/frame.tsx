@@ -78,7 +78,9 @@ export function ClockNotice() {
   const { path } = useCell(route);
   const urgent = useCell(inbox)?.matches.find((match) => {
     const left = match.host === me ? match.clocks?.host_ms : match.clocks?.challenger_ms;
-    return awaits(match, me) && left !== undefined && left <= shortClock && matchLink(match) !== link(path);
+    return (
+      awaits(match, me) && !match.clocks?.held && left !== undefined && left <= shortClock && matchLink(match) !== link(path)
+    );
   });
   return (
     <div role="status">

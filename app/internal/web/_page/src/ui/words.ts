@@ -1,5 +1,5 @@
-import { now } from "../chain/chain";
-import type { Terms } from "../chain/rows";
+import { chain, now } from "../chain/chain";
+import type { Info, Terms } from "../chain/rows";
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -8,6 +8,15 @@ export const sentence = (text: string) => capital(text) + (/[.!?]$/.test(text) ?
 export const number = (n: number) => n.toLocaleString("en");
 
 export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export const signUpText: Record<Info["sign_up"], string> = {
+  anyone: "anyone",
+  invited: "by a member's invitation",
+  validators: "by a validator's invitation",
+};
+
+/** Who may add a player, on a chain that needs an invitation. */
+export const inviter = () => (chain.signUp === "validators" ? "validator" : "member");
 
 export function termsText(terms?: Terms): string {
   if (!terms) return "plain game";

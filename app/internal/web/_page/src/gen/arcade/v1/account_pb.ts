@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/account.proto.
  */
 export const file_arcade_v1_account: GenFile = /*@__PURE__*/
-  fileDesc("ChdhcmNhZGUvdjEvYWNjb3VudC5wcm90bxIJYXJjYWRlLnYxIl4KB0FjY291bnQSDAoEbmFtZRgBIAEoCRIPCgdjcmVhdG9yGAIgASgJEhAKCGNvbnRyYWN0GAMgASgJEgsKA2JvdBgEIAEoCBIVCg1yZXRpcmVkX25vbmNlGAUgASgEInQKA0tleRIPCgdhY2NvdW50GAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwSDgoGYWN0aXZlGAMgASgIEg8KB2V4cGlyZXMYBCABKAMSEwoLbm9uY2VfZmxvb3IYBSABKAQSEgoKbm9uY2VfZ2FwcxgGIAMoBCIxCg1DcmVhdGVBY2NvdW50EgwKBG5hbWUYASABKAkSEgoKcHVibGljX2tleRgCIAEoDCIwCglBdXRob3JpemUSEgoKcHVibGljX2tleRgBIAEoDBIPCgdleHBpcmVzGAIgASgDIhwKBlJldm9rZRISCgpwdWJsaWNfa2V5GAEgASgMIiAKClJlcGxhY2VLZXkSEgoKcHVibGljX2tleRgBIAEoDCIsCgtTZXRDb250cmFjdBIPCgdhY2NvdW50GAEgASgJEgwKBGdhbWUYAiABKAkiGQoKRGVjbGFyZUJvdBILCgNib3QYASABKAhCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw");
+  fileDesc("ChdhcmNhZGUvdjEvYWNjb3VudC5wcm90bxIJYXJjYWRlLnYxInEKB0FjY291bnQSDAoEbmFtZRgBIAEoCRIPCgdjcmVhdG9yGAIgASgJEhAKCGNvbnRyYWN0GAMgASgJEgsKA2JvdBgEIAEoCBIVCg1yZXRpcmVkX25vbmNlGAUgASgEEhEKCXN1c3BlbmRlZBgGIAEoCCJ0CgNLZXkSDwoHYWNjb3VudBgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgMEg4KBmFjdGl2ZRgDIAEoCBIPCgdleHBpcmVzGAQgASgDEhMKC25vbmNlX2Zsb29yGAUgASgEEhIKCm5vbmNlX2dhcHMYBiADKAQiMQoNQ3JlYXRlQWNjb3VudBIMCgRuYW1lGAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwiMAoJQXV0aG9yaXplEhIKCnB1YmxpY19rZXkYASABKAwSDwoHZXhwaXJlcxgCIAEoAyIcCgZSZXZva2USEgoKcHVibGljX2tleRgBIAEoDCIgCgpSZXBsYWNlS2V5EhIKCnB1YmxpY19rZXkYASABKAwiLAoLU2V0Q29udHJhY3QSDwoHYWNjb3VudBgBIAEoCRIMCgRnYW1lGAIgASgJIhkKCkRlY2xhcmVCb3QSCwoDYm90GAEgASgIQjpaOGdpdGh1Yi5jb20vc2VlZC0yMGJkMGEyNy9hcmNhZGUvcHJvdG8vYXJjYWRlL3YxO2FyY2FkZXYxYgZwcm90bzM");
 
 /**
  * Account is a row: a name on the chain.
@@ -48,6 +48,13 @@ export type Account = Message<"arcade.v1.Account"> & {
    * @generated from field: uint64 retired_nonce = 5;
    */
   retiredNonce: bigint;
+
+  /**
+   * Set while a vote of the validators bars it from signing anything.
+   *
+   * @generated from field: bool suspended = 6;
+   */
+  suspended: boolean;
 };
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/chain.proto.
  */
 export const file_arcade_v1_chain: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmNhZGUvdjEvY2hhaW4ucHJvdG8SCWFyY2FkZS52MSKaAQoGUGFyYW1zEhAKCGNoYWluX2lkGAEgASgJEhAKCHByb3RvY29sGAIgASgNEiIKB3NpZ25fdXAYAyABKA4yES5hcmNhZGUudjEuU2lnblVwEiUKBWdhbWVzGAQgAygLMhYuYXJjYWRlLnYxLkdhbWVWZXJzaW9uEiEKBmxpbWl0cxgFIAEoCzIRLmFyY2FkZS52MS5MaW1pdHMiKgoLR2FtZVZlcnNpb24SDAoEbmFtZRgBIAEoCRINCgVydWxlcxgCIAEoDSJyCgZMaW1pdHMSEgoKYmxvY2tfd29yaxgBIAEoBBITCgtwbGFpbl9nYW1lcxgCIAEoDRISCgpjaGFsbGVuZ2VzGAMgASgNEhcKD3J1bm5pbmdfbWF0Y2hlcxgEIAEoDRISCgpzcGFyZV9ydW5zGAUgASgNIigKCENvdW50ZXJzEgoKAmlkGAEgASgEEhAKCHJldmlzaW9uGAIgASgEIj4KBFRpbWUSEQoJdW5zZXR0bGVkGAEgASgIEhIKCnNldHRsZWRfYXQYAiABKAMSDwoHb3V0YWdlcxgDIAEoAyJtCgVFdmVudBIMCgR0eXBlGAEgASgJEgoKAmJ5GAIgASgJEgwKBGdhbWUYAyABKAkSDAoEaG9zdBgEIAEoCRISCgpjaGFsbGVuZ2VyGAUgASgJEgoKAmlkGAYgASgEEg4KBmRldGFpbBgHIAEoCSInCgdSZWNlaXB0EgsKA2lkcxgBIAMoBBIPCgdzZXR0bGVzGAIgASgIKjQKBlNpZ25VcBIRCg1TSUdOX1VQX1VOU0VUEAASCgoGQU5ZT05FEAESCwoHSU5WSVRFRBACQjpaOGdpdGh1Yi5jb20vc2VlZC0yMGJkMGEyNy9hcmNhZGUvcHJvdG8vYXJjYWRlL3YxO2FyY2FkZXYxYgZwcm90bzM");
+  fileDesc("ChVhcmNhZGUvdjEvY2hhaW4ucHJvdG8SCWFyY2FkZS52MSKaAQoGUGFyYW1zEhAKCGNoYWluX2lkGAEgASgJEhAKCHByb3RvY29sGAIgASgNEiIKB3NpZ25fdXAYAyABKA4yES5hcmNhZGUudjEuU2lnblVwEiUKBWdhbWVzGAQgAygLMhYuYXJjYWRlLnYxLkdhbWVWZXJzaW9uEiEKBmxpbWl0cxgFIAEoCzIRLmFyY2FkZS52MS5MaW1pdHMiKgoLR2FtZVZlcnNpb24SDAoEbmFtZRgBIAEoCRINCgVydWxlcxgCIAEoDSJyCgZMaW1pdHMSEgoKYmxvY2tfd29yaxgBIAEoBBITCgtwbGFpbl9nYW1lcxgCIAEoDRISCgpjaGFsbGVuZ2VzGAMgASgNEhcKD3J1bm5pbmdfbWF0Y2hlcxgEIAEoDRISCgpzcGFyZV9ydW5zGAUgASgNIigKCENvdW50ZXJzEgoKAmlkGAEgASgEEhAKCHJldmlzaW9uGAIgASgEIlAKBFRpbWUSEQoJdW5zZXR0bGVkGAEgASgIEhIKCnNldHRsZWRfYXQYAiABKAMSDwoHb3V0YWdlcxgDIAEoAxIQCghiZWF0X2R1ZRgEIAEoAyJtCgVFdmVudBIMCgR0eXBlGAEgASgJEgoKAmJ5GAIgASgJEgwKBGdhbWUYAyABKAkSDAoEaG9zdBgEIAEoCRISCgpjaGFsbGVuZ2VyGAUgASgJEgoKAmlkGAYgASgEEg4KBmRldGFpbBgHIAEoCSInCgdSZWNlaXB0EgsKA2lkcxgBIAMoBBIPCgdzZXR0bGVzGAIgASgIKkQKBlNpZ25VcBIRCg1TSUdOX1VQX1VOU0VUEAASCgoGQU5ZT05FEAESCwoHSU5WSVRFRBACEg4KClZBTElEQVRPUlMQA0I6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
 
 /**
  * Params is the row that says which rules the chain runs under.
@@ -171,6 +171,14 @@ export type Time = Message<"arcade.v1.Time"> & {
    * @generated from field: int64 outages = 3;
    */
   outages: bigint;
+
+  /**
+   * When the chain must next look at the time, to show that it has not stopped.
+   * Set from protocol 2, while a short clock runs.
+   *
+   * @generated from field: int64 beat_due = 4;
+   */
+  beatDue: bigint;
 };
 
 /**
@@ -283,6 +291,13 @@ export enum SignUp {
    * @generated from enum value: INVITED = 2;
    */
   INVITED = 2,
+
+  /**
+   * Only the accounts of validators invite. From protocol 2.
+   *
+   * @generated from enum value: VALIDATORS = 3;
+   */
+  VALIDATORS = 3,
 }
 
 /**

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/council.proto.
  */
 export const file_arcade_v1_council: GenFile = /*@__PURE__*/
-  fileDesc("ChdhcmNhZGUvdjEvY291bmNpbC5wcm90bxIJYXJjYWRlLnYxIj8KCVZhbGlkYXRvchIPCgdhY2NvdW50GAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwSDQoFcG93ZXIYAyABKAMi9wEKBkNoYW5nZRItCg1hZGRfdmFsaWRhdG9yGAEgASgLMhQuYXJjYWRlLnYxLlZhbGlkYXRvckgAEhoKEHJlbW92ZV92YWxpZGF0b3IYAiABKAlIABItCgtlbmFibGVfZ2FtZRgDIAEoCzIWLmFyY2FkZS52MS5HYW1lVmVyc2lvbkgAEicKCnNldF9saW1pdHMYBCABKAsyES5hcmNhZGUudjEuTGltaXRzSAASKAoLc2V0X3NpZ25fdXAYBSABKA4yES5hcmNhZGUudjEuU2lnblVwSAASGAoOcmFpc2VfcHJvdG9jb2wYBiABKA1IAEIGCgRraW5kIqgBCghQcm9wb3NhbBIKCgJpZBgBIAEoBBIQCghwcm9wb3NlchgCIAEoCRIhCgZjaGFuZ2UYAyABKAsyES5hcmNhZGUudjEuQ2hhbmdlEgsKA3llcxgEIAMoCRIKCgJubxgFIAMoCRINCgVyZWFkeRgGIAMoCRIjCgd2ZXJkaWN0GAcgASgOMhIuYXJjYWRlLnYxLlZlcmRpY3QSDgoGaGVpZ2h0GAggASgDIiMKBFZvdGUSCgoCaWQYASABKAQSDwoHYXBwcm92ZRgCIAEoCCITCgVSZWFkeRIKCgJpZBgBIAEoBCo7CgdWZXJkaWN0EgsKB1BFTkRJTkcQABILCgdFTkFDVEVEEAESDAoIUkVKRUNURUQQAhIICgRWT0lEEANCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw", [file_arcade_v1_chain]);
+  fileDesc("ChdhcmNhZGUvdjEvY291bmNpbC5wcm90bxIJYXJjYWRlLnYxIj8KCVZhbGlkYXRvchIPCgdhY2NvdW50GAEgASgJEhIKCnB1YmxpY19rZXkYAiABKAwSDQoFcG93ZXIYAyABKAMinwIKBkNoYW5nZRItCg1hZGRfdmFsaWRhdG9yGAEgASgLMhQuYXJjYWRlLnYxLlZhbGlkYXRvckgAEhoKEHJlbW92ZV92YWxpZGF0b3IYAiABKAlIABItCgtlbmFibGVfZ2FtZRgDIAEoCzIWLmFyY2FkZS52MS5HYW1lVmVyc2lvbkgAEicKCnNldF9saW1pdHMYBCABKAsyES5hcmNhZGUudjEuTGltaXRzSAASKAoLc2V0X3NpZ25fdXAYBSABKA4yES5hcmNhZGUudjEuU2lnblVwSAASGAoOcmFpc2VfcHJvdG9jb2wYBiABKA1IABIRCgdzdXNwZW5kGAcgASgJSAASEwoJcmVpbnN0YXRlGAggASgJSABCBgoEa2luZCK5AQoIUHJvcG9zYWwSCgoCaWQYASABKAQSEAoIcHJvcG9zZXIYAiABKAkSIQoGY2hhbmdlGAMgASgLMhEuYXJjYWRlLnYxLkNoYW5nZRILCgN5ZXMYBCADKAkSCgoCbm8YBSADKAkSDQoFcmVhZHkYBiADKAkSIwoHdmVyZGljdBgHIAEoDjISLmFyY2FkZS52MS5WZXJkaWN0Eg4KBmhlaWdodBgIIAEoAxIPCgdleHBpcmVzGAkgASgDIiMKBFZvdGUSCgoCaWQYASABKAQSDwoHYXBwcm92ZRgCIAEoCCITCgVSZWFkeRIKCgJpZBgBIAEoBCpQCgdWZXJkaWN0EgsKB1BFTkRJTkcQABILCgdFTkFDVEVEEAESDAoIUkVKRUNURUQQAhIICgRWT0lEEAMSEwoPVkVSRElDVF9FWFBJUkVEEARCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw", [file_arcade_v1_chain]);
 
 /**
  * Validator is a row: a consensus key, and the account that votes for it.
@@ -90,6 +90,20 @@ export type Change = Message<"arcade.v1.Change"> & {
      */
     value: number;
     case: "raiseProtocol";
+  } | {
+    /**
+     * Both name an account. From protocol 2.
+     *
+     * @generated from field: string suspend = 7;
+     */
+    value: string;
+    case: "suspend";
+  } | {
+    /**
+     * @generated from field: string reinstate = 8;
+     */
+    value: string;
+    case: "reinstate";
   } | { case: undefined; value?: undefined };
 };
 
@@ -147,6 +161,13 @@ export type Proposal = Message<"arcade.v1.Proposal"> & {
    * @generated from field: int64 height = 8;
    */
   height: bigint;
+
+  /**
+   * When it expires unless it is decided. Zero under protocol 1, and until the time is settled.
+   *
+   * @generated from field: int64 expires = 9;
+   */
+  expires: bigint;
 };
 
 /**
@@ -226,6 +247,13 @@ export enum Verdict {
    * @generated from enum value: VOID = 3;
    */
   VOID = 3,
+
+  /**
+   * It has a prefix because EXPIRED is a Code.
+   *
+   * @generated from enum value: VERDICT_EXPIRED = 4;
+   */
+  VERDICT_EXPIRED = 4,
 }
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/ladder.proto.
  */
 export const file_arcade_v1_ladder: GenFile = /*@__PURE__*/
-  fileDesc("ChZhcmNhZGUvdjEvbGFkZGVyLnByb3RvEglhcmNhZGUudjEicAoEQmVzdBIMCgRnYW1lGAEgASgJEgwKBG1vZGUYAiABKAkSCwoDYm90GAMgASgIEg4KBnBsYXllchgEIAEoCRINCgVzY29yZRgFIAEoBBILCgNydW4YBiABKAQSEwoLYWNoaWV2ZWRfYXQYByABKAMitwEKBlJhdGluZxIOCgZwbGF5ZXIYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRtb2RlGAMgASgJEg4KBnJhdGluZxgEIAEoAxIRCglkZXZpYXRpb24YBSABKAMSDAoEd2lucxgGIAEoBBINCgVkcmF3cxgHIAEoBBIOCgZsb3NzZXMYCCABKAQSEQoJb3Bwb25lbnRzGAkgASgEEhEKCXBsYXllZF9hdBgKIAEoAxILCgNib3QYCyABKAgigwEKB1JpdmFscnkSDgoGcGxheWVyGAEgASgJEhAKCG9wcG9uZW50GAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRIMCgR3aW5zGAUgASgEEg0KBWRyYXdzGAYgASgEEg4KBmxvc3NlcxgHIAEoBBINCgVyYXRlZBgIIAEoBEI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
+  fileDesc("ChZhcmNhZGUvdjEvbGFkZGVyLnByb3RvEglhcmNhZGUudjEigwEKBEJlc3QSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJEgsKA2JvdBgDIAEoCBIOCgZwbGF5ZXIYBCABKAkSDQoFc2NvcmUYBSABKAQSCwoDcnVuGAYgASgEEhMKC2FjaGlldmVkX2F0GAcgASgDEhEKCXN1c3BlbmRlZBgIIAEoCCLKAQoGUmF0aW5nEg4KBnBsYXllchgBIAEoCRIMCgRnYW1lGAIgASgJEgwKBG1vZGUYAyABKAkSDgoGcmF0aW5nGAQgASgDEhEKCWRldmlhdGlvbhgFIAEoAxIMCgR3aW5zGAYgASgEEg0KBWRyYXdzGAcgASgEEg4KBmxvc3NlcxgIIAEoBBIRCglvcHBvbmVudHMYCSABKAQSEQoJcGxheWVkX2F0GAogASgDEgsKA2JvdBgLIAEoCBIRCglzdXNwZW5kZWQYDCABKAgigwEKB1JpdmFscnkSDgoGcGxheWVyGAEgASgJEhAKCG9wcG9uZW50GAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRIMCgR3aW5zGAUgASgEEg0KBWRyYXdzGAYgASgEEg4KBmxvc3NlcxgHIAEoBBINCgVyYXRlZBgIIAEoBEI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
 
 /**
  * Best is a row: a player's best ranked run in a mode.
@@ -52,6 +52,13 @@ export type Best = Message<"arcade.v1.Best"> & {
    * @generated from field: int64 achieved_at = 7;
    */
   achievedAt: bigint;
+
+  /**
+   * Set while the player is suspended, which keeps the row off its leaderboard.
+   *
+   * @generated from field: bool suspended = 8;
+   */
+  suspended: boolean;
 };
 
 /**
@@ -123,6 +130,13 @@ export type Rating = Message<"arcade.v1.Rating"> & {
    * @generated from field: bool bot = 11;
    */
   bot: boolean;
+
+  /**
+   * As in Best.
+   *
+   * @generated from field: bool suspended = 12;
+   */
+  suspended: boolean;
 };
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/match.proto.
  */
 export const file_arcade_v1_match: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmNhZGUvdjEvbWF0Y2gucHJvdG8SCWFyY2FkZS52MSLfAQoFTWF0Y2gSDAoEZ2FtZRgBIAEoCRIMCgRob3N0GAIgASgJEhIKCmNoYWxsZW5nZXIYAyABKAkSCgoCaWQYBCABKAQSDQoFcnVsZXMYBSABKA0SDAoEbW9kZRgGIAEoCRIlCghwb3NpdGlvbhgHIAEoCzITLmFyY2FkZS52MS5Qb3NpdGlvbhIPCgdvdXRjb21lGAggASgNEg4KBnJlYXNvbhgJIAEoCRIQCghyZXZpc2lvbhgKIAEoBBIjCgdjb250ZXN0GAsgASgLMhIuYXJjYWRlLnYxLkNvbnRlc3QiNwoIUG9zaXRpb24SDQoFbW92ZXMYASABKAkSDQoFcGxpZXMYAiABKA0SDQoFY2VsbHMYAyABKAwi4AEKB0NvbnRlc3QSHwoFdGVybXMYASABKAsyEC5hcmNhZGUudjEuVGVybXMSHwoFY2xvY2sYAiABKAsyEC5hcmNhZGUudjEuQ2xvY2sSIAoGb2ZmZXJzGAMgAygLMhAuYXJjYWRlLnYxLk9mZmVyEg4KBnBsYXllZBgEIAEoDRIRCgl1bnNldHRsZWQYBSABKAgSEgoKc3RhcnRlZF9hdBgGIAEoAxIQCghlbmRlZF9hdBgHIAEoAxIoCgdyYXRpbmdzGAggAygLMhcuYXJjYWRlLnYxLlJhdGluZ0NoYW5nZSJuCgVUZXJtcxIPCgdvcGVuaW5nGAEgASgJEg0KBXRvdGFsGAIgASgDEhEKCWluY3JlbWVudBgDIAEoAxIQCghwZXJfbW92ZRgEIAEoAxINCgVyYXRlZBgFIAEoCBIRCgl0YWtlYmFja3MYBiABKAgigwEKBUNsb2NrEhEKCXJlbWFpbmluZxgBIAMoAxIPCgdydW5uaW5nGAIgASgNEg0KBXNpbmNlGAMgASgDEg8KB3ByZXNzZXMYBCADKA0SIwoGYmVmb3JlGAUgASgLMhMuYXJjYWRlLnYxLlBvc2l0aW9uEhEKCXJlc3RhcnRlZBgGIAEoCCJbCgVPZmZlchIiCgRraW5kGAEgASgOMhQuYXJjYWRlLnYxLk9mZmVyS2luZBIMCgRzaWRlGAIgASgNEg4KBnBsYXllZBgDIAEoDRIQCghzdGFuZGluZxgEIAEoCCItCgxSYXRpbmdDaGFuZ2USDgoGYmVmb3JlGAEgASgDEg0KBWFmdGVyGAIgASgDImgKCUNoYWxsZW5nZRIKCgJpZBgBIAEoBBIMCgRmcm9tGAIgASgJEg0KBXJ1bGVzGAMgASgNEiEKBmludml0ZRgEIAEoCzIRLmFyY2FkZS52MS5JbnZpdGUSDwoHZXhwaXJlcxgFIAEoAyJGCgZDcmVhdGUSDAoEZ2FtZRgBIAEoCRISCgpjaGFsbGVuZ2VyGAIgASgJEgwKBGhvc3QYAyABKAkSDAoEbW9kZRgEIAEoCSJtCgNBY3QSDAoEZ2FtZRgBIAEoCRISCgpjaGFsbGVuZ2VyGAIgASgJEgwKBGhvc3QYAyABKAkSCgoCaWQYBCABKAQSCgoCYnkYBSABKAkSEAoIcmV2aXNpb24YBiABKAQSDAoEbW92ZRgHIAEoCSKIAQoGSW52aXRlEgwKBGdhbWUYASABKAkSDAoEbW9kZRgCIAEoCRIKCgJ0bxgDIAEoCRIfCgV0ZXJtcxgEIAEoCzIQLmFyY2FkZS52MS5UZXJtcxIjCgdzdGFydGVyGAUgASgOMhIuYXJjYWRlLnYxLlN0YXJ0ZXISEAoIbGlmZXRpbWUYBiABKAMiFAoGQW5zd2VyEgoKAmlkGAEgASgEKkEKCU9mZmVyS2luZBIPCgtPRkZFUl9VTlNFVBAAEggKBERSQVcQARIMCghUQUtFQkFDSxACEgsKB1JFU1RBUlQQAyovCgdTdGFydGVyEgoKBlNFTkRFUhAAEgwKCFJFQ0VJVkVSEAESCgoGUkFORE9NEAJCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw");
+  fileDesc("ChVhcmNhZGUvdjEvbWF0Y2gucHJvdG8SCWFyY2FkZS52MSLfAQoFTWF0Y2gSDAoEZ2FtZRgBIAEoCRIMCgRob3N0GAIgASgJEhIKCmNoYWxsZW5nZXIYAyABKAkSCgoCaWQYBCABKAQSDQoFcnVsZXMYBSABKA0SDAoEbW9kZRgGIAEoCRIlCghwb3NpdGlvbhgHIAEoCzITLmFyY2FkZS52MS5Qb3NpdGlvbhIPCgdvdXRjb21lGAggASgNEg4KBnJlYXNvbhgJIAEoCRIQCghyZXZpc2lvbhgKIAEoBBIjCgdjb250ZXN0GAsgASgLMhIuYXJjYWRlLnYxLkNvbnRlc3QiNwoIUG9zaXRpb24SDQoFbW92ZXMYASABKAkSDQoFcGxpZXMYAiABKA0SDQoFY2VsbHMYAyABKAwi4AEKB0NvbnRlc3QSHwoFdGVybXMYASABKAsyEC5hcmNhZGUudjEuVGVybXMSHwoFY2xvY2sYAiABKAsyEC5hcmNhZGUudjEuQ2xvY2sSIAoGb2ZmZXJzGAMgAygLMhAuYXJjYWRlLnYxLk9mZmVyEg4KBnBsYXllZBgEIAEoDRIRCgl1bnNldHRsZWQYBSABKAgSEgoKc3RhcnRlZF9hdBgGIAEoAxIQCghlbmRlZF9hdBgHIAEoAxIoCgdyYXRpbmdzGAggAygLMhcuYXJjYWRlLnYxLlJhdGluZ0NoYW5nZSJuCgVUZXJtcxIPCgdvcGVuaW5nGAEgASgJEg0KBXRvdGFsGAIgASgDEhEKCWluY3JlbWVudBgDIAEoAxIQCghwZXJfbW92ZRgEIAEoAxINCgVyYXRlZBgFIAEoCBIRCgl0YWtlYmFja3MYBiABKAgigwEKBUNsb2NrEhEKCXJlbWFpbmluZxgBIAMoAxIPCgdydW5uaW5nGAIgASgNEg0KBXNpbmNlGAMgASgDEg8KB3ByZXNzZXMYBCADKA0SIwoGYmVmb3JlGAUgASgLMhMuYXJjYWRlLnYxLlBvc2l0aW9uEhEKCXJlc3RhcnRlZBgGIAEoCCIqCgtDbG9ja1N0YXJ0cxIOCgZoZWlnaHQYASABKAMSCwoDaWRzGAIgAygEIlsKBU9mZmVyEiIKBGtpbmQYASABKA4yFC5hcmNhZGUudjEuT2ZmZXJLaW5kEgwKBHNpZGUYAiABKA0SDgoGcGxheWVkGAMgASgNEhAKCHN0YW5kaW5nGAQgASgIIi0KDFJhdGluZ0NoYW5nZRIOCgZiZWZvcmUYASABKAMSDQoFYWZ0ZXIYAiABKAMiaAoJQ2hhbGxlbmdlEgoKAmlkGAEgASgEEgwKBGZyb20YAiABKAkSDQoFcnVsZXMYAyABKA0SIQoGaW52aXRlGAQgASgLMhEuYXJjYWRlLnYxLkludml0ZRIPCgdleHBpcmVzGAUgASgDIkYKBkNyZWF0ZRIMCgRnYW1lGAEgASgJEhIKCmNoYWxsZW5nZXIYAiABKAkSDAoEaG9zdBgDIAEoCRIMCgRtb2RlGAQgASgJIm0KA0FjdBIMCgRnYW1lGAEgASgJEhIKCmNoYWxsZW5nZXIYAiABKAkSDAoEaG9zdBgDIAEoCRIKCgJpZBgEIAEoBBIKCgJieRgFIAEoCRIQCghyZXZpc2lvbhgGIAEoBBIMCgRtb3ZlGAcgASgJIogBCgZJbnZpdGUSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJEgoKAnRvGAMgASgJEh8KBXRlcm1zGAQgASgLMhAuYXJjYWRlLnYxLlRlcm1zEiMKB3N0YXJ0ZXIYBSABKA4yEi5hcmNhZGUudjEuU3RhcnRlchIQCghsaWZldGltZRgGIAEoAyIUCgZBbnN3ZXISCgoCaWQYASABKAQqQQoJT2ZmZXJLaW5kEg8KC09GRkVSX1VOU0VUEAASCAoERFJBVxABEgwKCFRBS0VCQUNLEAISCwoHUkVTVEFSVBADKi8KB1N0YXJ0ZXISCgoGU0VOREVSEAASDAoIUkVDRUlWRVIQARIKCgZSQU5ET00QAkI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
 
 /**
  * Match is a row: a two-player game. The host moves first.
@@ -287,6 +287,31 @@ export const ClockSchema: GenMessage<Clock> = /*@__PURE__*/
   messageDesc(file_arcade_v1_match, 4);
 
 /**
+ * ClockStarts is the row of the matches whose short clocks the latest settlement
+ * started. The next block tells whether that block lost rounds, which are refunded.
+ *
+ * @generated from message arcade.v1.ClockStarts
+ */
+export type ClockStarts = Message<"arcade.v1.ClockStarts"> & {
+  /**
+   * @generated from field: int64 height = 1;
+   */
+  height: bigint;
+
+  /**
+   * @generated from field: repeated uint64 ids = 2;
+   */
+  ids: bigint[];
+};
+
+/**
+ * Describes the message arcade.v1.ClockStarts.
+ * Use `create(ClockStartsSchema)` to create a new message.
+ */
+export const ClockStartsSchema: GenMessage<ClockStarts> = /*@__PURE__*/
+  messageDesc(file_arcade_v1_match, 5);
+
+/**
  * Offer is a player's latest offer of one kind that was not accepted.
  *
  * @generated from message arcade.v1.Offer
@@ -322,7 +347,7 @@ export type Offer = Message<"arcade.v1.Offer"> & {
  * Use `create(OfferSchema)` to create a new message.
  */
 export const OfferSchema: GenMessage<Offer> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 5);
+  messageDesc(file_arcade_v1_match, 6);
 
 /**
  * RatingChange is in thousandths of a point.
@@ -346,7 +371,7 @@ export type RatingChange = Message<"arcade.v1.RatingChange"> & {
  * Use `create(RatingChangeSchema)` to create a new message.
  */
 export const RatingChangeSchema: GenMessage<RatingChange> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 6);
+  messageDesc(file_arcade_v1_match, 7);
 
 /**
  * Challenge is a row: an offer of a match, which will keep its ID.
@@ -389,7 +414,7 @@ export type Challenge = Message<"arcade.v1.Challenge"> & {
  * Use `create(ChallengeSchema)` to create a new message.
  */
 export const ChallengeSchema: GenMessage<Challenge> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 7);
+  messageDesc(file_arcade_v1_match, 8);
 
 /**
  * Create opens the pair's plain game.
@@ -423,10 +448,10 @@ export type Create = Message<"arcade.v1.Create"> & {
  * Use `create(CreateSchema)` to create a new message.
  */
 export const CreateSchema: GenMessage<Create> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 8);
+  messageDesc(file_arcade_v1_match, 9);
 
 /**
- * Act is a player's deed in a match.
+ * Act is what a player does in a match.
  *
  * @generated from message arcade.v1.Act
  */
@@ -457,7 +482,7 @@ export type Act = Message<"arcade.v1.Act"> & {
   by: string;
 
   /**
-   * If set, the deed is refused unless the match is at this revision.
+   * If set, the action is refused unless the match is at this revision.
    *
    * @generated from field: uint64 revision = 6;
    */
@@ -476,7 +501,7 @@ export type Act = Message<"arcade.v1.Act"> & {
  * Use `create(ActSchema)` to create a new message.
  */
 export const ActSchema: GenMessage<Act> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 9);
+  messageDesc(file_arcade_v1_match, 10);
 
 /**
  * Invite sends a challenge.
@@ -524,7 +549,7 @@ export type Invite = Message<"arcade.v1.Invite"> & {
  * Use `create(InviteSchema)` to create a new message.
  */
 export const InviteSchema: GenMessage<Invite> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 10);
+  messageDesc(file_arcade_v1_match, 11);
 
 /**
  * Answer names the challenge that is accepted, declined or withdrawn.
@@ -543,7 +568,7 @@ export type Answer = Message<"arcade.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 11);
+  messageDesc(file_arcade_v1_match, 12);
 
 /**
  * OfferKind is something that takes both players.

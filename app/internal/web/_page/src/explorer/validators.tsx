@@ -33,7 +33,7 @@ function describe(change: Change) {
     const limits = Object.entries(change.set_limits).map(([name, value]) => `${name.replaceAll("_", " ")} to ${number(value)}`);
     return `Set the limit on ${limits.join(", and on ")}`;
   }
-  if (change.set_sign_up) return `Set sign-up: ${signUpText[change.set_sign_up]}`;
+  if (change.set_sign_up) return `Set sign-up to ${signUpText[change.set_sign_up]}`;
   if (change.suspend) return `Suspend the account ${change.suspend}`;
   if (change.reinstate) return `Reinstate the account ${change.reinstate}`;
   if (change.raise_protocol) return `Raise the protocol to version ${change.raise_protocol}`;

@@ -11,8 +11,8 @@ export const count = (n: number, noun: string) => `${number(n)} ${noun}${n === 1
 
 export const signUpText: Record<Info["sign_up"], string> = {
   anyone: "anyone",
-  invited: "by a member's invitation",
-  validators: "by a validator's invitation",
+  invited: "invited",
+  validators: "invited by validators",
 };
 
 /** Who may add a player, on a chain that needs an invitation. */

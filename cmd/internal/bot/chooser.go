@@ -7,9 +7,13 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/x/game"
 )
+
+// leastOutageCharge is what an outage may cost a clock, if that is more than a quarter of it.
+const leastOutageCharge = 1500 * time.Millisecond
 
 // moveChooser chooses the moves of one game.
 type moveChooser struct {
@@ -39,7 +43,7 @@ func (m *moveChooser) stopEngine(ctx context.Context) {
 func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, error) {
 	clock := clockOf(match.Terms)
 	if match.Clocks != nil {
-		clock.Deadline = time.Now().Add(timeLeft(match, m.Name()))
+		clock.Deadline = time.Now().Add(thinkingTime(match, m.Name()))
 	}
 	board, err := match.Replay(m.Games)
 	if err != nil {
@@ -102,9 +106,13 @@ func clockOf(terms *row.Terms) engine.Clock {
 	return engine.Clock{Total: milliseconds(terms.TotalMS), Increment: milliseconds(terms.IncrementMS), PerMove: milliseconds(terms.PerMoveMS)}
 }
 
-func timeLeft(m row.Match, player string) time.Duration {
-	if player == m.Host {
-		return milliseconds(m.Clocks.HostMS)
+// thinkingTime returns how long a player can think without losing on time. A held clock
+// may start again at any moment, and is then charged for the outage, so that is kept back.
+func thinkingTime(m row.Match, player string) time.Duration {
+	left := draw.TimeLeft(m, player)
+	if !m.Clocks.Held {
+		return left
 	}
-	return milliseconds(m.Clocks.ChallengerMS)
+	// With less than the charge on the clock, a quick move is still the best chance.
+	return max(left-max(left/4, leastOutageCharge), left/4)
 }

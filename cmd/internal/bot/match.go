@@ -127,7 +127,7 @@ func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	me := p.Name()
 	switch {
-	case m.Clocks != nil && timeLeft(m, me) == 0:
+	case m.Clocks != nil && draw.TimeLeft(m, me) == 0:
 		// Either the match is lost, or the chain has yet to take an outage off the clock.
 		return retryPause, nil
 	case p.search == nil:

@@ -65,7 +65,7 @@ func Match(m row.Match, view game.View) string {
 		Board(view) + Status(m) + ".",
 	}
 	if m.Clocks != nil {
-		lines = append(lines, fmt.Sprintf("Clocks: %s %s, %s %s.", m.Host, Clock(m.Clocks.HostMS), m.Challenger, Clock(m.Clocks.ChallengerMS)))
+		lines = append(lines, fmt.Sprintf("Clocks: %s %s, %s %s.", m.Host, PlayerClock(m, m.Host), m.Challenger, PlayerClock(m, m.Challenger)))
 	}
 	for _, offer := range m.Offers {
 		lines = append(lines, fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind))
@@ -111,6 +111,27 @@ func Terms(t *row.Terms) string {
 		parts = append(parts, "opening "+strings.Join(t.Opening, " "))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// PlayerClock writes a player's clock in a match that has clocks. Only the chain can
+// say that time has run out, so until the match has ended a tenth of a second is left.
+func PlayerClock(m row.Match, player string) string {
+	left := TimeLeft(m, player)
+	if !m.Ended {
+		left = max(left, 100*time.Millisecond)
+	}
+	if m.Clocks.Held && m.Clocks.Running == player {
+		return Clock(left.Milliseconds()) + " (held)"
+	}
+	return Clock(left.Milliseconds())
+}
+
+// TimeLeft returns what is on a player's clock, in a match that has clocks.
+func TimeLeft(m row.Match, player string) time.Duration {
+	if player == m.Host {
+		return time.Duration(m.Clocks.HostMS) * time.Millisecond
+	}
+	return time.Duration(m.Clocks.ChallengerMS) * time.Millisecond
 }
 
 // Clock writes the time that a player has left, finer as it runs out.

@@ -146,11 +146,19 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 			changes = append(changes, Change{after, fmt.Sprintf("%s offers a %s", offer.By, offer.Kind)})
 		}
 	}
+	switch wasHeld, isHeld := held(before), held(after); {
+	case isHeld && !wasHeld:
+		changes = append(changes, Change{after, "the chain has stopped, and the clock is held"})
+	case wasHeld && !isHeld && !after.Ended:
+		changes = append(changes, Change{after, "the clock runs again"})
+	}
 	if after.Ended && after.Revision != before.Revision {
 		changes = append(changes, Change{after, draw.Status(after)})
 	}
 	return changes, nil
 }
+
+func held(m row.Match) bool { return m.Clocks != nil && m.Clocks.Held }
 
 // mover returns who plays after the given number of moves.
 func mover(m row.Match, plies int) string { return [...]string{m.Host, m.Challenger}[plies%2] }

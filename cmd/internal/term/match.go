@@ -37,8 +37,9 @@ type matchScreen struct {
 
 	reading
 	loaded bool
-	// lost is why the node does not answer, while it does not.
-	lost error
+	// lost is why the node does not answer, since lostAt.
+	lost   error
+	lostAt time.Time
 	// board is the match's, with the player's move while that is on its way.
 	board *game.Board
 	view  game.View
@@ -134,6 +135,9 @@ func (m *matchScreen) follow() {
 			m.post(func() {
 				if m.lost != nil && err == nil {
 					m.notice = "" // It would hide whose move it is, while the clock runs.
+				}
+				if m.lost == nil {
+					m.lostAt = time.Now()
 				}
 				if m.lost = err; err == nil {
 					m.show(r)

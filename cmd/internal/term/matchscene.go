@@ -71,9 +71,8 @@ func (m *matchScreen) boardScene(s *scene) {
 		p := &s.players[i]
 		p.toMove = p.toMove && match.Winner == "none"
 		if match.Clocks != nil {
-			now := match.Clocks.After(match, time.Since(m.at))
-			left := [...]int64{now.HostMS, now.ChallengerMS}[i]
-			p.clock, p.lowOnTime = draw.Clock(left), left < lowTime.Milliseconds()
+			now := m.withClocksAt(time.Now())
+			p.clock, p.lowOnTime = draw.PlayerClock(now, p.name), draw.TimeLeft(now, p.name) < lowTime
 		}
 		if p.name == m.me {
 			p.name += " (you)"
@@ -95,6 +94,20 @@ func (m *matchScreen) boardScene(s *scene) {
 	default:
 		m.playScene(s, match)
 	}
+}
+
+// withClocksAt returns the match with its clocks counted down to a moment. A short clock
+// is held from when the node was lost, since the chain may have stopped with it.
+func (m *matchScreen) withClocksAt(now time.Time) row.Match {
+	match := *m.Match
+	terms := pb.Terms{Total: match.Terms.TotalMS * 1000, PerMove: match.Terms.PerMoveMS * 1000}
+	presumedHeld := m.lost != nil && terms.ShortClock()
+	if presumedHeld {
+		now = m.lostAt
+	}
+	match.Clocks = new(match.Clocks.After(match, now.Sub(m.at)))
+	match.Clocks.Held = match.Clocks.Held || presumedHeld
+	return match
 }
 
 func (m *matchScreen) playScene(s *scene, match row.Match) {

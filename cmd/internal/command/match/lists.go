@@ -50,10 +50,8 @@ func gamesTable(me string, matches []row.Match) string {
 		if m.ID != 0 {
 			id = strconv.FormatUint(m.ID, 10)
 		}
-		if m.Clocks != nil && me == m.Host {
-			clock = draw.Clock(m.Clocks.HostMS)
-		} else if m.Clocks != nil {
-			clock = draw.Clock(m.Clocks.ChallengerMS)
+		if m.Clocks != nil {
+			clock = draw.PlayerClock(m, me)
 		}
 		list := &others
 		if m.Winner == "none" && m.Turn == me {

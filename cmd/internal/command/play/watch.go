@@ -113,6 +113,9 @@ func narrate(env *command.Env, node *client.Client, ref play.MatchRef) error {
 func printChanges(env *command.Env, before *row.Match, m row.Match) (err error) {
 	changes := []play.Change{{Match: m, Text: fmt.Sprintf("%s %s, %s against %s, %s: %s",
 		m.GameName, m.Mode, m.Host, m.Challenger, draw.Count(len(m.Moves), "move"), draw.Status(m))}}
+	if m.Clocks != nil && m.Clocks.Held {
+		changes[0].Text += ", and the clock is held"
+	}
 	if before != nil {
 		if changes, err = play.Changes(*before, m, env.Games); err != nil {
 			return err

@@ -54,3 +54,13 @@ func TestABotAndASeriesPlayOnThroughRefusalsThatPass(t *testing.T) {
 	}
 	bot.ExpectExit(0, harness.Patience)
 }
+
+func TestABotPlaysOnThoughOneOfItsTargetsIsSuspended(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Serve("dev", "--port", "0", "--accounts", "alice,bob,carol")
+	h.Run("council", "propose", "suspend", "carol")
+	bot := h.Background("bot", "tictactoe", "--as", "bob", "--challenge", "carol")
+	bot.Says("the next challenge follows in")
+	h.Run("series", "tictactoe", "bob", "--as", "alice", "--remote", "--games", "1", "--wait", "20s")
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -258,7 +259,7 @@ func TestAKeyThatTheChainRefusesStopsTheBot(t *testing.T) {
 	c := newClub(t)
 	c.challenge("alice", "bob", "", pb.Terms{})
 	b := c.bot("bob", 1)
-	b.Signer = c.Client.Signer("bob", nodetest.Key("carol"))
+	b.Signer = transact.NewSigner(c.Client, "bob", nodetest.Key("carol"))
 	if err := b.Run(t.Context()); pb.CodeOf(err) != pb.Code_UNKNOWN_KEY {
 		t.Errorf("got %v", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -44,7 +45,7 @@ func newClub(t *testing.T) *club {
 }
 
 func (c *club) bot(name string, slots int) Bot {
-	return Bot{Game: gomoku.Game(), Slots: slots, Plain: true, Player: &Player{Node: c.Client, Signer: c.Signer(name), Games: games, Report: func(e Event) {
+	return Bot{Game: gomoku.Game(), Slots: slots, Plain: true, Player: &Player{Node: c.Client, Signer: transact.NewSigner(c.Client, name, nodetest.Key(name)), Games: games, Report: func(e Event) {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.events = append(c.events, e)

@@ -296,6 +296,11 @@ func (r *round) challenge(ctx context.Context) {
 		open[invite.To]++
 		r.tasks = append(r.tasks, func() (func(), error) {
 			id, err := r.Challenge(ctx, &invite)
+			if pb.CodeOf(err) == pb.Code_SUSPENDED {
+				// To stop here would lose the bot's other matches on time.
+				r.log("refused", 0, invite.To, "%s; the next challenge follows in %s", err, cooldown)
+				return func() { r.cooling[invite.To] = time.Now().Add(cooldown) }, nil
+			}
 			if id == 0 {
 				return nil, err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/engine"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -39,7 +40,7 @@ type Event struct {
 // Player is one account and what chooses its moves. It acts only while Watch runs.
 type Player struct {
 	Node   *client.Client
-	Signer *client.Signer
+	Signer *transact.Signer
 	Games  game.Set
 	// Engine is nil for the game's built-in bot.
 	Engine *engine.Command

@@ -34,7 +34,7 @@ func WhileBusy[T any](ctx context.Context, ask func(context.Context) (T, error))
 // a code is the network's, or that of a proxy before a node that is down.
 func retryable(err error) bool {
 	switch pb.CodeOf(err) {
-	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN,
+	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN, pb.Code_INTERNAL,
 		pb.Code_EXPIRED, pb.Code_NONCE_USED, pb.Code_NONCE_TOO_OLD:
 		return true
 	}

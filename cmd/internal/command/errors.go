@@ -16,6 +16,7 @@ var waysOut = map[pb.Code]string{
 	pb.Code_WRONG_CHAIN:     "If another chain has taken the port of this home's node, start that node on a free one; else check --home and --node.",
 	pb.Code_UNKNOWN_KEY:     `The key was replaced or revoked, or is of another chain: compare "arcade key list" with "arcade get account NAME".`,
 	pb.Code_OUTCOME_UNKNOWN: `Before you repeat the command, ask "arcade get tx HASH".`,
+	pb.Code_SUSPENDED:       `The validators lift a suspension with "arcade council propose reinstate NAME".`,
 	pb.Code_KEY_EXPIRED:     `Renew it with "arcade account authorize", where the active key is.`,
 }
 

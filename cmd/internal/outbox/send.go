@@ -7,6 +7,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -15,7 +16,7 @@ import (
 type Sender struct {
 	Box    Box
 	Node   *client.Client
-	Signer *client.Signer
+	Signer *transact.Signer
 }
 
 // Sent is a run or a record as the chain has judged it.

@@ -8,6 +8,7 @@ import (
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/outbox"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -16,7 +17,7 @@ import (
 var games = game.Set{tictactoe.Game()}
 
 func player(t *testing.T, chain *nodetest.Chain, name string) Player {
-	return Player{Sender: outbox.Sender{Box: outbox.Box{Dir: t.TempDir(), Games: games}, Node: chain.Client, Signer: chain.Signer(name)}}
+	return Player{Sender: outbox.Sender{Box: outbox.Box{Dir: t.TempDir(), Games: games}, Node: chain.Client, Signer: transact.NewSigner(chain.Client, name, nodetest.Key(name))}}
 }
 
 func TestTwoWhoAskAtOnceMeetInOneGame(t *testing.T) {

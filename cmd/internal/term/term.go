@@ -18,11 +18,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/interrupt"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -34,7 +34,7 @@ type Session struct {
 	Games  game.Set
 	Player play.Player
 	// Accounts are those to choose from, if the Player has no signer.
-	Accounts []*client.Signer
+	Accounts []*transact.Signer
 	// Guest says why there is no signer, if there is none.
 	Guest string
 

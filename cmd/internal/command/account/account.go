@@ -16,6 +16,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -56,7 +57,7 @@ func accountCreateCommand(env *command.Env) *cobra.Command {
 			}
 			receipt, err := signer.Send(env.Ctx, &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: name, PublicKey: key}})
 			if pb.CodeOf(err) == pb.Code_INVITATION_NEEDED {
-				return fmt.Errorf("%w. Your key is ready. Ask a member to run:\n  arcade account create %s --key %x\n ", err, name, key)
+				return fmt.Errorf("%w. Your key is ready. Ask %s to run:\n  arcade account create %s --key %x\n ", err, inviter(env, node), name, key)
 			}
 			if err != nil {
 				return err
@@ -69,8 +70,16 @@ func accountCreateCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
+// inviter says who may invite on the node's chain.
+func inviter(env *command.Env, node *client.Client) string {
+	if info, _ := node.Info(env.Ctx); info.SignUp == "validators" {
+		return "a validator"
+	}
+	return "a member"
+}
+
 // newAccountKeys returns a new account's public key, and who signs for creating it.
-func newAccountKeys(env *command.Env, node *client.Client, name, keyText, creator string) (key ed25519.PublicKey, signer *client.Signer, err error) {
+func newAccountKeys(env *command.Env, node *client.Client, name, keyText, creator string) (key ed25519.PublicKey, signer *transact.Signer, err error) {
 	if keyText == "" {
 		own, _, err := signing.EnsureKey(env, name, keyring.Active)
 		if err != nil {
@@ -87,7 +96,7 @@ func newAccountKeys(env *command.Env, node *client.Client, name, keyText, creato
 			if err != nil {
 				return nil, nil, err
 			}
-			return key, node.Signer(name, private), nil
+			return key, transact.NewSigner(node, name, private), nil
 		}
 	}
 	if creator == "" {
@@ -190,7 +199,7 @@ func replaceKeyCommand(env *command.Env) *cobra.Command {
 
 // rotateKey saves the new key before the chain hears of it, so that no failure on
 // the way can lose the account.
-func rotateKey(env *command.Env, signer *client.Signer) error {
+func rotateKey(env *command.Env, signer *transact.Signer) error {
 	passphrase, err := signing.NewPassphrase(env)
 	if err != nil {
 		return err
@@ -210,7 +219,7 @@ func rotateKey(env *command.Env, signer *client.Signer) error {
 }
 
 // replaceKey also puts the key in the ring, if it has a name and so is held here.
-func replaceKey(env *command.Env, signer *client.Signer, key keyring.Key) error {
+func replaceKey(env *command.Env, signer *transact.Signer, key keyring.Key) error {
 	name := signer.Account()
 	receipt, err := signer.Send(env.Ctx, &pb.Action_ReplaceKey{ReplaceKey: &pb.ReplaceKey{PublicKey: key.PublicKey}})
 	if err != nil {

@@ -16,12 +16,13 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 // answering makes a command that answers an opponent's challenge, or what they offer
 // in a running match.
-func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Client, *client.Signer, row.Challenge) error, toOffer func(kind string, act *pb.Act) pb.ActionKind) *cobra.Command {
+func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Client, *transact.Signer, row.Challenge) error, toOffer func(kind string, act *pb.Act) pb.ActionKind) *cobra.Command {
 	var p matches.Picker
 	cmd.Flags().Uint64Var(&p.ID, "match", 0, "the challenge or match with this `ID`")
 	matches.AllowMatchAlone(cmd, &p)
@@ -134,7 +135,7 @@ func acceptCommand(env *command.Env) *cobra.Command {
 		Use:     "accept GAME OPPONENT",
 		Short:   "Accept a challenge, or an offer in your match",
 		Example: "  arcade accept gomoku alice\n  arcade accept --match 12",
-	}, func(node *client.Client, signer *client.Signer, challenge row.Challenge) error {
+	}, func(node *client.Client, signer *transact.Signer, challenge row.Challenge) error {
 		receipt, err := signer.Send(env.Ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: challenge.ID}})
 		if err != nil {
 			return err
@@ -156,7 +157,7 @@ func declineCommand(env *command.Env) *cobra.Command {
 		Use:     "decline GAME OPPONENT",
 		Short:   "Turn down a challenge, or an offer in your match",
 		Example: "  arcade decline gomoku alice",
-	}, func(_ *client.Client, signer *client.Signer, challenge row.Challenge) error {
+	}, func(_ *client.Client, signer *transact.Signer, challenge row.Challenge) error {
 		receipt, err := signer.Send(env.Ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: challenge.ID}})
 		if err != nil {
 			return err

@@ -100,6 +100,11 @@ func upgradeDev(env *command.Env, connection *client.Client, validator, signUp s
 		if err != nil {
 			return fmt.Errorf("upgrading the chain: %w", err)
 		}
+		if protocol := change.GetRaiseProtocol(); protocol != 0 {
+			env.Warn("Upgraded the chain to protocol %d. Older releases can still play on it, but can no longer run its node.", protocol)
+		} else if g := change.GetEnableGame(); g != nil {
+			env.Warn("Switched on version %d of the rules of %s.", g.Rules, g.Name)
+		}
 	}
 	return nil
 }

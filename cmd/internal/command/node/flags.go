@@ -56,14 +56,15 @@ func addChainFlags(cmd *cobra.Command, accounts ...string) *chainFlags {
 }
 
 func (f *chainFlags) addRules(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.signUp, "sign-up", "anyone", "who may create an account on a new chain: anyone, or only the invited")
+	cmd.Flags().StringVar(&f.signUp, "sign-up", "anyone", "who may sign up on a new chain: anyone, invited (any member invites) or validators (only they invite)")
 	cmd.Flags().StringVar(&f.chainID, "chain-id", "", "the name of a new chain (default a random one)")
 }
 
 // check puts the flags in the chain's spelling.
 func (f *chainFlags) check() error {
-	if f.signUp = arg.Word(f.signUp); f.signUp != "anyone" && f.signUp != "invited" {
-		return arg.Usage("--sign-up is anyone or invited, not %q", f.signUp)
+	f.signUp = arg.Word(f.signUp)
+	if _, err := arg.SignUp("--sign-up", f.signUp); err != nil {
+		return err
 	}
 	var names []string
 	for _, typed := range f.accounts {

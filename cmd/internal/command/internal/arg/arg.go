@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -86,4 +87,13 @@ func BoardGame(games game.Set, typed string) (game.Game, error) {
 		return g, fmt.Errorf(`%s is for one player: try "arcade play %s"`, g.Name, g.Name)
 	}
 	return g, err
+}
+
+// SignUp reads a policy of who may create an account. The name is that of its flag or argument.
+func SignUp(name, typed string) (pb.SignUp, error) {
+	policy := pb.SignUp(pb.SignUp_value[strings.ToUpper(Word(typed))])
+	if policy == pb.SignUp_SIGN_UP_UNSET {
+		return policy, Usage("%s is anyone, invited or validators, not %q", name, typed)
+	}
+	return policy, nil
 }

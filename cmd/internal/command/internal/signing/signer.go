@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/suggest"
 )
@@ -42,7 +43,7 @@ func Send(env *command.Env, need keyring.Role, actions ...pb.ActionKind) (row.Re
 }
 
 // MySigner is Signer for the command's account.
-func MySigner(env *command.Env, need keyring.Role) (*client.Signer, error) {
+func MySigner(env *command.Env, need keyring.Role) (*transact.Signer, error) {
 	name, err := Me(env)
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func MySigner(env *command.Env, need keyring.Role) (*client.Signer, error) {
 
 // Signer unlocks a key of an account. For play it prefers a play key that the
 // chain knows, since that needs no passphrase.
-func Signer(env *command.Env, name string, need keyring.Role) (*client.Signer, error) {
+func Signer(env *command.Env, name string, need keyring.Role) (*transact.Signer, error) {
 	connection, err := env.Client()
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func Signer(env *command.Env, name string, need keyring.Role) (*client.Signer, e
 	if err != nil {
 		return nil, err
 	}
-	return connection.Signer(name, private), nil
+	return transact.NewSigner(connection, name, private), nil
 }
 
 // keyUnderOtherName finds a key that the chain knows as the account's, though it was

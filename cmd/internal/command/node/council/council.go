@@ -2,10 +2,6 @@
 package council
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/client"
@@ -13,7 +9,6 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
-	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -74,11 +69,17 @@ func validatorsCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			lines := []string{"ACCOUNT\tPOWER\tKEY"}
-			for _, v := range validators {
-				lines = append(lines, fmt.Sprintf("%s\t%d\t%s", v.Account, v.Power, v.PublicKey))
+			status, err := node.Node(env.Ctx)
+			if err != nil {
+				return err
 			}
-			return env.Print(row.Page[row.Validator]{Rows: validators}, "%s", draw.Table(lines...))
+			for _, warning := range status.Warnings {
+				env.Warn("Warning: %s", warning)
+			}
+			return env.Print(struct {
+				row.Page[row.Validator]
+				DoubleSigners []row.DoubleSigner `json:"double_signers,omitempty"`
+			}{row.Page[row.Validator]{Rows: validators}, status.DoubleSigners}, "%s", validatorsTable(validators, status.DoubleSigners))
 		}),
 	}
 }
@@ -95,15 +96,10 @@ func proposalsCommand(env *command.Env) *cobra.Command {
 			if len(page.Rows) == 0 {
 				return env.Print(page, "There is no proposal.")
 			}
-			names := func(list []string) string { return cmp.Or(strings.Join(list, ","), "-") }
-			lines := []string{"ID\tVERDICT\tYES\tNO\tNOT READY\tCHANGE"}
-			for _, p := range page.Rows {
-				lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s", p.ID, p.Verdict, names(p.Yes), names(p.No), names(p.Awaited), describeChange(p.Change)))
-			}
 			if page.More {
-				return env.Print(page, "%sOlder ones: --before %s", draw.Table(lines...), page.NextKey)
+				return env.Print(page, "%sOlder ones: --before %s", proposalsTable(page.Rows), page.NextKey)
 			}
-			return env.Print(page, "%s", draw.Table(lines...))
+			return env.Print(page, "%s", proposalsTable(page.Rows))
 		}),
 	}
 	cmd.Flags().IntVar(&paging.Limit, "limit", 20, "the most proposals")

@@ -1,11 +1,13 @@
 package council
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
 )
 
 func describeProposal(p row.Proposal, validators []row.Validator) string {
@@ -15,11 +17,36 @@ func describeProposal(p row.Proposal, validators []row.Validator) string {
 	}
 	if yes, needed := tally(p, validators); yes < needed {
 		text += fmt.Sprintf("It has %d of the %d power that it needs. Validators vote with: arcade council vote %d yes\n", yes, needed, p.ID)
+	} else if len(p.Awaited) == 0 {
+		// The chain counts only when somebody acts, and the validators have changed since.
+		text += fmt.Sprintf("It has the power that it needs, and the next vote enacts it: arcade council vote %d yes\n", p.ID)
 	}
 	if len(p.Awaited) > 0 {
 		text += fmt.Sprintf("It waits for %s to run: arcade council ready %d\n", strings.Join(p.Awaited, ", "), p.ID)
 	}
+	if when := expiry(p); when != "" {
+		text += fmt.Sprintf("It expires at %s.\n", when)
+	}
 	return text
+}
+
+// expiry returns when a proposal expires or expired. It is empty for one that was
+// decided, and under protocol 1, where proposals stand for ever.
+func expiry(p row.Proposal) string {
+	if p.Expires.IsZero() || p.Verdict != "pending" && p.Verdict != "expired" {
+		return ""
+	}
+	return p.Expires.Local().Format(draw.TimeLayout)
+}
+
+func proposalsTable(proposals []row.Proposal) string {
+	names := func(list []string) string { return cmp.Or(strings.Join(list, ","), "-") }
+	lines := []string{"ID\tVERDICT\tYES\tNO\tNOT READY\tEXPIRES\tCHANGE"}
+	for _, p := range proposals {
+		lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s",
+			p.ID, p.Verdict, names(p.Yes), names(p.No), names(p.Awaited), cmp.Or(expiry(p), "-"), describeChange(p.Change)))
+	}
+	return draw.Table(lines...)
 }
 
 func tally(p row.Proposal, validators []row.Validator) (yes, needed int64) {
@@ -45,8 +72,24 @@ func describeChange(change row.Change) string {
 		return "set " + strings.TrimSpace(change.SetLimits.String())
 	case change.SetSignUp != "":
 		return "set sign-up to " + change.SetSignUp
+	case change.Suspend != "":
+		return "suspend the account " + change.Suspend
+	case change.Reinstate != "":
+		return "reinstate the account " + change.Reinstate
 	case change.RaiseProtocol != 0:
 		return fmt.Sprintf("raise the protocol to version %d", change.RaiseProtocol)
 	}
 	return "make a change that this program does not know"
+}
+
+func validatorsTable(validators []row.Validator, doubleSigners []row.DoubleSigner) string {
+	notes := map[string]string{}
+	for _, d := range doubleSigners {
+		notes[d.Account] = fmt.Sprintf("signed twice at block %d, %s", d.Height, d.Time.Local().Format(draw.TimeLayout))
+	}
+	lines := []string{"ACCOUNT\tPOWER\tKEY"}
+	for _, v := range validators {
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%s\t%s", v.Account, v.Power, v.PublicKey, notes[v.Account]))
+	}
+	return draw.Table(lines...)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,12 +68,18 @@ func proposeCommand(env *command.Env) *cobra.Command {
 	flags.Uint32Var(&limits.RunningMatches, "running-matches", 0, "the matches that one account may play at once")
 	flags.Uint32Var(&limits.SpareRuns, "spare-runs", 0, "the runs that one account keeps beside its best")
 
-	add("sign-up anyone|invited", "Say who may create an account", "sign-up invited", func(args []string) (*pb.Change, error) {
-		signUp := pb.SignUp(pb.SignUp_value[strings.ToUpper(arg.Word(args[0]))])
-		if signUp == pb.SignUp_SIGN_UP_UNSET {
-			return nil, arg.Usage("sign-up is anyone or invited, not %q", args[0])
-		}
-		return &pb.Change{Kind: &pb.Change_SetSignUp{SetSignUp: signUp}}, nil
+	add("sign-up anyone|invited|validators", "Say who may create an account", "sign-up invited", func(args []string) (*pb.Change, error) {
+		policy, err := arg.SignUp("sign-up", args[0])
+		return &pb.Change{Kind: &pb.Change_SetSignUp{SetSignUp: policy}}, err
+	}).Long = "Say who may create an account: anyone for themselves, any member for those whom they invite,\n" +
+		"or only the validators' accounts."
+
+	add("suspend NAME", "Stop an account from signing, and take it off the leaderboards", "suspend mallory", func(args []string) (*pb.Change, error) {
+		return &pb.Change{Kind: &pb.Change_Suspend{Suspend: arg.Word(args[0])}}, nil
+	})
+
+	add("reinstate NAME", "Lift an account's suspension", "reinstate mallory", func(args []string) (*pb.Change, error) {
+		return &pb.Change{Kind: &pb.Change_Reinstate{Reinstate: arg.Word(args[0])}}, nil
 	})
 
 	add("protocol VERSION", "Raise the protocol to its next version", "protocol 2", func(args []string) (*pb.Change, error) {

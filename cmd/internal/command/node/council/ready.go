@@ -131,7 +131,8 @@ func claimAccount(env *command.Env, connection *client.Client, card node.Card) e
 	key := fmt.Sprintf("%x", signer.PublicKey())
 	switch {
 	case pb.CodeOf(err) == pb.Code_UNKNOWN_ACCOUNT:
-		if _, err = signer.SignUp(env.Ctx); pb.CodeOf(err) == pb.Code_INVITATION_NEEDED && key == card.ValidatorKey {
+		signUp := &pb.Action_CreateAccount{CreateAccount: &pb.CreateAccount{Name: card.Name, PublicKey: signer.PublicKey()}}
+		if _, err = signer.Send(env.Ctx, signUp); pb.CodeOf(err) == pb.Code_INVITATION_NEEDED && key == card.ValidatorKey {
 			return nil
 		}
 	case err == nil && !isActiveKey(account, key):

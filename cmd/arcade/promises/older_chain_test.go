@@ -1,0 +1,32 @@
+package promises
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+)
+
+func TestAChainAtProtocol1NamesTheVoteUntilDevUpgradesIt(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	if _, err := thaw(filepath.Join(frozenHomes, "v1-dev.zip"), h.Dir); err != nil {
+		t.Fatal(err)
+	}
+	node := h.Serve("start", "--port", "0")
+	const vote = `this needs protocol 2, and the chain runs protocol 1. Its validators raise it by a vote: "arcade council propose protocol 2"`
+	h.Refuses(vote, "council", "propose", "suspend", "bob")
+	h.Refuses(vote, "council", "propose", "sign-up", "validators")
+	h.Refuses("the last validator cannot be removed", "council", "propose", "remove-validator", "validator")
+	if err := node.Stop(); err != nil {
+		t.Fatal(err)
+	}
+
+	dev := h.Background("dev", "--port", "0", "--sign-up", "validators")
+	dev.Says("Upgraded the chain to protocol 2")
+	dev.Says("serves at")
+	if info := harness.Read[row.Info](h, "get", "info"); info.Protocol < 2 || info.SignUp != "validators" {
+		t.Fatalf("the chain is at protocol %d with sign-up %s", info.Protocol, info.SignUp)
+	}
+}

@@ -1,0 +1,73 @@
+// Package transact sends the transactions of every command, screen and bot. Where the
+// cause of a failure is not in the refusal, it asks the node and adds the cause.
+package transact
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/row"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/machine"
+)
+
+// askTimeout bounds the question to the node, which may be the one that does not answer.
+const askTimeout = 2 * time.Second
+
+// Signer is a client's signer whose Send explains its failures.
+type Signer struct {
+	*client.Signer
+	node *client.Client
+}
+
+// NewSigner returns the signer of an account, whose transactions go to a node.
+func NewSigner(node *client.Client, account string, key ed25519.PrivateKey) *Signer {
+	return &Signer{node.Signer(account, key), node}
+}
+
+// Send signs actions and waits for their outcome. An error keeps the code of the refusal.
+func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receipt, error) {
+	receipt, err := s.Signer.Send(ctx, actions...)
+	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
+		return receipt, err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), askTimeout)
+	defer cancel()
+	switch pb.CodeOf(err) {
+	case pb.Code_BAD_ENCODING, pb.Code_BAD_CHANGE, pb.Code_BAD_TERMS:
+		err = s.explainProtocol(ctx, err, machine.Requires(actions...))
+	case pb.Code_EXPIRED, pb.Code_KEY_EXPIRED, pb.Code_NONCE_AHEAD, pb.Code_BUSY, pb.Code_OUTCOME_UNKNOWN:
+		err = s.explainClock(ctx, err)
+	}
+	return receipt, err
+}
+
+// explainProtocol replaces the refusal of a chain that is too old for the actions. A
+// node of an older release can only say that it does not understand them.
+func (s *Signer) explainProtocol(ctx context.Context, refusal error, needed uint32) error {
+	info, err := s.node.Info(ctx)
+	if err != nil || info.Protocol >= needed {
+		return refusal
+	}
+	return pb.CodeOf(refusal).Errorf(`this needs protocol %d, and the chain runs protocol %d. Its validators raise it by a vote: "arcade council propose protocol %d"`,
+		needed, info.Protocol, info.Protocol+1)
+}
+
+// explainClock adds what the node knows of its own wrong clock, for which a refusal
+// would blame the signer, or nobody.
+func (s *Signer) explainClock(ctx context.Context, failure error) error {
+	status, err := s.node.Node(ctx)
+	switch {
+	case err != nil:
+	case status.Status == row.NodeWrongClock && !strings.Contains(failure.Error(), status.Detail):
+		return fmt.Errorf("%w. The node reports: %s", failure, status.Detail)
+	case status.Status != row.NodeWrongClock && status.ClockSkewMs != 0 && len(status.Warnings) > 0:
+		return fmt.Errorf("%w. The node reports: %s", failure, strings.Join(status.Warnings, "; "))
+	}
+	return failure
+}

@@ -8,7 +8,7 @@ import (
 
 // If the move could succeed, bob would send the pair until chance let him start.
 func TestChanceCannotBeDrawnAgain(t *testing.T) {
-	c := newTable(t)
+	c := newTestChain(t)
 	start := func(id uint64) pb.ActionKind { return &pb.Action_Move{Move: act("bob", "alice", id, "bob", "b2")} }
 	id := c.challenge(nil, pb.Starter_RANDOM)
 	for range 20 {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAClockRunsOutOnAChainTooBusyForWakes(t *testing.T) {
-	c := newTable(t)
+	c := newTestChain(t)
 	id := c.challenge(&pb.Terms{Total: chain.Minute, Rated: true}, pb.Starter_SENDER)
 	c.must("bob", accept(id))
 	deadline := c.now + chain.Minute
@@ -26,7 +26,7 @@ func TestAClockRunsOutOnAChainTooBusyForWakes(t *testing.T) {
 }
 
 func TestIncrementsCannotOverflowAClock(t *testing.T) {
-	c := newTable(t)
+	c := newTestChain(t)
 	id := c.challenge(&pb.Terms{Total: match.MaxClock, Increment: match.MaxIncrement, Takebacks: true}, pb.Starter_SENDER)
 	c.must("bob", accept(id))
 	for range match.MaxRemaining / match.MaxIncrement {
@@ -40,7 +40,7 @@ func TestIncrementsCannotOverflowAClock(t *testing.T) {
 
 func TestMoreDeadlinesThanOneSettlementTakesBringAnotherBlock(t *testing.T) {
 	const count = chain.MaxOverdue + 1
-	c := newTable(t)
+	c := newTestChain(t)
 	c.must("alice", &pb.Action_Propose{Propose: &pb.Change{Kind: &pb.Change_SetLimits{SetLimits: &pb.Limits{RunningMatches: count}}}})
 	for range count {
 		c.must("bob", accept(c.challenge(&pb.Terms{Total: chain.Day}, pb.Starter_SENDER)))

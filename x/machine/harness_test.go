@@ -4,7 +4,6 @@ import (
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -31,8 +30,14 @@ func (m memory) Set(key string, value []byte, _ state.Kind) {
 	}
 }
 
-func (m memory) keys(from, to string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(key string) bool { return key < from || key >= to })
+func (m memory) keys(from, to string) (keys []string) {
+	for key := range m {
+		if key >= from && key < to {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 func (m memory) Scan(from, to string, reverse bool, visit func(string) bool) {
@@ -50,8 +55,8 @@ func (m memory) Nth(from string, n int) (string, bool) {
 	return "", false
 }
 
-// table is a chain with the accounts alice and bob, whose blocks a test makes.
-type table struct {
+// testChain is a chain with the accounts alice and bob, whose blocks a test makes.
+type testChain struct {
 	*testing.T
 	machine *Machine
 	state   memory
@@ -67,11 +72,14 @@ func keyOf(name string) ed25519.PrivateKey {
 
 func publicOf(name string) []byte { return keyOf(name).Public().(ed25519.PublicKey) }
 
-func newTable(t *testing.T) *table {
+func newTestChain(t *testing.T) *testChain { return newTestChainAt(t, Protocol) }
+
+func newTestChainAt(t *testing.T, protocol uint32) *testChain {
 	games := game.Set{tictactoe.Game()}
-	c := &table{T: t, machine: New(games), state: memory{}, now: 20_000 * chain.Day}
+	c := &testChain{T: t, machine: New(games), state: memory{}, now: 20_000 * chain.Day}
 	c.header.Time = c.now
 	genesis := NewGenesis(games)
+	genesis.Protocol = protocol
 	for _, name := range []string{"alice", "bob"} {
 		genesis.Accounts = append(genesis.Accounts, GenesisAccount{name, hex.EncodeToString(publicOf(name))})
 	}
@@ -82,7 +90,7 @@ func newTable(t *testing.T) *table {
 	return c
 }
 
-func (c *table) sign(account, key string, nonce uint64, kinds ...pb.ActionKind) *Tx {
+func (c *testChain) sign(account, key string, nonce uint64, kinds ...pb.ActionKind) *Tx {
 	body := &pb.TxBody{Format: pb.TxFormat, ChainId: "test", Account: account, PublicKey: publicOf(key), Nonce: nonce, Expires: math.MaxInt64}
 	for _, kind := range kinds {
 		body.Actions = append(body.Actions, &pb.Action{Kind: kind})
@@ -93,7 +101,7 @@ func (c *table) sign(account, key string, nonce uint64, kinds ...pb.ActionKind) 
 }
 
 // block commits a block a millisecond from now.
-func (c *table) block(txs ...*Tx) Outcome {
+func (c *testChain) block(txs ...*Tx) Outcome {
 	c.Helper()
 	c.header.Height++
 	c.header.Hash = strconv.AppendInt(nil, c.header.Height, 10)
@@ -102,17 +110,17 @@ func (c *table) block(txs ...*Tx) Outcome {
 		c.Fatal(err)
 	}
 	c.now += chain.Second / 1000
-	c.header.Time = c.now
+	c.header.Time, c.header.LostRounds = c.now, 0
 	return outcome
 }
 
 // try commits one transaction by an account's first key.
-func (c *table) try(account string, kinds ...pb.ActionKind) Result {
+func (c *testChain) try(account string, kinds ...pb.ActionKind) Result {
 	c.Helper()
 	return c.block(c.sign(account, account, uint64(c.now), kinds...)).Results[0]
 }
 
-func (c *table) must(account string, kinds ...pb.ActionKind) pb.Receipt {
+func (c *testChain) must(account string, kinds ...pb.ActionKind) pb.Receipt {
 	c.Helper()
 	result := c.try(account, kinds...)
 	if result.Refusal != nil {
@@ -121,7 +129,7 @@ func (c *table) must(account string, kinds ...pb.ActionKind) pb.Receipt {
 	return result.Receipt
 }
 
-func (c *table) view() (view View) {
+func (c *testChain) view() (view View) {
 	_ = Read(c.state, func(v View) error {
 		view = v
 		return nil
@@ -130,7 +138,7 @@ func (c *table) view() (view View) {
 }
 
 // challenge has alice challenge bob.
-func (c *table) challenge(terms *pb.Terms, starter pb.Starter) uint64 {
+func (c *testChain) challenge(terms *pb.Terms, starter pb.Starter) uint64 {
 	c.Helper()
 	return c.must("alice", &pb.Action_Challenge{Challenge: &pb.Invite{Game: "tictactoe", To: "bob", Terms: terms, Starter: starter}}).Ids[0]
 }

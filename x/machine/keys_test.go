@@ -17,7 +17,7 @@ var (
 
 // No mempool admits such a nonce, but a proposer can put it in a block.
 func TestAPlayKeysNonceCannotLockTheAccount(t *testing.T) {
-	c := newTable(t)
+	c := newTestChain(t)
 	c.must("bob", authorizePhone)
 	if err := c.block(c.sign("bob", "phone", math.MaxUint64, drawTicket)).Results[0].Refusal; err != nil {
 		t.Fatal(err)
@@ -30,7 +30,7 @@ func TestAPlayKeysNonceCannotLockTheAccount(t *testing.T) {
 }
 
 func TestAKeyThatComesBackCannotBeReplayed(t *testing.T) {
-	c := newTable(t)
+	c := newTestChain(t)
 	c.must("bob", authorizePhone)
 	c.now += chain.Day // The block's time is a day old.
 	early := c.sign("bob", "phone", uint64(c.now+maxNonceLead), drawTicket)

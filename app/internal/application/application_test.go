@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 	ics23 "github.com/cosmos/ics23/go"
 
-	"github.com/arcade/arcade/app/internal/application"
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -30,7 +28,7 @@ func TestASecondInitChainGivesTheSameHash(t *testing.T) {
 	if info := must(e.Info(t.Context(), &abci.RequestInfo{})); info.LastBlockHeight != 0 {
 		t.Fatalf("before block 1 the height is %d", info.LastBlockHeight)
 	}
-	if again := must(e.InitChain(t.Context(), testGenesis())); !bytes.Equal(again.AppHash, e.hash) || len(again.Validators) != 1 {
+	if again := must(e.InitChain(t.Context(), testGenesis(machine.Protocol))); !bytes.Equal(again.AppHash, e.hash) || len(again.Validators) != 1 {
 		t.Fatalf("the second InitChain gives %X and %d validators, the first gave %X", again.AppHash, len(again.Validators), e.hash)
 	}
 }
@@ -158,23 +156,6 @@ func TestASlowQueryStillReadsRecordsFromDisk(t *testing.T) {
 	}
 	if run, err := version.Get(must(machine.RowKey("run/1"))); run == nil || err != nil {
 		t.Fatalf("the record reads as %q, %v", run, err)
-	}
-}
-
-func TestAPanicInAGameIsAFaultAndNeverAResult(t *testing.T) {
-	broken := append(game.Set{}, testGames...)
-	broken[0].Boards = []game.BoardMode{broken[0].Boards[0]}
-	broken[0].Boards[0].Play = func(*game.Board, string) (string, error) { panic("a bug in the rules") }
-	e := newChain(t)
-	e.block(e.sign("alice", createGame("alice", "bob")))
-	must(0, e.Close())
-	var fault error
-	e.App = must(application.Open(e.dir, broken, application.Options{OnFault: func(err error) { fault = err }}))
-
-	move := &pb.Action_Move{Move: &pb.Act{Game: "tictactoe", Host: "alice", Challenger: "bob", By: "alice", Move: "a1"}}
-	_, err := e.FinalizeBlock(t.Context(), &abci.RequestFinalizeBlock{Height: e.height + 1, Time: e.now, Txs: [][]byte{e.sign("alice", move)}})
-	if err == nil || fault == nil || !strings.Contains(fault.Error(), "a bug in the rules") {
-		t.Fatalf("FinalizeBlock returns %v and reports %v", err, fault)
 	}
 }
 

@@ -46,25 +46,30 @@ type testChain struct {
 	hash      []byte
 	nonce     uint64
 	rates     application.Rates
+	games     game.Set
+	fault     error
 }
 
 // newChain starts a chain with alice, bob and carol, and the validator node0.
-func newChain(t testing.TB) *testChain {
+func newChain(t testing.TB) *testChain { return newChainAt(t, machine.Protocol) }
+
+func newChainAt(t testing.TB, protocol uint32) *testChain {
 	e := openChain(t)
-	e.hash = must(e.InitChain(t.Context(), testGenesis())).AppHash
+	e.hash = must(e.InitChain(t.Context(), testGenesis(protocol))).AppHash
 	return e
 }
 
 func openChain(t testing.TB) *testChain {
 	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	e := &testChain{t: t, dir: t.TempDir(), now: start, committed: start}
+	e := &testChain{t: t, dir: t.TempDir(), now: start, committed: start, games: testGames}
 	e.reopen()
 	t.Cleanup(func() { _ = e.Close() })
 	return e
 }
 
-func testGenesis() *abci.RequestInitChain {
+func testGenesis(protocol uint32) *abci.RequestInitChain {
 	genesis := machine.NewGenesis(testGames)
+	genesis.Protocol = protocol
 	for _, name := range []string{"alice", "bob", "carol", "node0"} {
 		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: name, Key: hex.EncodeToString(publicKeyNamed(name))})
 	}
@@ -83,7 +88,7 @@ func (e *testChain) reopen() {
 	if e.App != nil {
 		_ = e.Close()
 	}
-	e.App = must(application.Open(e.dir, testGames, application.Options{Now: func() time.Time { return e.now }, Rates: e.rates}))
+	e.App = must(application.Open(e.dir, e.games, application.Options{Scratch: true, OnFault: func(err error) { e.fault = err }, Now: func() time.Time { return e.now }, Rates: e.rates}))
 }
 
 // body returns an honest transaction of "account", or of "account@key" with another key.
@@ -120,6 +125,33 @@ func (e *testChain) block(txs ...[]byte) *abci.ResponseFinalizeBlock {
 		e.block()
 	}
 	return response
+}
+
+// do commits a transaction that must succeed, and returns the IDs that it reports.
+func (e *testChain) do(signer string, actions ...pb.ActionKind) []uint64 {
+	e.t.Helper()
+	result := e.block(e.sign(signer, actions...)).TxResults[0]
+	if result.Code != 0 {
+		e.t.Fatalf("%s: %s", pb.Code(result.Code), result.Log)
+	}
+	var receipt pb.Receipt
+	must(0, receipt.Unmarshal(result.Data))
+	return receipt.Ids
+}
+
+func (e *testChain) protocol() (protocol uint32) {
+	must(0, e.Read(func(v machine.View, _ int64) error { protocol = v.Params.Protocol; return nil }))
+	return protocol
+}
+
+// voteOnUpgrade has the only validator propose the next protocol, and enact or reject it.
+func (e *testChain) voteOnUpgrade(enact bool) {
+	id := e.do("node0", &pb.Action_Propose{Propose: &pb.Change{Kind: &pb.Change_RaiseProtocol{RaiseProtocol: e.protocol() + 1}}})[0]
+	if enact {
+		e.do("node0", &pb.Action_Ready{Ready: &pb.Ready{Id: id}})
+	} else {
+		e.do("node0", &pb.Action_Vote{Vote: &pb.Vote{Id: id}})
+	}
 }
 
 func (e *testChain) check(tx []byte) *abci.ResponseCheckTx {

@@ -21,7 +21,7 @@ import (
 
 // newCrowdedEngine has a state of two chunks, and a snapshot of it on offer.
 func newCrowdedEngine(t *testing.T) (*testChain, *abci.Snapshot) {
-	request := testGenesis()
+	request := testGenesis(machine.Protocol)
 	genesis := must(machine.ParseGenesis(request.AppStateBytes))
 	key := hex.EncodeToString(publicKeyNamed("crowd"))
 	for i := range 8000 {

@@ -18,6 +18,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 // TestTranscripts plays testdata/transcripts through real ABCI calls. The lines are:
@@ -29,54 +30,76 @@ import (
 //	get PATH [BODY]                          abci_query
 //	wait LENGTH | outage LENGTH              time passes, with or without wakes
 //	blocks N                                 N blocks were made since the last such line
+//	upgrade                                  where a chain that began at protocol 1 may vote for 2
+//	at N: LINE                               only while the chain runs protocol N
+//	end                                      skips the rest
 //
 // A line must succeed, unless it ends with "=> CODE". Each "| text" after that must
 // be in its message or answer. A word that starts with ! spoils the transaction.
+//
+// Each is played under every protocol, and across each upgrade.
 func TestTranscripts(t *testing.T) {
-	// No block or query gives this one: see the client's tests.
-	reached := map[pb.Code]bool{pb.Code_OUTCOME_UNKNOWN: true}
+	// No transcript can bring these about: see the tests of the client, of the routes and of broken games.
+	reached := map[pb.Code]bool{pb.Code_OUTCOME_UNKNOWN: true, pb.Code_INTERNAL: true, pb.Code_RULES_FAILED: true}
 	reached[pb.Code(openChain(t).query("/v1/info", "").Code)] = true
 
-	files, played := must(filepath.Glob("testdata/transcripts/*.txt")), 0
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			played++
-			s := &transcript{testChain: newChain(t), defaults: map[string]string{}}
-			for i, line := range strings.Split(string(must(os.ReadFile(file))), "\n") {
-				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-					continue
-				}
-				parts := strings.Split(line, " | ")
-				command, want, refused := strings.Cut(parts[0], " => ")
-				if !refused {
-					want = "OK"
-				}
-				code, text := s.do(strings.Fields(command))
-				reached[code] = true
-				if code.String() != want {
-					t.Fatalf("%s:%d: %s\ngot %s: %s", file, i+1, line, code, text)
-				}
-				for _, expected := range parts[1:] {
-					if !strings.Contains(text, expected) {
-						t.Fatalf("%s:%d: %s\n%s is not in: %s", file, i+1, line, expected, text)
+	all, played := 0, 0
+	for _, file := range must(filepath.Glob("testdata/transcripts/*.txt")) {
+		for from := uint32(1); from <= machine.Protocol; from++ {
+			for to := from; to <= min(from+1, machine.Protocol); to++ {
+				all++
+				t.Run(fmt.Sprintf("%s/%d-%d", filepath.Base(file), from, to), func(t *testing.T) {
+					played++
+					s := &transcript{testChain: newChainAt(t, from), upgrades: to > from, defaults: map[string]string{}}
+					s.play(file, reached)
+					if s.protocol() != to {
+						t.Errorf("it ends at protocol %d: it needs a line that says upgrade", s.protocol())
 					}
-				}
+				})
 			}
-			before := s.entries()
-			if s.reopen(); !maps.Equal(before, s.entries()) {
-				t.Error("the rows and indexes differ after a restart")
-			}
-		})
+		}
 	}
 	for number, name := range pb.Code_name {
-		if !reached[pb.Code(number)] && played == len(files) {
+		if !reached[pb.Code(number)] && played == all {
 			t.Errorf("no transcript reaches %s", name)
 		}
 	}
 }
 
+func (s *transcript) play(file string, reached map[pb.Code]bool) {
+	for i, line := range strings.Split(string(must(os.ReadFile(file))), "\n") {
+		line = strings.TrimPrefix(strings.TrimSpace(line), fmt.Sprintf("at %d: ", s.protocol()))
+		if line == "end" {
+			break
+		}
+		if line == "" || line[0] == '#' || strings.HasPrefix(line, "at ") {
+			continue
+		}
+		parts := strings.Split(line, " | ")
+		command, want, refused := strings.Cut(parts[0], " => ")
+		if !refused {
+			want = "OK"
+		}
+		code, text := s.do(strings.Fields(command))
+		reached[code] = true
+		if code.String() != want {
+			s.t.Fatalf("%s:%d: %s\ngot %s: %s", file, i+1, line, code, text)
+		}
+		for _, expected := range parts[1:] {
+			if !strings.Contains(text, expected) {
+				s.t.Fatalf("%s:%d: %s\n%s is not in: %s", file, i+1, line, expected, text)
+			}
+		}
+	}
+	before := s.entries()
+	if s.reopen(); !maps.Equal(before, s.entries()) {
+		s.t.Error("the rows and indexes differ after a restart")
+	}
+}
+
 type transcript struct {
 	*testChain
+	upgrades bool
 	defaults map[string]string
 	last     []byte
 	counted  int64
@@ -88,6 +111,9 @@ func (s *transcript) do(words []string) (pb.Code, string) {
 	switch words[0] {
 	case "with":
 		s.defaults = fieldsOf(words[1:])
+	case "upgrade":
+		// The proposal takes an ID either way, so that the later ones are the same.
+		s.voteOnUpgrade(s.upgrades)
 	case "wait":
 		s.wait(must(row.ParseDuration(words[1])))
 	case "outage":

@@ -2,6 +2,7 @@ package frozen
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,12 +14,16 @@ import (
 // concurrent use.
 type Coverage struct{ seen sync.Map }
 
-// milestones are what only time, a dishonest proposer or several actions bring about.
-var milestones = []string{
-	"expire", "finish", "clock", "offer draw", "offer takeback", "offer restart",
-	"judge ranked", "judge late", "judge offline", "judge superseded", "judge imported",
-	"vote enacted", "vote rejected", "ready enacted", "validator added", "validator removed",
-	"BAD_ENCODING", "BAD_SIGNATURE", "NONCE_USED", "NONCE_TOO_OLD", "EXPIRED", "BLOCK_FULL", "LIMIT_REACHED",
+// milestones are what only time, a dishonest proposer or several actions bring about,
+// listed under the protocol that introduced them.
+var milestones = [...][]string{
+	1: {
+		"expire", "finish", "clock", "offer draw", "offer takeback", "offer restart",
+		"judge ranked", "judge late", "judge offline", "judge superseded", "judge imported",
+		"vote enacted", "vote rejected", "ready enacted", "validator added", "validator removed",
+		"BAD_ENCODING", "BAD_SIGNATURE", "NONCE_USED", "NONCE_TOO_OLD", "EXPIRED", "BLOCK_FULL", "LIMIT_REACHED",
+	},
+	2: {"expire_proposal", "SUSPENDED"},
 }
 
 func (c *Coverage) add(what string) { c.seen.Store(what, true) }
@@ -61,9 +66,10 @@ func (c *Coverage) Updates(updates []Update) {
 }
 
 // Missing lists the actions of the schema that have not both succeeded and been
-// refused, the games that were not played to an end, and the milestones not reached.
-func (c *Coverage) Missing(games game.Set) (missing []string) {
-	var wanted []string
+// refused, the games that were not played to an end, and the milestones not reached,
+// up to those of the given protocol.
+func (c *Coverage) Missing(games game.Set, protocol uint32) (missing []string) {
+	wanted := slices.Concat(milestones[:protocol+1]...)
 	for _, g := range games {
 		if len(g.Runs) > 0 {
 			wanted = append(wanted, "submit "+g.Name)
@@ -75,7 +81,7 @@ func (c *Coverage) Missing(games game.Set) (missing []string) {
 	for _, kind := range new(pb.Action).XXX_OneofWrappers() {
 		wanted = append(wanted, actionName(kind)+" done", actionName(kind)+" refused")
 	}
-	for _, what := range append(wanted, milestones...) {
+	for _, what := range wanted {
 		if _, seen := c.seen.Load(what); !seen {
 			missing = append(missing, what)
 		}

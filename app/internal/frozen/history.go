@@ -1,5 +1,5 @@
 // Package frozen holds a chain history that every release must replay to the same
-// hashes, and what the tests need to read it. It does not import the engine, so
+// hashes, and what the tests need to read it. It does not import CometBFT, so
 // that it builds quickly for another architecture:
 //
 //	GOARCH=386 go test ./app/internal/frozen
@@ -7,6 +7,9 @@
 // A history that has been released is never made again. If its test fails, the
 // program has changed the rules of chains that exist: mend the program. A new
 // protocol version gets a new file beside the old ones.
+//
+// protocol-1 is a simulated chain on which everything happens. protocol-1-unknown-fields
+// holds the first release's answers to fields that it lacked, inside every message.
 package frozen
 
 import (
@@ -36,7 +39,9 @@ type Block struct {
 	// Time is in microseconds since 1970.
 	Time int64  `json:"time"`
 	Hash []byte `json:"hash"`
-	Txs  []Tx   `json:"txs,omitempty"`
+	// LostRounds is the round in which the block before was committed.
+	LostRounds int32 `json:"lost_rounds,omitempty"`
+	Txs        []Tx  `json:"txs,omitempty"`
 
 	AppHash    []byte   `json:"app_hash"`
 	Validators []Update `json:"validators,omitempty"`

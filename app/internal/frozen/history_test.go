@@ -19,6 +19,9 @@ import (
 
 var games = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
 
+// frozenProtocol is the newest that has been released.
+const frozenProtocol = 1
+
 // Package simulator replays the same files through the ABCI application.
 func TestHistoriesReplayAndUseEveryAction(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.json.gz")
@@ -26,7 +29,7 @@ func TestHistoriesReplayAndUseEveryAction(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) { replay(t, path, &seen) })
 	}
-	if missing := seen.Missing(games); len(missing) > 0 && !t.Failed() {
+	if missing := seen.Missing(games, frozenProtocol); len(missing) > 0 && !t.Failed() {
 		t.Errorf("no history comes to %q: freeze another beside them", missing)
 	}
 }
@@ -54,7 +57,7 @@ func replay(t *testing.T, path string, seen *Coverage) {
 
 	for _, block := range history.Blocks {
 		writes = db.Begin(block.Height)
-		header, txs := machine.Header{Height: block.Height, Time: block.Time, Hash: block.Hash}, decode(block.Txs)
+		header, txs := machine.Header{Height: block.Height, Time: block.Time, Hash: block.Hash, LostRounds: block.LostRounds}, decode(block.Txs)
 		outcome, err := m.Execute(writes, header, len(txs), func(i int) *machine.Tx { return txs[i] })
 		check(err)
 		replayed := Block{AppHash: writes.Hash()}

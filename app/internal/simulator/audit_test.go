@@ -18,13 +18,6 @@ import (
 	"github.com/arcade/arcade/x/machine"
 )
 
-// The machine's promises, written out again so that a change to them is noticed.
-const (
-	longestSilence = 15 * second
-	beat           = 10 * second
-	lapsesAtOnce   = 256
-)
-
 // auditRollback runs a block twice without committing: as it is, and with each failed
 // transaction doing nothing but fail. What the failures did first must leave no trace.
 func (w *world) auditRollback(request *abci.RequestFinalizeBlock) {
@@ -34,7 +27,7 @@ func (w *world) auditRollback(request *abci.RequestFinalizeBlock) {
 		tx.Verified = tx.Signed() && ed25519.Verify(tx.Body.PublicKey, tx.Envelope.SignBytes(), tx.Envelope.Signature)
 		txs = append(txs, tx)
 	}
-	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash}
+	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, LostRounds: request.DecidedLastCommit.Round}
 	execute := func() (machine.Outcome, []byte) {
 		writes := w.steady.store().Begin(request.Height)
 		outcome, err := machine.New(w.games).Execute(writes, header, len(txs), func(i int) *machine.Tx { return txs[i] })
@@ -78,13 +71,13 @@ func (w *world) auditResults(request *abci.RequestFinalizeBlock, response *abci.
 	}
 	w.seen.Events(feed.FromABCI(events))
 	w.seen.Updates(record(request, response).Validators)
-	if settled := before.time.Unsettled || before.time.SettledAt != w.rows.time.SettledAt; done == 0 && !settled {
+	if done == 0 && !settles(request, before) {
 		for _, key := range w.rows.changed {
 			old, now := at[pb.Key](before, key), at[pb.Key](w.rows, key)
 			w.require(old != nil && now != nil && old.Active == now.Active && old.Expires == now.Expires, "refusals alone changed the row %q", key)
 		}
 	}
-	if len(request.Txs) == 0 && !before.time.Unsettled {
+	if len(request.Txs) == 0 && !settles(request, before) {
 		w.require(bytes.Equal(response.AppHash, before.hash), "an empty block changed a settled state")
 	}
 	w.auditValidators(response.ValidatorUpdates)
@@ -92,17 +85,17 @@ func (w *world) auditResults(request *abci.RequestFinalizeBlock, response *abci.
 
 func (w *world) auditValidators(updates []abci.ValidatorUpdate) {
 	w.check(w.validators.UpdateWithChangeSet(must(cmttypes.PB2TM.ValidatorUpdates(updates))))
-	w.require(w.validators.Size() == len(w.rows.validators), "the engine has %d validators, and the rows %d", w.validators.Size(), len(w.rows.validators))
+	w.require(w.validators.Size() == len(w.rows.validators), "CometBFT has %d validators, and the rows %d", w.validators.Size(), len(w.rows.validators))
 	for _, v := range w.rows.validators {
 		_, known := w.validators.GetByAddress(cmted25519.PubKey(v.PublicKey).Address())
-		w.require(known != nil && known.VotingPower == v.Power, "the engine has %v for %v", known, v)
+		w.require(known != nil && known.VotingPower == v.Power, "CometBFT has %v for %v", known, v)
 	}
 }
 
 // auditState checks the rows after a block, against each other and those before it.
 func (w *world) auditState(request *abci.RequestFinalizeBlock, before *rows) {
 	for _, key := range w.rows.changed {
-		w.auditMatch(at[pb.Match](before, key), at[pb.Match](w.rows, key), before)
+		w.auditMatch(request, at[pb.Match](before, key), at[pb.Match](w.rows, key), before)
 		w.auditRun(at[pb.Run](before, key), at[pb.Run](w.rows, key))
 		if old := at[pb.Proposal](before, key); old != nil {
 			w.require(old.Verdict == pb.Verdict_PENDING, "a decided proposal changed: %v", old)
@@ -119,11 +112,12 @@ func (w *world) auditState(request *abci.RequestFinalizeBlock, before *rows) {
 		w.require(active[0].NonceFloor < uint64(w.now+hour), "%s is locked out", account.Name)
 	}
 	w.auditTime(request, before)
+	w.auditCouncil()
 	w.auditLeaderboards()
 	w.auditRatings()
 }
 
-func (w *world) auditMatch(old, m *pb.Match, before *rows) {
+func (w *world) auditMatch(request *abci.RequestFinalizeBlock, old, m *pb.Match, before *rows) {
 	if old != nil && old.Contest != nil {
 		w.require(!old.Ended() && m != nil, "the record %v became %v", old, m)
 	}
@@ -156,81 +150,8 @@ func (w *world) auditMatch(old, m *pb.Match, before *rows) {
 		w.require(slices.Equal(clock.Presses, movers), "the clock of %v was pressed by others than those who moved", m)
 	}
 	if old != nil && old.Contest.Clock.GetRunning() != 0 {
-		w.auditClock(old, m, before)
+		w.auditClock(request, old, m, before)
 	}
-}
-
-// auditClock checks that a settlement billed the side that was thinking, and no other.
-func (w *world) auditClock(old, m *pb.Match, before *rows) {
-	was, clock, terms := old.Contest.Clock, m.Contest.Clock, m.Contest.Terms
-	thinker := was.Running - 1
-	left := deadline(old, &w.rows.time) - w.rows.time.SettledAt
-	if m.Reason == "time" {
-		w.require(left <= 0 && m.Outcome == 2-thinker, "%v lost on time with %d left", m, left)
-		return
-	}
-	want := slices.Clone(was.Remaining)
-	if old.Contest.Unsettled {
-		w.require(before.time.Unsettled && left > 0, "%v was not lost on time", m)
-		want[thinker] = left
-		if was.Restarted || terms.PerMove != 0 && was.Before != nil {
-			want = slices.Repeat([]int64{terms.Total + terms.PerMove}, 2)
-		}
-		for _, side := range was.Presses {
-			want[side-1] += terms.Increment
-		}
-	}
-	w.require(slices.Equal(clock.Remaining, want), "the clock of %v should be %v", m, want)
-}
-
-// deadline is the true time at which a running clock is out, barring more outages.
-func deadline(m *pb.Match, known *pb.Time) int64 {
-	clock := m.Contest.Clock
-	if m.Contest.Terms.ShortClock() {
-		return clock.Since + clock.Remaining[clock.Running-1] + known.Outages
-	}
-	return clock.Since + clock.Remaining[clock.Running-1]
-}
-
-func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
-	was, now, stamp := before.time, w.rows.time, request.Time.UnixMicro()
-	if was.Unsettled || len(request.Txs) > 0 && before.due != 0 && before.due <= stamp {
-		outage := stamp - was.SettledAt
-		if outage <= longestSilence {
-			outage = 0
-		}
-		w.require(now.SettledAt == stamp && now.Outages == was.Outages+outage, "the time went from %v to %v at %d", &was, &now, stamp)
-	} else {
-		w.require(now.SettledAt == was.SettledAt && now.Outages == was.Outages, "the time went from %v to %v for no reason", &was, &now)
-	}
-
-	var deadlines []int64
-	waiting := slices.ContainsFunc(w.rows.tickets, func(t *pb.Ticket) bool { return t.Seed == nil }) ||
-		slices.ContainsFunc(w.rows.runs, func(r *pb.Run) bool { return r.SubmittedAt == 0 })
-	for _, m := range w.rows.running {
-		waiting = waiting || m.Contest.Unsettled
-		clock := m.Contest.Clock
-		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Running == 1+m.Position.Plies%2), "%v is stuck", m)
-		if clock.GetRunning() != 0 {
-			if deadlines = append(deadlines, deadline(m, &now)); m.Contest.Terms.ShortClock() {
-				deadlines = append(deadlines, now.SettledAt+beat)
-			}
-		}
-	}
-	for _, c := range w.rows.challenges {
-		if waiting = waiting || c.Expires == 0; c.Expires != 0 {
-			deadlines = append(deadlines, c.Expires)
-		}
-	}
-	w.require(now.Unsettled || !waiting, "something waits for a time that no block will bring")
-	if len(deadlines) == 0 {
-		w.require(w.rows.due == 0, "a wake is due with no deadline")
-		return
-	}
-	first := slices.Min(deadlines)
-	w.require(w.rows.due == first, "a wake is due at %d, and the first deadline at %d", w.rows.due, first)
-	backlog := now.Unsettled && max(len(before.running), len(before.challenges)) > lapsesAtOnce
-	w.require(first > now.SettledAt || backlog, "the deadline %d survived the settlement at %d", first, now.SettledAt)
 }
 
 func (w *world) auditRun(old, run *pb.Run) {

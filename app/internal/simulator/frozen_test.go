@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/internal/frozen"
+	"github.com/arcade/arcade/x/machine"
 )
 
 const frozenDir = "../frozen/testdata"
@@ -46,7 +47,7 @@ func TestFreeze(t *testing.T) {
 		t.Fatalf("%s exists, and is never replaced", path)
 	}
 	const tries = 20
-	for seed := uint64(2); seed <= 2*tries; seed += 2 {
+	for seed := uint64(4); seed <= 6*tries; seed += 6 { // Those that begin with a flood, and cross the vote.
 		var seen frozen.Coverage
 		var history frozen.History
 		if !t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -56,7 +57,7 @@ func TestFreeze(t *testing.T) {
 		}) {
 			return
 		}
-		missing := seen.Missing(realGames)
+		missing := seen.Missing(realGames, machine.Protocol)
 		if len(missing) == 0 {
 			if err := history.Write(path); err != nil {
 				t.Fatal(err)

@@ -54,10 +54,7 @@ func (r *replica) reopen() error {
 	return r.open()
 }
 
-func (r *replica) store() *store.Store {
-	db := r.app.Store()
-	return db
-}
+func (r *replica) store() *store.Store { return r.app.Store() }
 
 func (r *replica) keys() (keys []string) {
 	r.store().Latest().Scan("", "\xff", false, func(key string) bool {
@@ -82,7 +79,7 @@ func (r *replica) begin() (*abci.ResponseInitChain, error) {
 	return r.app.InitChain(r.world.Context(), request)
 }
 
-// execute commits a block, and after a crash goes on as the engine would: it asks
+// execute commits a block, and after a crash goes on as CometBFT would: it asks
 // for the height, and replays the block if that was lost.
 func (r *replica) execute(request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
 	ctx := r.world.Context()
@@ -169,6 +166,7 @@ func (r *replica) restoreFrom(source *replica) error {
 func (r *replica) replay(blocks []frozen.Block) error {
 	for _, block := range blocks {
 		request := &abci.RequestFinalizeBlock{Height: block.Height, Time: time.UnixMicro(block.Time), Hash: block.Hash}
+		request.DecidedLastCommit.Round = block.LostRounds
 		for _, tx := range block.Txs {
 			request.Txs = append(request.Txs, tx.Bytes)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/arcade/arcade/app/internal/frozen"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
+	"github.com/arcade/arcade/x/machine"
 	"github.com/arcade/arcade/x/snake"
 	"github.com/arcade/arcade/x/tetromino"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -18,7 +19,7 @@ import (
 var (
 	oneSeed  = flag.Uint64("seed", 0, "simulate this seed alone")
 	duration = flag.Duration("for", 0, "simulate new seeds for this long")
-	blocks   = flag.Int64("blocks", 150, "the length of each simulated chain")
+	blocks   = flag.Int64("blocks", 110, "the length of each simulated chain")
 )
 
 var realGames = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
@@ -33,7 +34,7 @@ func withNewRules() game.Set {
 
 func TestSeeds(t *testing.T) {
 	var seen frozen.Coverage
-	// Seeds go in pairs, which wait for the disk together. An even one begins with a flood.
+	// Seeds run side by side, so that they wait for the disk together.
 	simulate := func(seeds ...uint64) bool {
 		return t.Run("seed", func(t *testing.T) {
 			for _, seed := range seeds {
@@ -55,15 +56,15 @@ func TestSeeds(t *testing.T) {
 		return
 	case *duration != 0:
 		for end := time.Now().Add(*duration); time.Now().Before(end); {
-			if seed := 1 + rand.Uint64N(1e9); !simulate(seed, seed+1) {
+			if seed := 1 + rand.Uint64N(1e9); !simulate(seed, seed+1, seed+2) {
 				return
 			}
 		}
-	case !simulate(1, 2):
+	case !simulate(1, 2, 3):
 		return
 	}
 	// A simulation that drifts into refusing everything would pass every other check.
-	if missing := seen.Missing(realGames); len(missing) > 0 {
+	if missing := seen.Missing(realGames, machine.Protocol); len(missing) > 0 {
 		t.Errorf("no seed came to: %q", missing)
 	}
 }

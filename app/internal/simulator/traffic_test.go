@@ -25,11 +25,11 @@ type players struct {
 	nonce uint64
 	// sent and submitted are for sending something a second time.
 	sent      [][]byte
-	submitted []deed
+	submitted []action
 }
 
-// deed is an action and the account that means to send it.
-type deed struct {
+// action is a kind of action, with its message and the account that means to send it.
+type action struct {
 	by   string
 	kind pb.ActionKind
 }
@@ -68,16 +68,16 @@ func (w *world) sign(body *pb.TxBody) []byte { return pb.Sign(body, w.keys[strin
 // traffic is what players send between two blocks.
 func (w *world) traffic() (txs [][]byte) {
 	for range w.IntN(22) {
-		deeds := w.deeds()
-		if len(deeds) == 1 && w.chance(12) {
-			deeds = w.together(deeds[0])
-			txs = append(txs, w.send(deeds...))
+		actions := w.someActions()
+		if len(actions) == 1 && w.chance(12) {
+			actions = w.together(actions[0])
+			txs = append(txs, w.send(actions...))
 			continue
 		}
-		for _, d := range deeds {
+		for _, d := range actions {
 			// A vote is tried and undone first, since few of them change anything.
 			if _, vote := d.kind.(*pb.Action_Vote); vote && w.chance(30) {
-				txs = append(txs, w.send(d, deed{kind: doom.Kind}))
+				txs = append(txs, w.send(d, action{kind: doom.Kind}))
 			}
 			txs = append(txs, w.send(d))
 		}
@@ -92,23 +92,23 @@ func (w *world) traffic() (txs [][]byte) {
 	return txs
 }
 
-// together adds more deeds of the same account.
-func (w *world) together(first deed) []deed {
-	deeds := []deed{first}
+// together adds more actions of the same account.
+func (w *world) together(first action) []action {
+	actions := []action{first}
 	for range 8 {
-		deeds = append(deeds, slices.DeleteFunc(w.deeds(), func(d deed) bool { return d.by != first.by })...)
+		actions = append(actions, slices.DeleteFunc(w.someActions(), func(d action) bool { return d.by != first.by })...)
 	}
-	return deeds[:min(len(deeds), 4)]
+	return actions[:min(len(actions), 4)]
 }
 
-// send signs deeds as one transaction, at times carelessly.
-func (w *world) send(deeds ...deed) []byte {
-	account := deeds[0].by
+// send signs actions as one transaction, at times carelessly.
+func (w *world) send(actions ...action) []byte {
+	account := actions[0].by
 	if w.chance(6) {
 		account = pick(w, names...)
 	}
 	body := w.body(account)
-	for _, d := range deeds {
+	for _, d := range actions {
 		body.Actions = append(body.Actions, &pb.Action{Kind: d.kind})
 	}
 	if w.chance(5) {
@@ -140,7 +140,7 @@ var doom = &pb.Action{Kind: &pb.Action_Withdraw{Withdraw: &pb.Answer{}}}
 // doomedTxs do much and then fail, so that all of it must be undone.
 func (w *world) doomedTxs() (txs [][]byte) {
 	for range 12 {
-		first := pick(w, w.deeds()...)
+		first := pick(w, w.someActions()...)
 		body := w.body(first.by)
 		for _, d := range w.together(first) {
 			body.Actions = append(body.Actions, &pb.Action{Kind: d.kind})
@@ -154,7 +154,7 @@ func (w *world) doomedTxs() (txs [][]byte) {
 // mischief is what no mempool would admit.
 func (w *world) mischief() (txs [][]byte) {
 	for range 1 + w.IntN(8) {
-		d := pick(w, w.deeds()...)
+		d := pick(w, w.someActions()...)
 		body := w.body(d.by, d.kind)
 		raw := w.sign(body)
 		switch w.IntN(13) {
@@ -197,9 +197,9 @@ func (w *world) mischief() (txs [][]byte) {
 // withUnknownAction uses a number that a later protocol may give a meaning.
 func (w *world) withUnknownAction(body *pb.TxBody) []byte {
 	const actionsField, bytesType = 7, 2
-	action := append(binary.AppendUvarint(nil, pick[uint64](w, 13, 14, 16, 26, 33, 43)<<3|bytesType), 0)
+	unknown := append(binary.AppendUvarint(nil, pick[uint64](w, 13, 14, 16, 26, 33, 43)<<3|bytesType), 0)
 	body.Actions = nil
-	tx := pb.Tx{Body: slices.Concat(must(body.Marshal()), []byte{actionsField<<3 | bytesType, byte(len(action))}, action)}
+	tx := pb.Tx{Body: slices.Concat(must(body.Marshal()), []byte{actionsField<<3 | bytesType, byte(len(unknown))}, unknown)}
 	tx.Signature = ed25519.Sign(w.keys[string(body.PublicKey)], tx.SignBytes())
 	return must(tx.Marshal())
 }

@@ -32,7 +32,7 @@ const (
 	day          = 24 * hour
 )
 
-// world stands in for the engine, the network and the players.
+// world stands in for CometBFT, the network and the players.
 type world struct {
 	*testing.T
 	*rand.Rand
@@ -51,6 +51,8 @@ type world struct {
 	// now is the true time, and committedAt what the next block will be stamped with.
 	now, committedAt int64
 	clock            atomic.Int64
+	// lostRounds are those of the last block, which the next one tells of.
+	lostRounds int32
 	// rows is the state after the last block.
 	rows *rows
 
@@ -82,6 +84,7 @@ func newWorld(t *testing.T, seed uint64, games game.Set, seen *frozen.Coverage) 
 
 func (w *world) genesis() machine.Genesis {
 	genesis := machine.NewGenesis(realGames)
+	genesis.Protocol, _ = w.protocols()
 	genesis.Games = genesis.Games[:len(genesis.Games)-1] // The council enables the last.
 	genesis.Limits = pb.Limits{PlainGames: 3, Challenges: 4, RunningMatches: 5, SpareRuns: 2}
 	if w.flooded() {
@@ -97,9 +100,19 @@ func (w *world) genesis() machine.Genesis {
 	return genesis
 }
 
+// protocols returns the versions at which the chain begins and ends.
+func (w *world) protocols() (first, last uint32) {
+	return [3]uint32{1, 1, machine.Protocol}[w.seed%3], [3]uint32{1, machine.Protocol, machine.Protocol}[w.seed%3]
+}
+
 func (w *world) run(blocks int64) {
+	_, last := w.protocols()
 	for w.height < blocks {
 		w.passTime()
+		if w.height >= blocks/3 && w.rows.params.Protocol < last && w.chance(50) {
+			w.commit(slices.Concat(w.traffic(), w.upgrade(), w.traffic()))
+			continue
+		}
 		if w.flooded() && w.height < floodBlocks {
 			w.commit(w.flood())
 			continue
@@ -115,6 +128,7 @@ func (w *world) run(blocks int64) {
 			w.commit(w.propose(w.traffic()))
 		}
 	}
+	w.require(w.rows.params.Protocol == last, "the chain ends at protocol %d", w.rows.params.Protocol)
 }
 
 func (w *world) passTime() {
@@ -130,6 +144,8 @@ func (w *world) passTime() {
 		if w.rows.due != 0 && w.rows.due < w.now+hour {
 			w.now = max(w.now, w.rows.due+w.Int64N(3)-1)
 		}
+	case roll < 93 && len(w.rows.pending) > 0:
+		w.now = max(w.now, pick(w, w.rows.pending...).Expires+w.Int64N(3)-1)
 	default:
 		w.now += pick(w, 14*second, 16*second, minute, 11*minute, 40*minute, 3*hour, 4*day, 500*day)
 	}
@@ -165,7 +181,7 @@ func (w *world) proposeDishonestly() [][]byte {
 	w.Shuffle(len(proposal), func(i, j int) { proposal[i], proposal[j] = proposal[j], proposal[i] })
 	var work uint64
 	for _, raw := range proposal {
-		work += machine.Decode(raw).Work
+		work += machine.Decode(raw).Under(w.rows.params.Protocol).Work
 	}
 	fits := work <= w.rows.params.Limits.BlockWork
 	w.require(w.accepts(proposal) == fits, "the verdict on a proposal of %d work is wrong", work)
@@ -185,6 +201,7 @@ func (w *world) commit(txs [][]byte) {
 	w.height++
 	hash := sha256.Sum256(fmt.Appendf(nil, "%d %d", w.seed, w.height))
 	request := &abci.RequestFinalizeBlock{Height: w.height, Time: time.UnixMicro(w.committedAt), Hash: hash[:], Txs: txs}
+	request.DecidedLastCommit.Round = w.lostRounds
 	w.auditRollback(request)
 	responses, errs := make([]*abci.ResponseFinalizeBlock, len(w.replicas)), make([]error, len(w.replicas))
 	var group sync.WaitGroup
@@ -192,7 +209,10 @@ func (w *world) commit(txs [][]byte) {
 		group.Go(func() { responses[i], errs[i] = r.execute(request) })
 	}
 	group.Wait()
-	w.committedAt = w.now
+	w.committedAt, w.lostRounds = w.now, 0
+	if w.chance(20) {
+		w.lostRounds = pick[int32](w, 1, 1, 2, 5)
+	}
 
 	for i, r := range w.replicas {
 		w.require(errs[i] == nil, "the %s replica: %v", r.habit, errs[i])
@@ -216,7 +236,7 @@ func (w *world) commit(txs [][]byte) {
 }
 
 func record(request *abci.RequestFinalizeBlock, response *abci.ResponseFinalizeBlock) frozen.Block {
-	block := frozen.Block{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, AppHash: response.AppHash}
+	block := frozen.Block{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, LostRounds: request.DecidedLastCommit.Round, AppHash: response.AppHash}
 	for i, result := range response.TxResults {
 		block.Txs = append(block.Txs, frozen.Tx{Bytes: request.Txs[i], Code: pb.Code(result.Code), Data: result.Data})
 	}

@@ -104,7 +104,7 @@ func worstMatches() []worstKind {
 	}
 	late, nearlyFull := position(last-2), position(last)
 	terms := &pb.Terms{Opening: strings.Join(moves[:32], " "), Total: hour, Increment: second, Rated: true}
-	// plant makes a match in which the challenger is to move, and returns a deed in it.
+	// plant makes a match in which the challenger is to move, and returns a action in it.
 	plant := func(s *stage, host, challenger, by string, at *pb.Position, contest bool) *pb.Act {
 		m := &pb.Match{Game: "gomoku", Host: host, Challenger: challenger, Rules: 1, Mode: "freestyle", Position: at, Revision: s.nextID()}
 		if contest {
@@ -177,13 +177,13 @@ func worstMatches() []worstKind {
 			for _, total := range []int64{hour, hour + 1} {
 				kept := terms.Total
 				terms.Total = total
-				for range 2 * lapsesAtOnce {
+				for range 2 * overdueAtOnce {
 					rated(s, s.player(), late)
 				}
 				terms.Total = kept
 			}
 			s.now -= day
-			for range 2 * lapsesAtOnce {
+			for range 2 * overdueAtOnce {
 				challenge(s, s.player())
 			}
 			s.now = start

@@ -3,38 +3,37 @@ package simulator
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
 
-// deeds returns one deed or a few that belong together. They mostly suit the state
+// someActions returns one action or a few that belong together. They mostly suit the state
 // after the last block, and so at times not the state that they meet.
-func (w *world) deeds() []deed {
+func (w *world) someActions() []action {
 	for {
-		var deeds []deed
+		var actions []action
 		switch roll := w.IntN(100); {
 		case roll < 18:
-			deeds = w.moves()
+			actions = w.moves()
 		case roll < 36:
-			deeds = w.otherActs()
+			actions = w.otherActs()
 		case roll < 40:
-			deeds = w.create()
+			actions = w.create()
 		case roll < 49:
-			deeds = w.challenge()
+			actions = w.challenge()
 		case roll < 59:
-			deeds = w.answer()
+			actions = w.answer()
 		case roll < 76:
-			deeds = w.playAlone()
+			actions = w.playAlone()
 		case roll < 87:
-			deeds = w.manage()
+			actions = w.manage()
 		default:
-			deeds = w.govern()
+			actions = w.govern()
 		}
-		if len(deeds) > 0 {
-			return deeds
+		if len(actions) > 0 {
+			return actions
 		}
 	}
 }
@@ -107,7 +106,7 @@ func (w *world) act(m *pb.Match, by string) *pb.Act {
 	return &pb.Act{Game: m.Game, Host: m.Host, Challenger: m.Challenger, Id: m.Id, By: by}
 }
 
-func (w *world) moves() (deeds []deed) {
+func (w *world) moves() (actions []action) {
 	m := w.someMatch()
 	if m == nil {
 		return nil
@@ -122,40 +121,40 @@ func (w *world) moves() (deeds []deed) {
 		if i == 0 && w.chance(50) {
 			act.Revision = m.Revision
 		}
-		if deeds = append(deeds, deed{act.By, &pb.Action_Move{Move: act}}); board.Play(act.Move) != nil || board.Outcome != game.Open {
+		if actions = append(actions, action{act.By, &pb.Action_Move{Move: act}}); board.Play(act.Move) != nil || board.Outcome != game.Open {
 			break
 		}
 	}
-	return deeds
+	return actions
 }
 
 // otherActs are often answered in kind, which is how offers are accepted.
-func (w *world) otherActs() []deed {
+func (w *world) otherActs() []action {
 	m := w.someMatch()
 	if m == nil {
 		return nil
 	}
-	do := func(choice int, by string) deed {
+	do := func(choice int, by string) action {
 		act := w.act(m, by)
-		return deed{act.By, []pb.ActionKind{
+		return action{act.By, []pb.ActionKind{
 			&pb.Action_DeclineOffer{DeclineOffer: act}, &pb.Action_Draw{Draw: act}, &pb.Action_Undo{Undo: act},
 			&pb.Action_Restart{Restart: act}, &pb.Action_Resign{Resign: act}, &pb.Action_Close{Close: act},
 		}[choice]}
 	}
 	by, choice := pick(w, m.Host, m.Challenger), pick(w, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5)
 	if w.chance(50) {
-		return []deed{do(choice, by)}
+		return []action{do(choice, by)}
 	}
-	return []deed{do(choice, by), do(pick(w, choice, choice, 0), m.Opponent(by))}
+	return []action{do(choice, by), do(pick(w, choice, choice, 0), m.Opponent(by))}
 }
 
-func (w *world) create() []deed {
+func (w *world) create() []action {
 	name, mode := w.someBoard()
 	host := w.someone()
-	return []deed{{host, &pb.Action_Create{Create: &pb.Create{Game: w.misspelt(name), Mode: w.misspelt(mode.Name), Host: host, Challenger: w.someone()}}}}
+	return []action{{host, &pb.Action_Create{Create: &pb.Create{Game: w.misspelt(name), Mode: w.misspelt(mode.Name), Host: host, Challenger: w.someone()}}}}
 }
 
-func (w *world) challenge() []deed {
+func (w *world) challenge() []action {
 	name, mode := w.someBoard()
 	terms := pick(w, pb.Terms{}, pb.Terms{Total: 5 * second}, pb.Terms{Total: 20 * second, Increment: second}, pb.Terms{Total: hour, Increment: day},
 		pb.Terms{Total: hour + 1}, pb.Terms{PerMove: 8 * second}, pb.Terms{PerMove: minute}, pb.Terms{PerMove: 2 * day})
@@ -184,10 +183,10 @@ func (w *world) challenge() []deed {
 	case 6:
 		invite.Terms = nil
 	}
-	return []deed{{w.someone(), &pb.Action_Challenge{Challenge: invite}}}
+	return []action{{w.someone(), &pb.Action_Challenge{Challenge: invite}}}
 }
 
-func (w *world) answer() []deed {
+func (w *world) answer() []action {
 	c := pick(w, w.rows.challenges...)
 	if c == nil {
 		return nil
@@ -195,26 +194,26 @@ func (w *world) answer() []deed {
 	answer, receiver := &pb.Answer{Id: c.Id + pick[uint64](w, 0, 0, 0, 0, 0, 0, 0, 1<<32)}, cmp.Or(c.Invite.To, w.someone())
 	switch w.IntN(8) {
 	case 0:
-		return []deed{{receiver, &pb.Action_Decline{Decline: answer}}}
+		return []action{{receiver, &pb.Action_Decline{Decline: answer}}}
 	case 1:
-		return []deed{{c.From, &pb.Action_Withdraw{Withdraw: answer}}}
+		return []action{{c.From, &pb.Action_Withdraw{Withdraw: answer}}}
 	}
-	return []deed{{receiver, &pb.Action_Accept{Accept: answer}}}
+	return []action{{receiver, &pb.Action_Accept{Accept: answer}}}
 }
 
-func (w *world) playAlone() []deed {
+func (w *world) playAlone() []action {
 	g := pick(w, realGames...)
 	mode := &g.Runs[w.IntN(len(g.Runs))]
 	switch roll := w.IntN(100); {
 	case roll < 32:
-		return []deed{{w.someone(), &pb.Action_Start{Start: &pb.Start{Game: w.misspelt(g.Name), Mode: w.misspelt(mode.Name)}}}}
+		return []action{{w.someone(), &pb.Action_Start{Start: &pb.Start{Game: w.misspelt(g.Name), Mode: w.misspelt(mode.Name)}}}}
 	case roll < 47:
 		name, board := w.someBoard()
-		return []deed{{w.someone(), &pb.Action_Import{Import: &pb.Import{Game: name, Mode: board.Name, Rules: pick[uint32](w, 0, 1, 1, 2), Moves: w.someMoves(board, 24)}}}}
+		return []action{{w.someone(), &pb.Action_Import{Import: &pb.Import{Game: name, Mode: board.Name, Rules: pick[uint32](w, 0, 1, 1, 2), Moves: w.someMoves(board, 24)}}}}
 	case roll < 54:
 		return w.submit(&pb.Ticket{Player: w.someone(), Game: g.Name, Mode: mode.Name, Rules: g.Rules, Seed: w.someBytes(len(game.Seed{}))})
 	case roll < 60 && len(w.submitted) > 0:
-		return []deed{pick(w, w.submitted[max(0, len(w.submitted)-4):]...)}
+		return []action{pick(w, w.submitted[max(0, len(w.submitted)-4):]...)}
 	}
 	for range 3 {
 		if ticket := pick(w, w.rows.tickets...); ticket != nil && ticket.Seed != nil && (!ticket.Used || w.chance(15)) {
@@ -224,7 +223,7 @@ func (w *world) playAlone() []deed {
 	return nil
 }
 
-func (w *world) submit(ticket *pb.Ticket) []deed {
+func (w *world) submit(ticket *pb.Ticket) []action {
 	mode := must(must(w.games.Version(ticket.Game, ticket.Rules)).Run(ticket.Mode))
 	recorder, bot := mode.Record(game.Seed(ticket.Seed)), mode.Bot()
 	for n := pick(w, 0, 12, 12, 60, 200); n > 0 && !recorder.Over(); n-- {
@@ -250,12 +249,12 @@ func (w *world) submit(ticket *pb.Ticket) []deed {
 	case 4:
 		submit.Rules = pick[uint32](w, 0, 1, 2, math.MaxUint32)
 	}
-	d := deed{ticket.Player, &pb.Action_Submit{Submit: submit}}
+	d := action{ticket.Player, &pb.Action_Submit{Submit: submit}}
 	w.submitted = append(w.submitted, d)
-	return []deed{d}
+	return []action{d}
 }
 
-func (w *world) manage() []deed {
+func (w *world) manage() []action {
 	by := w.someone()
 	key := w.publicKey(by, w.IntN(keysEach))
 	if w.chance(8) {
@@ -277,57 +276,5 @@ func (w *world) manage() []deed {
 	default:
 		kind = &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{Bot: w.chance(40)}}
 	}
-	return []deed{{by, kind}}
-}
-
-func (w *world) govern() (deeds []deed) {
-	p := pick(w, w.rows.pending...)
-	if p == nil || w.chance(25) {
-		return []deed{{pick(w, w.rows.validators...).Account, &pb.Action_Propose{Propose: w.someChange()}}}
-	}
-	// Nobody is ready for what this program cannot run, since that stops it.
-	runnable := p.Change.GetRaiseProtocol() == 0
-	if g := p.Change.GetEnableGame(); g != nil {
-		_, err := w.games.Version(g.Name, g.Rules)
-		runnable = err == nil
-	}
-	ready := &pb.Action_Ready{Ready: &pb.Ready{Id: p.Id}}
-	for _, v := range w.rows.validators {
-		if !slices.Contains(p.Yes, v.Account) || w.chance(20) {
-			deeds = append(deeds, deed{v.Account, &pb.Action_Vote{Vote: &pb.Vote{Id: p.Id, Approve: runnable && w.chance(88)}}})
-		}
-		if runnable && (p.Change.GetEnableGame() != nil || w.chance(5)) {
-			deeds = append(deeds, deed{v.Account, ready})
-		}
-	}
-	if v := p.Change.GetAddValidator(); v != nil {
-		deeds = append(deeds, deed{v.Account, ready})
-	}
-	return deeds
-}
-
-func (w *world) someChange() *pb.Change {
-	change := new(pb.Change)
-	switch w.IntN(14) {
-	case 0, 1, 2, 3:
-		key := w.publicKey(pick(w, names[:3]...), w.IntN(2))[pick(w, 0, 0, 0, 0, 0, 0, 1):]
-		change.Kind = &pb.Change_AddValidator{AddValidator: &pb.Validator{
-			Account: w.someone(), PublicKey: key, Power: pick[int64](w, 1, 5, 10, 10, 1e9, 0, -1, math.MaxInt64),
-		}}
-	case 4, 5, 6:
-		change.Kind = &pb.Change_RemoveValidator{RemoveValidator: pick(w, w.someone(), pick(w, w.rows.validators...).Account)}
-	case 7, 8, 9:
-		g := pick(w, pick(w, w.games...), realGames[len(realGames)-1])
-		change.Kind = &pb.Change_EnableGame{EnableGame: &pb.GameVersion{Name: w.misspelt(g.Name), Rules: g.Rules}}
-	case 10:
-		some := func() uint32 { return pick[uint32](w, 0, 0, 0, 1, 2, 3, 4, 6, 8, 10_000, 10_000, math.MaxUint32) }
-		change.Kind = &pb.Change_SetLimits{SetLimits: &pb.Limits{
-			BlockWork: pick[uint64](w, 0, 0, 3e8, 1e10, 1), PlainGames: some(), Challenges: some(), RunningMatches: some(), SpareRuns: some(),
-		}}
-	case 11:
-		change.Kind = &pb.Change_SetSignUp{SetSignUp: pb.SignUp(w.IntN(4))}
-	case 12:
-		change.Kind = &pb.Change_RaiseProtocol{RaiseProtocol: w.rows.params.Protocol + w.Uint32N(3)}
-	}
-	return change
+	return []action{{by, kind}}
 }

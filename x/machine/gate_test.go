@@ -1,0 +1,96 @@
+package machine
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+func propose(change *pb.Change) pb.ActionKind { return &pb.Action_Propose{Propose: change} }
+
+var (
+	suspendBob      = propose(&pb.Change{Kind: &pb.Change_Suspend{Suspend: "bob"}})
+	validatorsAlone = propose(&pb.Change{Kind: &pb.Change_SetSignUp{SetSignUp: pb.SignUp_VALIDATORS}})
+	raiseTo2        = propose(&pb.Change{Kind: &pb.Change_RaiseProtocol{RaiseProtocol: 2}})
+)
+
+func TestReleasedSchemasNeverChange(t *testing.T) {
+	data, _ := schemaFiles.ReadFile("schemas/protocol-1.binpb")
+	if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != "c6846dc20772f5149b1a8c81ab79d5a593e7e00ea717a075cfdb5f055f5d26d2" {
+		t.Fatalf("the schema of protocol 1 hashes to %s", sum)
+	}
+}
+
+func TestRequiresSeesFieldsAndValues(t *testing.T) {
+	for _, pin := range pinnedWork {
+		if got := Requires(pin.action); got != 1 {
+			t.Errorf("%T requires protocol %d", pin.action, got)
+		}
+	}
+	for _, action := range []pb.ActionKind{suspendBob, validatorsAlone} {
+		if got := Requires(accept(1), action); got != 2 {
+			t.Errorf("%v requires protocol %d", action, got)
+		}
+	}
+}
+
+func TestABlockRunsUnderTheProtocolThatItBeganWith(t *testing.T) {
+	c := newTestChainAt(t, 1)
+	id := c.must("alice", raiseTo2).Ids[0]
+	nonce := uint64(c.now)
+	ready := c.sign("alice", "alice", nonce, &pb.Action_Ready{Ready: &pb.Ready{Id: id}})
+	newField, newValue := c.sign("alice", "alice", nonce+1, suspendBob), c.sign("alice", "alice", nonce+2, validatorsAlone)
+	codes := func(outcome Outcome) (codes []pb.Code) {
+		for _, result := range outcome.Results {
+			codes = append(codes, pb.CodeOf(result.Refusal))
+		}
+		return codes
+	}
+	vote := c.block(ready, newField, newValue)
+	if got := codes(vote); !vote.Upgraded || !slices.Equal(got, []pb.Code{pb.Code_OK, pb.Code_BAD_ENCODING, pb.Code_BAD_CHANGE}) {
+		t.Fatalf("the block of the vote gives %v", got)
+	}
+	if got := codes(c.block(newField, newValue)); !slices.Equal(got, []pb.Code{pb.Code_OK, pb.Code_NONCE_USED}) {
+		t.Fatalf("the next block gives %v", got)
+	}
+}
+
+// FuzzGate holds the gate against another protobuf library that has only the old
+// schema, and drops what it does not know as the first release does.
+func FuzzGate(f *testing.F) {
+	kinds := []pb.ActionKind{suspendBob, validatorsAlone, propose(&pb.Change{Kind: &pb.Change_Reinstate{}})}
+	for _, pin := range pinnedWork {
+		kinds = append(kinds, pin.action)
+	}
+	for _, kind := range kinds {
+		for _, actions := range [][]pb.ActionKind{{kind}, {kind, suspendBob}, slices.Repeat([]pb.ActionKind{kind}, pb.MaxActions+1)} {
+			f.Add(signedByAlice(actions...))
+		}
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		tx := Decode(raw)
+		old := tx.Under(1)
+		envelope, _, err := pb.DecodeTx(raw)
+		if err != nil {
+			if old != tx {
+				t.Fatalf("the gate changes the refusal %v", err)
+			}
+			return
+		}
+		body := dynamicpb.NewMessage(olderSchemas()[0])
+		if (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(envelope.Body, body) != nil {
+			t.Skip("this library refuses a text that is not UTF-8")
+		}
+		if known := proto.Size(body) == len(envelope.Body); known != (old == tx) {
+			t.Fatalf("protocol 1 knows every field: %v, but the gate gives %v", known, old.Refusal)
+		} else if !known && (pb.CodeOf(old.Refusal) != pb.Code_BAD_ENCODING || old.Work != pinnedBaseWork(raw) || old.Signed()) {
+			t.Fatalf("the gate gives %v and takes %d of work", old.Refusal, old.Work)
+		}
+	})
+}

@@ -19,7 +19,7 @@ linters:
         pure:
           files: ["**/x/**", "!$test"]
           deny:
-            - { pkg: github.com/cometbft, desc: the state machine knows no engine }
+            - { pkg: github.com/cometbft, desc: the state machine does not know CometBFT }
             - { pkg: github.com/arcade/arcade/app, desc: "imports run cmd, app, x, proto" }
             - { pkg: math/rand, desc: chance comes from game.Rand }
             - { pkg: crypto/rand, desc: chance comes from game.Rand }
@@ -29,6 +29,30 @@ linters:
           files: ["**/x/**", "**/app/**", "**/proto/**"]
           deny:
             - { pkg: github.com/arcade/arcade/cmd, desc: "imports run cmd, app, x, proto" }
+        helpers:
+          files: ["${config-path}/internal/**"]
+          deny:
+            - { pkg: github.com/arcade/arcade/app, desc: every layer may import these helpers }
+            - { pkg: github.com/arcade/arcade/cmd, desc: every layer may import these helpers }
+        modules:
+          files: ["**/x/internal/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/arcade/arcade/x/internal/chain, github.com/arcade/arcade/x/internal/glicko]
+          deny:
+            - { pkg: github.com/arcade/arcade/x/internal, desc: only x/machine connects the modules }
+        command-groups:
+          files: ["**/cmd/internal/command/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/arcade/arcade/cmd/internal/command/internal, github.com/arcade/arcade/cmd/internal/command/node/council]
+          deny:
+            - { pkg: github.com/arcade/arcade/cmd/internal/command/, desc: "what groups of commands share goes in command/internal" }
+        games:
+          files: ["**/app/**", "**/cmd/cli/**", "**/cmd/internal/**", "**/x/machine/**", "**/x/internal/**", "!$test"]
+          deny:
+            - { pkg: github.com/arcade/arcade/x/gomoku, desc: only cmd/arcade names a game }
+            - { pkg: github.com/arcade/arcade/x/snake, desc: only cmd/arcade names a game }
+            - { pkg: github.com/arcade/arcade/x/tetromino, desc: only cmd/arcade names a game }
+            - { pkg: github.com/arcade/arcade/x/tictactoe, desc: only cmd/arcade names a game }
         badger:
           files: ["!**/app/internal/store/**"]
           deny:

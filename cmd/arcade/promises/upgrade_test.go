@@ -56,7 +56,8 @@ func TestAHomeOfTheReleaseUpgradesAndPlaysOn(t *testing.T) {
 			h.Run("audit")
 			stop(t, node)
 
-			u.released.Refuses("protocol", command, "--port", "0")
+			// The release cannot run the node any more, and its attempt does no harm.
+			u.released.Refuses("newer release", command, "--port", "0")
 			h.Serve(command, "--port", "0")
 			h.Run("show", "--match", u.shortClock, "--verify")
 		})
@@ -199,8 +200,8 @@ func (u *upgrade) playWithTheRelease(nodeURL string) {
 		for _, pair := range [][2]harness.Home{{u.visitor, u.current}, {u.current, u.visitor}} {
 			file := filepath.Join(t.TempDir(), "certificate.json")
 			pair[0].Run("export", id, "--format", "certificate", "--out", file, "--node", nodeURL)
-			if !harness.Read[struct{ Verified bool }](pair[1], "verify", file).Verified {
-				t.Errorf("the certificate of %s is not verified", id)
+			if record := harness.Read[struct{ Record struct{ ID uint64 } }](pair[1], "verify", file).Record; fmt.Sprint(record.ID) != id {
+				t.Errorf("the certificate of %s proves the record %d", id, record.ID)
 			}
 		}
 	}

@@ -103,7 +103,7 @@ func (a Audit) Run(ctx context.Context) (Audited, error) {
 	if done.Height < least {
 		return done, fmt.Errorf("%w: its chain ends at height %d, and height %d has been seen", ErrStale, done.Height, least)
 	}
-	return done, nil
+	return done, r.sample.lookUp(ctx, a.Node)
 }
 
 // replica is what the next header must say, by the audit's own execution.
@@ -115,6 +115,7 @@ type replica struct {
 	appHash, results []byte
 	// signers sign the next block, and nextSigners the one after.
 	signers, nextSigners *cmttypes.ValidatorSet
+	sample               txSample
 }
 
 func startReplica(ctx context.Context, application *app.App, genesis *cmttypes.GenesisDoc) (*replica, error) {
@@ -201,6 +202,7 @@ func (r *replica) execute(ctx context.Context, signed signedBlock) error {
 	if err != nil {
 		return err
 	}
+	r.sample.add(block, result.TxResults)
 	_, commitErr := r.app.Commit(ctx, nil)
 	afterNext, err := updated(r.nextSigners, result.ValidatorUpdates)
 	r.signers, r.nextSigners, r.params = r.nextSigners, afterNext, r.params.Update(result.ConsensusParamUpdates)

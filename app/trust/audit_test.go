@@ -4,8 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	cmtproto "github.com/cometbft/cometbft/proto/tendermint/types"
@@ -170,4 +175,18 @@ func BenchmarkAudit(b *testing.B) {
 			b.ReportMetric(float64(done.Txs)*float64(b.N)/b.Elapsed().Seconds(), "tx/s")
 		})
 	}
+}
+
+func TestAnAuditNoticesANodeThatHasLostATransaction(t *testing.T) {
+	t.Parallel()
+	c := start(t)
+	lost := c.create()
+	c.settled(t)
+	honest := httputil.NewSingleHostReverseProxy(must(url.Parse(c.URL())))
+	forgetful := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.Path = strings.Replace(r.URL.Path, lost.Hash, strings.Repeat("0", len(lost.Hash)), 1)
+		honest.ServeHTTP(w, r)
+	}))
+	defer forgetful.Close()
+	wantDifference(t, c.audit(must(client.New(forgetful.URL))), lost.Height, "its index is damaged")
 }

@@ -21,11 +21,13 @@ type disk struct {
 
 	users   sync.RWMutex // Badger must not be closed under a reader
 	closing atomic.Bool
+
+	checking sync.Mutex
+	damage   atomic.Pointer[error] // the first that was found since Open
 }
 
 func damaged(detail string, args ...any) error {
-	return fmt.Errorf("%w (%w): restore it from a backup, or move it away and sync the chain again",
-		ErrDamaged, fmt.Errorf(detail, args...))
+	return fmt.Errorf("%w (%w)", ErrDamaged, fmt.Errorf(detail, args...))
 }
 
 func badgerOptions(dir string) badger.Options {
@@ -77,17 +79,17 @@ func openDisk(dir string, durable bool) (_ *disk, err error) {
 		return nil, err
 	}
 	if err := checkTables(dir); err != nil {
-		return nil, explainOpen(err)
+		return nil, explain(err)
 	}
 	if d.db, err = badger.OpenManaged(badgerOptions(dir).WithSyncWrites(durable)); err != nil {
-		return nil, explainOpen(err)
+		return nil, explain(err)
 	}
 	return d, nil
 }
 
-// explainOpen keeps a fault of the machine from being called damage. Badger flattens
-// its errors to text.
-func explainOpen(err error) error {
+// explain calls an error damage, unless it is a fault of the machine. It goes by the
+// words, because Badger flattens its errors to text.
+func explain(err error) error {
 	for _, cause := range []string{
 		"permission denied", "Access is denied", "no space left", "not enough space", "quota exceeded",
 		"read-only file system", "too many open files", "cannot allocate memory",
@@ -109,7 +111,24 @@ func (d *disk) use(job func() error) error {
 	if d.closing.Load() {
 		return ErrClosed
 	}
-	return job()
+	return d.noteDamage(job())
+}
+
+// noteDamage returns err, and remembers it for Store.Damage if it tells of damage.
+func (d *disk) noteDamage(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		d.damage.CompareAndSwap(nil, new(err))
+	}
+	return err
+}
+
+// Damage returns the first damage that any read has met, or nil. The caller should stop
+// using the store, since Badger drops what it cannot read when it rewrites a table.
+func (s *Store) Damage() error {
+	if err := s.disk.damage.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (d *disk) close() error {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/table"
 )
 
 const (
@@ -75,54 +73,6 @@ func removeEmptyLogs(dir string) error {
 		}
 		if err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// checkTables looks at the end of each table in use, because Badger meets a cut or
-// zeroed one with a panic on a goroutine of its own.
-func checkTables(dir string) error {
-	file, err := os.Open(filepath.Join(dir, badger.ManifestFilename))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	manifest, _, err := badger.ReplayManifestFile(file, 0, badgerOptions(dir))
-	if err != nil {
-		return err
-	}
-	for id := range manifest.Tables {
-		if err := checkFooter(table.NewFilename(id, dir)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkFooter checks that a table ends in an index and a checksum, each followed by
-// a length that fits. Badger checks the one against the other.
-func checkFooter(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	end := info.Size()
-	for range 2 {
-		var field [4]byte
-		end -= int64(len(field))
-		_, err := file.ReadAt(field[:], end)
-		length := int64(binary.BigEndian.Uint32(field[:]))
-		if end -= length; err != nil || length == 0 || end < 0 {
-			return fmt.Errorf("%s is cut short or overwritten", filepath.Base(path))
 		}
 	}
 	return nil

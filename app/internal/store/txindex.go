@@ -49,7 +49,7 @@ func (b *Block) IndexTx(hash [32]byte, index uint32) {
 	b.txs = append(b.txs, entry)
 }
 
-// FindTx returns where a committed transaction is.
+// FindTx returns where a committed transaction is. If damage may hide it, that is an error.
 func (s *Store) FindTx(hash [32]byte) (height int64, index uint32, found bool, err error) {
 	latest := s.Latest()
 	if latest == nil {
@@ -58,8 +58,11 @@ func (s *Store) FindTx(hash [32]byte) (height int64, index uint32, found bool, e
 	err = s.disk.use(func() error {
 		key := txKey(hash)
 		place, err := s.disk.get(key[:], latest.stamp+1)
-		if err != nil || place == nil {
+		if err != nil {
 			return err
+		}
+		if place == nil {
+			return s.disk.checkAbsent(key[:], latest.stamp+1)
 		}
 		height, index, err = decodePlace(place)
 		found = err == nil

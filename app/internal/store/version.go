@@ -56,7 +56,7 @@ func (v *Version) Get(key string) ([]byte, error) {
 	case err != nil:
 		return nil, fmt.Errorf("read row %q: %w", key, err)
 	case !v.rows.Has(merkle.NewLeaf(key, value)):
-		return nil, damaged("row %q does not match its hash", key)
+		return nil, v.store.disk.noteDamage(damaged("row %q does not match its hash", key))
 	}
 	return value, nil
 }

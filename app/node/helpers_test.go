@@ -3,6 +3,7 @@ package node_test
 import (
 	"bytes"
 	"encoding/hex"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/app/trust"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -169,5 +171,32 @@ func (s *subject) catchesUpWith(other *subject) {
 	})
 	if own, theirs := must(s.client.Info(s.t.Context())), must(other.client.Info(s.t.Context())); own.AppHash != theirs.AppHash {
 		s.t.Fatalf("the nodes have %+v and %+v", own, theirs)
+	}
+}
+
+// send submits one of alice's transactions once, where play would try again.
+func (s *subject) send() error {
+	tx := must(s.client.Signer("alice", nodetest.Key("alice")).Sign(s.t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}))
+	return must(s.client.SubmitAll(s.t.Context(), [][]byte{tx}))[0].Err()
+}
+
+// reports waits until the node has a status, and both that and its log hold a text.
+func (s *subject) reports(want, saying string) (status row.Node) {
+	s.t.Helper()
+	eventually(s.t, "the node is "+want+" and says "+saying, func() bool {
+		status = must(s.client.Node(s.t.Context()))
+		return status.Status == want && strings.Contains(status.Detail+strings.Join(status.Warnings, " "), saying) && strings.Contains(s.logged(), saying)
+	})
+	return status
+}
+
+func (s *subject) path(file string) string {
+	return filepath.Join(string(s.home), filepath.FromSlash(file))
+}
+
+func (s *subject) passesAudit() {
+	s.t.Helper()
+	if _, err := (trust.Audit{Node: s.client, Genesis: must(s.home.Genesis()), Games: s.games}).Run(s.t.Context()); err != nil {
+		s.t.Fatal(err)
 	}
 }

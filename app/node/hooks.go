@@ -7,21 +7,38 @@ import (
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/home"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 // hooks stands between CometBFT and the application. It measures what passes, for the
-// metrics and the status, and refuses a block that the disk has no room for.
+// metrics and the status, names a wrong clock in refusals, and refuses a block that the
+// disk has no room for.
 type hooks struct {
 	abci.Application
 	n *Node
 }
 
 func (h hooks) CheckTx(ctx context.Context, request *abci.RequestCheckTx) (*abci.ResponseCheckTx, error) {
-	response, err := h.Application.CheckTx(ctx, request)
-	if err == nil && response.Code != abci.CodeTypeOK && request.Type == abci.CheckTxType_New {
-		h.n.metrics.refuse(response.Code)
+	if request.Type != abci.CheckTxType_New {
+		return h.Application.CheckTx(ctx, request)
 	}
-	return response, err
+	if wrong := h.n.wrongClock.Load(); wrong != nil && wrong.stopsChain {
+		h.n.metrics.refuse(uint32(pb.Code_BUSY))
+		return &abci.ResponseCheckTx{Code: uint32(pb.Code_BUSY), Log: wrong.text}, nil
+	}
+	response, err := h.Application.CheckTx(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	switch pb.Code(response.Code) {
+	case pb.Code_OK:
+		h.n.noteAdmitted(request.Tx)
+		return response, nil
+	case pb.Code_EXPIRED, pb.Code_NONCE_AHEAD:
+		response.Log = h.n.explainRefusal(request.Tx, response.Log)
+	}
+	h.n.metrics.refuse(response.Code)
+	return response, nil
 }
 
 func (h hooks) FinalizeBlock(ctx context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
@@ -34,6 +51,16 @@ func (h hooks) FinalizeBlock(ctx context.Context, request *abci.RequestFinalizeB
 		return nil, err
 	}
 	h.n.metrics.execute(response.TxResults, time.Since(began))
+	if len(response.ValidatorUpdates) > 0 || len(request.Misbehavior) > 0 {
+		if err := h.n.learnValidators(); err != nil {
+			return nil, err
+		}
+	}
+	if len(request.Misbehavior) > 0 {
+		if err := h.n.noteMisbehavior(request.Misbehavior); err != nil {
+			return nil, err
+		}
+	}
 	if len(response.ValidatorUpdates) > 0 {
 		h.n.logger.Info("the validators change", "height", request.Height+2, "changed", len(response.ValidatorUpdates))
 	}

@@ -28,7 +28,6 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 	cmtconfig "github.com/cometbft/cometbft/config"
-	rpccore "github.com/cometbft/cometbft/rpc/core"
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/api"
@@ -69,6 +68,15 @@ type Node struct {
 	// its record stood at the start.
 	signsAbove int64
 
+	// chainTimeHeight is the block that the clock has the chain's time from.
+	chainTimeHeight int64
+	// beforeGenesis is set while the node waits for the genesis time.
+	beforeGenesis atomic.Bool
+	wrongClock    atomic.Pointer[clockVerdict]
+	refusedSigner atomic.Pointer[refusedSigner]
+	powerWarning  atomic.Pointer[powerWarning]
+	doubleSigners doubleSigners
+
 	// running ends with a fault, or when the node is told to stop.
 	running context.Context
 	halt    context.CancelCauseFunc
@@ -82,14 +90,14 @@ func Start(folder Home, config Config, games game.Set, logs io.Writer) (*Node, e
 	if err := errors.Join(home.CheckConfig(config), games.Validate()); err != nil {
 		return nil, err
 	}
-	n := &Node{home: folder, clock: newClock(folder), config: config, games: games, logger: newLogger(config, logs), metrics: newMetrics()}
+	n := &Node{home: folder, clock: newClock(folder, config), chainTimeHeight: -1, config: config, games: games, logger: newLogger(config, logs), metrics: newMetrics()}
 	if config.Kind == Testnet {
 		n.logger = n.logger.With("node", config.Name)
 	}
 	n.running, n.halt = context.WithCancelCause(context.Background())
 	if err := n.start(); err != nil {
 		// A fault says more than CometBFT's report of it.
-		return nil, cmp.Or(n.Stop(), err)
+		return nil, cmp.Or(n.Stop(), home.WithRecovery(folder, err))
 	}
 	return n, nil
 }
@@ -120,7 +128,7 @@ func (n *Node) start() (err error) {
 	if err := n.openApp(); err != nil {
 		return err
 	}
-	if err := n.openHandovers(); err != nil {
+	if err := cmp.Or(n.openHandovers(), n.openDoubleSigners()); err != nil {
 		return err
 	}
 	listener, err := n.listen(settings)
@@ -131,17 +139,24 @@ func (n *Node) start() (err error) {
 		return err
 	}
 	alone := !n.comet.Syncing()
-	if err := n.startComet(); err != nil {
+	if err := n.readChainTime(); err != nil {
 		return err
 	}
-	environment, err := n.comet.ConfigureRPC()
-	if err != nil {
+	n.lastProgress.mark()
+	n.lastIdle.mark()
+	// Before the genesis time the node only serves, so that it can say what it waits for.
+	early := n.chainTimeHeight == 0 && n.clock.behindChain() > 0
+	n.beforeGenesis.Store(early)
+	n.judgeClock()
+	if early {
+		n.runInBackground(n.startAtGenesis)
+	} else if err := n.startComet(); err != nil {
 		return err
 	}
-	n.serve(listener, environment, settings)
-	n.startBackgroundTasks(environment, settings)
+	n.serve(listener, settings)
+	n.startBackgroundTasks(settings)
 	// A sole validator needs nobody for its first block, so it starts with one.
-	if db, feed := n.app.Store(), n.app.Feed(); alone {
+	if db, feed := n.app.Store(), n.app.Feed(); alone && !early && n.signsAbove < 1 {
 		if err := feed.Until(n.running, func() bool { return db.Latest().Height() > 0 }); err != nil {
 			return err
 		}
@@ -150,24 +165,21 @@ func (n *Node) start() (err error) {
 	return home.SaveURL(n.home, n.URL())
 }
 
-func (n *Node) startBackgroundTasks(environment *rpccore.Environment, settings *cmtconfig.Config) {
+func (n *Node) startBackgroundTasks(settings *cmtconfig.Config) {
 	sources := settings.StateSync.RPCServers
 	if n.config.Join.Node != "" {
 		sources = []string{n.config.Join.Node}
 	}
-	n.followHandovers(handover.Chain{Blocks: environment.BlockStore, States: environment.StateStore}, sources)
-	for _, peer := range n.config.P2P.Peers {
-		// Not waited for, since a dial can take seconds, and touches no file.
-		go n.comet.KeepPeer(n.running, peer)
-	}
+	n.followHandovers(handover.Chain{Blocks: n.comet.RPC.BlockStore, States: n.comet.RPC.StateStore}, sources)
 	for _, task := range n.comet.MempoolTasks() {
 		n.runInBackground(task)
 	}
 	n.runInBackground(n.wakeWhenDue)
 	n.runInBackground(n.watch)
 	n.runInBackground(n.collectGarbage)
+	n.runInBackground(n.scrub)
 	if !n.config.Storage.Archive {
-		n.runInBackground(func(ctx context.Context) error { return n.prune(ctx, environment.StateStore) })
+		n.runInBackground(func(ctx context.Context) error { return n.prune(ctx, n.comet.RPC.StateStore) })
 	}
 }
 
@@ -209,7 +221,7 @@ func (n *Node) openComet(settings *cmtconfig.Config) (err error) {
 	if n.card, err = home.CardOf(n.home, n.config); err != nil {
 		return err
 	}
-	signer, err := home.Signer(n.home)
+	signer, recordLost, err := home.Signer(n.home, n.genesis)
 	if err != nil {
 		return err
 	}
@@ -225,7 +237,7 @@ func (n *Node) openComet(settings *cmtconfig.Config) (err error) {
 		}
 	}
 	n.comet, err = comet.New(n.running, comet.Options{
-		Settings: settings, Genesis: n.genesis, Signer: signer, NodeKey: nodeKey, App: n.app,
+		Settings: settings, Genesis: n.genesis, Signer: signer, SigningRecordLost: recordLost, NodeKey: nodeKey, App: n.app,
 		Wrap:    func(app abci.Application) abci.Application { return hooks{app, n} },
 		Metrics: n.metrics.registry, Logger: n.logger, Now: n.clock.Now, OnFault: n.halt,
 	})
@@ -233,7 +245,7 @@ func (n *Node) openComet(settings *cmtconfig.Config) (err error) {
 		return fmt.Errorf("CometBFT cannot start on the data in %s: %w", n.home, err)
 	}
 	n.onStop(n.comet.Close)
-	if !home.SameGenesis(n.genesis, n.comet.GenesisDoc()) {
+	if !home.SameGenesis(n.genesis, n.comet.Genesis()) {
 		return fmt.Errorf("%s: it has changed since the chain began: put the first one back, or start a new chain in another home", n.home.GenesisPath())
 	}
 	return nil
@@ -247,12 +259,16 @@ func (n *Node) startComet() error {
 	} else if err != nil {
 		return fmt.Errorf("CometBFT cannot start: %w", err)
 	}
+	for _, peer := range n.config.P2P.Peers {
+		// Not waited for, since a dial can take seconds, and touches no file.
+		go n.comet.KeepPeer(n.running, peer)
+	}
 	return nil
 }
 
-func (n *Node) serve(listener net.Listener, environment *rpccore.Environment, settings *cmtconfig.Config) {
+func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) {
 	config := home.APIConfig(n.config)
-	config.App, config.Comet, config.Games, config.Logger = n.app, environment, n.games, n.logger
+	config.App, config.Comet, config.Games, config.Logger = n.app, n.comet.RPC, n.games, n.logger
 	config.Handovers, config.Status, config.MempoolSize = n.handovers, n.Status, settings.Mempool.Size
 	if n.config.HTTP.Metrics {
 		config.Metrics = n.metricsHandler()
@@ -300,6 +316,11 @@ func (n *Node) Stop() error {
 			cleanup()
 		}
 	})
+	return home.WithRecovery(n.home, n.fault())
+}
+
+// fault returns what has halted the node, or nil if it runs or was told to stop.
+func (n *Node) fault() error {
 	if cause := context.Cause(n.running); !errors.Is(cause, context.Canceled) {
 		return cause
 	}

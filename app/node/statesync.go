@@ -24,7 +24,7 @@ func (n *Node) prepareStateSync(settings *cmtconfig.Config) error {
 // checkStateSync gives up on a state sync, which CometBFT would try for ever.
 func (n *Node) checkStateSync(status row.Node) error {
 	patience := time.Duration(n.config.Join.PatienceSeconds) * time.Second
-	if !n.restoring.Load() || n.applying.Load() || n.lastProgress.age() < patience {
+	if !n.restoring.Load() || n.beforeGenesis.Load() || n.applying.Load() || n.lastProgress.age() < patience {
 		return nil
 	}
 	why := "no peer sent one that matches the chain's signed headers"

@@ -1,14 +1,13 @@
 package node
 
 import (
-	"context"
+	"cmp"
 	"encoding/hex"
 	"fmt"
-	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/arcade/arcade/app/internal/wait"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
@@ -21,11 +20,6 @@ const (
 	stallAfter = 10 * time.Second
 	// stuckAfter is how long a sync may bring nothing before the status guesses why.
 	stuckAfter = 30 * time.Second
-
-	watchEvery = 250 * time.Millisecond
-	// The log tells of a sync's progress this often, and of a healthy node's less so.
-	progressEvery = 2 * time.Second
-	summaryEvery  = time.Minute
 )
 
 // moment is a time that goroutines share.
@@ -34,37 +28,86 @@ type moment struct{ time atomic.Pointer[time.Time] }
 func (m *moment) mark()              { m.time.Store(new(time.Now())) }
 func (m *moment) age() time.Duration { return time.Since(*m.time.Load()) }
 
+// share is the node's part of the validators' power, as of a block.
+type share struct {
+	height       int64
+	power, total int64
+	// powers are those of all validators, by account.
+	powers map[string]int64
+}
+
+// decides reports whether the node can make blocks by itself, and so cannot be behind.
+func (s share) decides() bool { return 3*s.power > 2*s.total }
+
+// isNeeded reports whether no block can be made without the node.
+func (s share) isNeeded() bool { return s.power > 0 && 3*s.power >= s.total }
+
+// share also reports whether the node has a state at all.
+func (n *Node) share() (own share, hasState bool) {
+	own.powers = map[string]int64{}
+	err := n.app.Read(func(v machine.View, height int64) error {
+		own.height = height
+		for _, validator := range v.Validators() {
+			own.powers[validator.Account] = validator.Power
+			if own.total += validator.Power; hex.EncodeToString(validator.PublicKey) == n.card.ValidatorKey {
+				own.power = validator.Power
+			}
+		}
+		return nil
+	})
+	return own, err == nil
+}
+
 // Status says how the node stands.
 func (n *Node) Status() row.Node {
+	status, _ := n.inspect()
+	return status
+}
+
+func (n *Node) inspect() (row.Node, []warning) {
+	own, hasState := n.share()
+	skews := n.skews(own)
 	status := row.Node{
 		ChainID: n.ChainID(), Name: n.card.Name, ValidatorKey: n.card.ValidatorKey, Peer: n.card.Peer, Protocol: machine.Protocol,
 		FirstBlock: n.comet.BlockStore().Base(), Snapshots: n.app.SnapshotHeights(), Peers: n.comet.Switch().Peers().Size(),
+		Height: own.height, Power: own.power, ClockAheadMs: n.clock.aheadOfSystem().Milliseconds(), DoubleSigners: n.doubleSigners.list(),
 	}
 	for _, g := range n.games {
 		status.Games = append(status.Games, &pb.GameVersion{Name: g.Name, Rules: g.Rules})
 	}
-	var total int64
-	restoring := n.app.Read(func(v machine.View, height int64) error {
-		status.Height = height
-		for _, validator := range v.Validators() {
-			if total += validator.Power; hex.EncodeToString(validator.PublicKey) == status.ValidatorKey {
-				status.Power = validator.Power
-			}
-		}
-		return nil
-	}) != nil
-	// No block is made without a validator of over two thirds, so it cannot be behind.
-	decides := 3*status.Power > 2*total
+	if len(skews) > 0 {
+		status.ClockSkewMs = skews[0].ahead.Milliseconds()
+	}
+	warnings := n.warnings(own, skews)
+	for _, w := range warnings {
+		status.Warnings = append(status.Warnings, w.text)
+	}
+	n.describe(&status, own, hasState, skews)
+	return status, warnings
+}
+
+// describe gives the status its word and its detail. The first cause that holds wins.
+func (n *Node) describe(status *row.Node, own share, hasState bool, skews []skew) {
+	decides, unfit := own.decides(), slices.IndexFunc(skews, func(s skew) bool { return s.unfit })
+	fault := cmp.Or(n.fault(), n.app.Store().Damage())
 	target, syncing := n.comet.PeersHeight(), n.comet.Syncing()
 
 	switch {
+	case fault != nil:
+		// Not the fault's own words, which hold the paths of this machine.
+		status.Status, status.Detail = row.NodeStalled, "the node is stopping over a fault, such as damaged data: see its log"
+	case unfit >= 0:
+		status.Status, status.Detail, status.ClockSkewMs = row.NodeWrongClock, skews[unfit].text, skews[unfit].ahead.Milliseconds()
 	case status.Peers == 0 && !decides:
 		status.Status, status.Detail = row.NodeAlone, "waiting for a peer"
-	case restoring:
+	case !hasState:
 		status.Status, status.Detail = row.NodeRestoring, "looking for a snapshot"
 		if status.Done, status.Total = n.chunksDone.Load(), n.chunks.Load(); status.Total > 0 {
 			status.Detail = fmt.Sprintf("fetching a snapshot, chunk %d of %d", status.Done, status.Total)
 		}
+	case decides && status.Height < n.signsAbove:
+		status.Status, status.Detail = row.NodeStalled, fmt.Sprintf("it has %d blocks and may sign none up to %d: give it a peer that has the rest, "+
+			"or, if they are lost for good, restore the backup again without --sign-above", status.Height, n.signsAbove)
 	case syncing || status.Height == 0 || !decides && target > status.Height+maxBehind:
 		status.Done, status.Total = status.Height, max(target, status.Height)
 		status.Status, status.Detail = row.NodeSyncing, fmt.Sprintf("catching up, block %d of %d", status.Done, status.Total)
@@ -73,44 +116,11 @@ func (n *Node) Status() row.Node {
 		} else if n.lastProgress.age() > stuckAfter {
 			status.Detail += ", but no peer sends the next: they may have pruned it, so add one that keeps an archive"
 		}
-	case decides && status.Height < n.signsAbove:
-		status.Status, status.Detail = row.NodeStalled, fmt.Sprintf("it has %d blocks and may sign none up to %d: give it a peer that has the rest, "+
-			"or, if they are lost for good, restore the backup again without --sign-above", status.Height, n.signsAbove)
+	case own.isNeeded() && !n.comet.CanSign():
+		status.Status, status.Detail = row.NodeStalled, "no block can be made without this validator, and it has lost the record of what it has signed: see its warnings"
 	case min(n.lastProgress.age(), n.lastIdle.age()) > stallAfter:
 		status.Status, status.Detail = row.NodeStalled, "transactions wait and no block comes: over two thirds of the validators must be up and connected"
 	default:
 		status.Status, status.Detail = row.NodeOK, "caught up"
 	}
-	return status
-}
-
-// watch logs how the node stands, and stops it over what no block would bring to light.
-func (n *Node) watch(ctx context.Context) error {
-	var last row.Node
-	var told time.Time
-	for wait.For(ctx, watchEvery) {
-		if n.comet.Mempool().Size() == 0 {
-			n.lastIdle.mark()
-		}
-		if err := n.checkDisk(); err != nil {
-			return err
-		}
-		status := n.Status()
-		if err := n.checkStateSync(status); err != nil {
-			return err
-		}
-		every, level := progressEvery, slog.LevelInfo
-		switch status.Status {
-		case row.NodeOK:
-			every = summaryEvery
-		case row.NodeStalled:
-			level = slog.LevelWarn
-		}
-		moved := status.Height != last.Height || status.Detail != last.Detail || status.Peers != last.Peers
-		if status.Status != last.Status || status.Power != last.Power || moved && time.Since(told) > every {
-			n.logger.Log(ctx, level, status.Detail, "status", status.Status, "height", status.Height, "peers", status.Peers, "power", status.Power)
-			last, told = status, time.Now()
-		}
-	}
-	return nil
 }

@@ -2,12 +2,15 @@ package node
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/cometbft/cometbft/state"
 
+	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/home"
+	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wait"
 )
 
@@ -17,6 +20,10 @@ const (
 	// maxPruneStep bounds the blocks of one pass, so that a stop never waits long.
 	maxPruneStep = 2000
 	collectEvery = 10 * time.Minute
+	// A scrub rests restPerWork times as long as it has worked, but no longer than the
+	// scrubPause between two passes.
+	restPerWork = 100
+	scrubPause  = 5 * time.Second
 )
 
 // freeBytes is a variable so that a test need not fill a disk.
@@ -92,6 +99,30 @@ func (n *Node) collectGarbage(ctx context.Context) error {
 	for wait.For(ctx, collectEvery) {
 		if err := db.CollectGarbage(); err != nil {
 			n.logger.Warn("cannot free the room of old rows", "error", err)
+		}
+	}
+	return nil
+}
+
+// scrub reads all of the node's data again and again, slowly. Damage is thus found while
+// backups and peers still have what was lost, and not only when somebody asks for it.
+func (n *Node) scrub(ctx context.Context) error {
+	var began time.Time
+	rest := func() bool {
+		goOn := wait.For(ctx, min(restPerWork*time.Since(began), scrubPause))
+		began = time.Now()
+		return goOn
+	}
+	for goOn := true; goOn; goOn = wait.For(ctx, scrubPause) {
+		began = time.Now()
+		err := n.comet.Scrub(rest)
+		if err == nil {
+			err = n.app.Store().Scrub(rest)
+		}
+		if errors.Is(err, store.ErrDamaged) || errors.Is(err, comet.ErrDamaged) {
+			return err
+		} else if err != nil {
+			n.logger.Warn("cannot check the node's data for damage", "error", err)
 		}
 	}
 	return nil

@@ -29,17 +29,18 @@ var fatalMessages = []string{"CONSENSUS FAILURE!!!", "State sync failed", "Faile
 
 // newLogger passes CometBFT's log to log/slog. CometBFT writes a dozen lines for each
 // block, so its Info becomes Debug, and so does everything once running has ended.
-// A fatal message goes to onFault.
-func newLogger(running context.Context, logger *slog.Logger, onFault func(error)) cmtlog.Logger {
-	return logAdapter{logSink: &logSink{running: running, logger: logger, onFault: onFault, warned: map[string]time.Time{}}}
+// A fatal message goes to onFault, and one that misleads is no warning.
+func newLogger(running context.Context, logger *slog.Logger, onFault func(error), misleads func(message string) bool) cmtlog.Logger {
+	return logAdapter{logSink: &logSink{running: running, logger: logger, onFault: onFault, misleads: misleads, warned: map[string]time.Time{}}}
 }
 
 type logSink struct {
-	running context.Context
-	logger  *slog.Logger
-	onFault func(error)
-	mutex   sync.Mutex
-	warned  map[string]time.Time
+	running  context.Context
+	logger   *slog.Logger
+	onFault  func(error)
+	misleads func(message string) bool
+	mutex    sync.Mutex
+	warned   map[string]time.Time
 }
 
 // logAdapter formats its fields only for a line that is written: CometBFT derives
@@ -63,7 +64,7 @@ func (a logAdapter) Error(message string, fields ...any) {
 	level := slog.LevelDebug
 	if slices.Contains(fatalMessages, message) && len(fields) >= 2 {
 		a.onFault(fmt.Errorf("CometBFT has stopped (%s): %v", message, fields[1]))
-	} else if a.running.Err() == nil && !slices.Contains(routineModules, a.module()) && a.isNews(message) {
+	} else if a.running.Err() == nil && !slices.Contains(routineModules, a.module()) && !a.misleads(message) && a.isNews(message) {
 		level = slog.LevelWarn
 	}
 	a.log(level, message, fields)

@@ -11,6 +11,12 @@ import (
 // leanedOn lists what the workarounds assume and no quick test can bring about: a file of
 // CometBFT, and text that it holds, with "…" for any text between.
 var leanedOn = []struct{ workaround, file, text string }{
+	{"addrbook.go: a damaged book is a panic", "p2p/pex/file.go", "err = dec.Decode(aJSON) if err != nil { panic("},
+	{"blocktime.go: the tolerance is the only use of the machine's clock on a block", "state/validation.go", "tol > 0 && !block.Time.Before(time.Now().Add(tol))"},
+	{"blocktime.go: the words of a rejection", "consensus/state.go", `Error("` + rejectedProposal},
+	{"blocktime.go: the sleep goes by the node's own genesis", "node/node.go", "genTime := n.genesisDoc.GenesisTime if genTime.After(now)"},
+	{"comet.go: the words of a failed replay", "node/setup.go", `Errorf("` + failedReplay},
+	{"signer.go: a signer may change a vote's time", "types/vote.go", "vote.Timestamp = v.Timestamp"},
 	{"databases.go: a failed read is a panic", "store/store.go", "bs.db.Get(calcBlockMetaKey(height)) if err != nil { panic(err)"},
 	{"gossip.go: a peer's transactions are checked one by one", "mempool/reactor.go", "for _, tx := range protoTxs { ntx := types.Tx(tx) err = memR.mempool.CheckTx(ntx, nil, txInfo)"},
 	{"gossip.go: block sync calls more than p2p.Reactor has", "blocksync/reactor.go", `r.Switch.Reactor("MEMPOOL") if exists { if memR, ok := memR.(mempoolReactor); ok { memR.EnableInOutTxs()`},

@@ -81,7 +81,9 @@ func (h Home) describe() (Backup, error) {
 		return Backup{}, err
 	}
 	var signed privval.FilePVLastSignState
-	err = h.readJSON(validatorStateFile, &signed)
+	if h.has(validatorStateFile) {
+		err = h.readJSON(validatorStateFile, &signed)
+	}
 	return Backup{backupFormat, genesis.ChainID, config.Kind, time.Now().UTC().Truncate(time.Second), signed.Height}, err
 }
 

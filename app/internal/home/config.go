@@ -71,6 +71,10 @@ type Config struct {
 
 	Rates ratesConfig `toml:"rates"`
 
+	Clock struct {
+		FollowChain bool `toml:"follow_chain" comment:"If the chain's time is ahead of this machine's clock, go on from the chain's time. Set it only after a validator's clock has run ahead."`
+	} `toml:"clock"`
+
 	Log struct {
 		Level  string `toml:"level" comment:"debug, info, warn or error."`
 		Format string `toml:"format" comment:"text or json."`

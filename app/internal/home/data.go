@@ -1,12 +1,16 @@
 package home
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 
+	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/store"
+	"github.com/arcade/arcade/app/row"
 )
 
 // DataDir returns the folder of all that a running node writes.
@@ -33,7 +37,8 @@ func BeginStateSync(h Home, config Config) (bool, error) {
 			return false, err
 		}
 	}
-	if config.Join.Node == "" || h.hasHistory() {
+	// Blocks without a state are replayed, and never thrown away.
+	if config.Join.Node == "" || h.hasHistory() || h.has(blocksDir) {
 		return false, nil
 	}
 	return true, h.write(restoringFile, nil)
@@ -74,4 +79,40 @@ func (h Home) lock() (release func(), err error) {
 func InUse(h Home) error {
 	url, _ := h.URL()
 	return fmt.Errorf("the home %s is in use by a node at %s: stop that, or choose another home", h, url)
+}
+
+// DoubleSigners returns the validators that the node has seen proof against.
+func DoubleSigners(h Home) (signers []row.DoubleSigner, err error) {
+	data, err := h.read(doubleSignersFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(data, &signers); err != nil {
+		return nil, h.blame(doubleSignersFile, fmt.Errorf("it is damaged (%w): remove it to go on without the list", err))
+	}
+	return signers, nil
+}
+
+// SaveDoubleSigners replaces what DoubleSigners returns.
+func SaveDoubleSigners(h Home, signers []row.DoubleSigner) error {
+	data, err := json.MarshalIndent(signers, "", "  ")
+	if err != nil {
+		return err
+	}
+	return h.write(doubleSignersFile, append(data, '\n'))
+}
+
+// WithRecovery adds the way to recover to an error that tells of damaged data.
+func WithRecovery(h Home, err error) error {
+	resync := fmt.Sprintf("restore a backup, or fetch the chain again from a peer that has it: move everything but %s out of %s, and start again",
+		path.Base(validatorStateFile), h.path(dataDir))
+	switch {
+	case errors.Is(err, store.ErrDamaged):
+		return fmt.Errorf("%w. Move %s away and start again, and a node that keeps every block rebuilds it. Otherwise %s", err, h.path(stateDir), resync)
+	case errors.Is(err, comet.ErrDamaged):
+		return fmt.Errorf("%w. To recover, %s", err, resync)
+	}
+	return err
 }

@@ -33,6 +33,8 @@ const (
 	restoringFile      = "data/RESTORING"
 	stateDir           = "data/arcade"
 	handoversDir       = "data/handovers"
+	blocksDir          = "data/blockstore.db"
+	doubleSignersFile  = "data/double-signers.json"
 	addressFile        = "data/address"
 )
 

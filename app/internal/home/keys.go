@@ -5,11 +5,13 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cometbft/cometbft/crypto"
 	cmted25519 "github.com/cometbft/cometbft/crypto/ed25519"
 	"github.com/cometbft/cometbft/p2p"
 	"github.com/cometbft/cometbft/privval"
+	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/comet"
 )
@@ -59,15 +61,27 @@ func checkKey(key crypto.PrivKey) (ed25519.PrivateKey, error) {
 	return ed25519.PrivateKey(whole), nil
 }
 
-// Signer returns what signs the node's votes and proposals.
-func Signer(h Home) (*privval.FilePV, error) {
+// Signer returns what signs the node's votes and proposals, and whether the record of what
+// it has signed is lost. That is an error for a validator of the genesis. Any other node may
+// well be a follower, so it starts, but must sign nothing until the chain shows that it was.
+func Signer(h Home, genesis *cmttypes.GenesisDoc) (signer *privval.FilePV, recordLost bool, err error) {
 	key, err := h.ValidatorKey()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	isOwn := func(v cmttypes.GenesisValidator) bool { return v.PubKey.Equals(cmted25519.PrivKey(key).PubKey()) }
 	var last privval.FilePVLastSignState
-	if err := h.readJSON(validatorStateFile, &last); err != nil {
-		return nil, fmt.Errorf("%w; that file keeps the node from signing two blocks at one height", err)
+	if recordLost = !h.has(validatorStateFile); recordLost && slices.ContainsFunc(genesis.Validators, isOwn) {
+		return nil, true, fmt.Errorf("%s: %s", h, LostRecordAdvice)
+	} else if !recordLost {
+		if err := h.readJSON(validatorStateFile, &last); err != nil {
+			return nil, false, fmt.Errorf("%w; that file keeps the node from signing two blocks at one height. If you have no copy, remove it and start again", err)
+		}
 	}
-	return comet.NewSigner(key, h.path(validatorStateFile), last), nil
+	return comet.NewSigner(key, h.path(validatorStateFile), last), recordLost, nil
 }
+
+// LostRecordAdvice tells the operator of a validator how to go on without its signing record.
+const LostRecordAdvice = validatorStateFile + ` is missing, so this validator signs nothing: it could sign two blocks at one height. ` +
+	`Write {"height":"N"} to that file, and start again to sign from block N on. ` +
+	`N is 2 more than the chain's latest height, or 1 more if no block can be made without this validator`

@@ -58,16 +58,20 @@ func (s *Signer) explainProtocol(ctx context.Context, refusal error, needed uint
 		needed, info.Protocol, info.Protocol+1)
 }
 
-// explainClock adds what the node knows of its own wrong clock, for which a refusal
-// would blame the signer, or nobody.
+// explainClock adds what the node knows of a wrong clock, unless the refusal has said it.
 func (s *Signer) explainClock(ctx context.Context, failure error) error {
 	status, err := s.node.Node(ctx)
+	var report string
 	switch {
 	case err != nil:
-	case status.Status == row.NodeWrongClock && !strings.Contains(failure.Error(), status.Detail):
-		return fmt.Errorf("%w. The node reports: %s", failure, status.Detail)
-	case status.Status != row.NodeWrongClock && status.ClockSkewMs != 0 && len(status.Warnings) > 0:
-		return fmt.Errorf("%w. The node reports: %s", failure, strings.Join(status.Warnings, "; "))
+	case status.Status == row.NodeWrongClock:
+		report = status.Detail
+	case status.ClockSkewMs != 0 && pb.CodeOf(failure) == pb.Code_OUTCOME_UNKNOWN:
+		// Another validator's clock may be why no block comes.
+		report = strings.Join(status.Warnings, "; ")
 	}
-	return failure
+	if strings.Contains(failure.Error(), report) {
+		return failure
+	}
+	return fmt.Errorf("%w. The node reports: %s", failure, report)
 }

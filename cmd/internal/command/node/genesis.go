@@ -15,6 +15,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/internal/power"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -114,12 +115,24 @@ func makeGenesisCommand(env *command.Env) *cobra.Command {
 			if err := writeGenesis(out, file); err != nil {
 				return err
 			}
+			warnOfPowers(env, cards)
 			return env.Print(founding, "%sSend %s to every validator, who runs:\n  arcade genesis install %[2]s", describeFounding(founding), out)
 		},
 	}
 	chain.addRules(cmd)
 	cmd.Flags().StringVar(&out, "out", "genesis.json", "the `FILE` to write")
 	return cmd
+}
+
+// warnOfPowers says if the founders, who all get the same power, are too few.
+func warnOfPowers(env *command.Env, cards []node.Card) {
+	powers := map[string]int64{}
+	for _, card := range cards {
+		powers[card.Name] = node.DefaultPower
+	}
+	if warning := power.Warning(powers); warning != "" {
+		env.Warn("Warning: %s", warning)
+	}
 }
 
 func readCards(env *command.Env, files []string) (cards []node.Card, err error) {

@@ -55,6 +55,9 @@ func sendToCouncil(env *command.Env, node *client.Client, id uint64, actions ...
 	if err != nil {
 		return err
 	}
+	if warning := powerWarning(proposal, validators); warning != "" {
+		env.Warn("Warning: %s", warning)
+	}
 	return env.Print(struct {
 		Hash string `json:"hash"`
 		row.Proposal

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/internal/power"
 )
 
 func describeProposal(p row.Proposal, validators []row.Validator) string {
@@ -47,6 +48,23 @@ func proposalsTable(proposals []row.Proposal) string {
 			p.ID, p.Verdict, names(p.Yes), names(p.No), names(p.Awaited), cmp.Or(expiry(p), "-"), describeChange(p.Change)))
 	}
 	return draw.Table(lines...)
+}
+
+// powerWarning judges the validators as they are once a proposal to add or remove one is enacted.
+func powerWarning(p row.Proposal, validators []row.Validator) string {
+	added, removed := p.Change.AddValidator, p.Change.RemoveValidator
+	if added == nil && removed == "" || p.Verdict != "pending" && p.Verdict != "enacted" {
+		return ""
+	}
+	powers := map[string]int64{}
+	for _, v := range validators {
+		powers[v.Account] = v.Power
+	}
+	if added != nil {
+		powers[added.Account] = added.Power
+	}
+	delete(powers, removed)
+	return power.Warning(powers)
 }
 
 func tally(p row.Proposal, validators []row.Validator) (yes, needed int64) {

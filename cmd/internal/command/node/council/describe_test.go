@@ -49,3 +49,25 @@ func TestADoubleSignerIsNamed(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
+
+func TestAChangeOfValidatorsIsJudgedByItsResult(t *testing.T) {
+	three := []row.Validator{{Account: "ann", Power: 10}, {Account: "ben", Power: 10}, {Account: "cat", Power: 10}}
+	add := func(power int64) row.Change {
+		return row.Change{AddValidator: &row.Validator{Account: "dan", Power: power}}
+	}
+	for _, c := range []struct {
+		change  row.Change
+		verdict string
+		warns   bool
+	}{
+		{add(10), "pending", false},
+		{add(1), "pending", true},
+		{add(1), "rejected", false},
+		{row.Change{RemoveValidator: "cat"}, "pending", true},
+		{row.Change{Suspend: "eve"}, "pending", false},
+	} {
+		if got := powerWarning(row.Proposal{Change: c.change, Verdict: c.verdict}, three); (got != "") != c.warns {
+			t.Errorf("to %s, %s: got %q", describeChange(c.change), c.verdict, got)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/app/internal/fairshare"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/x/game"
@@ -22,9 +23,9 @@ type (
 	// Options are one node's own policy. None of them can change a block's result.
 	Options = application.Options
 	// Rates bounds what a node's mempool admits, on that node's own clock.
-	Rates = application.Rates
+	Rates = fairshare.Rates
 	// Rate allows a burst, and refills at a steady pace. A pace of zero means no limit.
-	Rate = application.Rate
+	Rate = fairshare.Rate
 	// Snapshots says when the state is copied for nodes that join.
 	Snapshots = application.Snapshots
 )

@@ -29,7 +29,7 @@ func (n *Node) wakeWhenDue(ctx context.Context) error {
 			if !ok || v.Time().Unsettled {
 				return nil
 			}
-			wait := time.UnixMicro(due).Sub(n.clock.Now())
+			wait := time.UnixMicro(due).Sub(n.app.Now())
 			if wait <= 0 {
 				wake, wait = pb.WakeTx(v.Params.ChainId, height+1), wakeRetry
 			}

@@ -192,10 +192,7 @@ func execute(ctx *chain.Context, tx *Tx) Result {
 	effects, err := ctx.Atomically(func() error {
 		for i, action := range tx.Body.Actions {
 			if err := descriptorOf(action).Perform(ctx, key, action); err != nil {
-				if len(tx.Body.Actions) > 1 {
-					return pb.CodeOf(err).Errorf("action %d: %s", i+1, err)
-				}
-				return err
+				return numbered(err, i, tx)
 			}
 		}
 		if signUp {

@@ -14,10 +14,6 @@ const (
 	byteWork = 50
 )
 
-// maxNonceLead is how far ahead of a node's clock a nonce may be. It is under the
-// lag of the window, so that a fast clock cannot shut out a true one.
-const maxNonceLead = 5 * chain.Minute
-
 // Tx is a transaction after the checks that need no state. Execution does not
 // change it, so it can be cached.
 type Tx struct {
@@ -112,20 +108,10 @@ func authenticate(s chain.State, params *pb.Params, tx *Tx, height, now int64) (
 	return account.Authenticate(s, params, tx.Body, now)
 }
 
-// Admit says why a transaction should not be proposed for the block at height,
-// judged by a node's own clock. It does not try the actions, which may depend on
-// other transactions that are waiting.
-func (v View) Admit(tx *Tx, height, now int64) error {
-	key, err := authenticate(v.state, v.Params, tx.Under(v.Params.Protocol), height, now)
-	if err != nil {
-		return err
+// numbered says which action was refused, if a transaction has several.
+func numbered(refusal error, i int, tx *Tx) error {
+	if len(tx.Body.Actions) == 1 {
+		return refusal
 	}
-	if key == nil {
-		if due, ok := v.NextDue(); !ok || due > now {
-			return pb.Code_WAKE_NOT_DUE.Errorf("nothing is due")
-		}
-	} else if tx.Body.Nonce > uint64(now+maxNonceLead) {
-		return pb.Code_NONCE_AHEAD.Errorf("the nonce is more than %d minutes ahead of this node's clock: check the signer's", maxNonceLead/chain.Minute)
-	}
-	return nil
+	return pb.CodeOf(refusal).Errorf("action %d: %s", i+1, refusal)
 }

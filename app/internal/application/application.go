@@ -14,6 +14,7 @@ import (
 	abci "github.com/cometbft/cometbft/abci/types"
 	cmtproto "github.com/cometbft/cometbft/proto/tendermint/types"
 
+	"github.com/arcade/arcade/app/internal/fairshare"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/store"
@@ -24,10 +25,10 @@ import (
 
 // Options are one node's own policy. None of them can change a block's result.
 type Options struct {
-	// Now is the clock that the mempool goes by. The default is time.Now.
+	// Now is the node's clock. The default is time.Now.
 	Now func() time.Time
 	// Rates limits what the mempool admits. The default is no limit.
-	Rates Rates
+	Rates fairshare.Rates
 	// OnFault hears of an error after which the node must stop.
 	OnFault func(error)
 	// Snapshots says when to take them. The default is never.
@@ -48,7 +49,8 @@ type App struct {
 	feed    *feed.Feed
 	queries http.Handler
 	checked *txCache
-	limiter *limiter
+	pool    *fairshare.Pool
+	clock   clock
 	// executed is the block between FinalizeBlock and Commit.
 	executed  *executedBlock
 	snapshots *snapshotter
@@ -58,6 +60,7 @@ type App struct {
 type executedBlock struct {
 	writes *store.Block
 	news   *feed.Block
+	shares fairshare.Block
 }
 
 // Open opens the state in a folder, or starts an empty one there.
@@ -78,8 +81,9 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 	}
 	a := &App{
 		options: options, machine: machine.New(games), store: db, feed: feed.New(),
-		queries: query.Handler(db, games, options.Now, options.Logger), checked: newTxCache(), limiter: newLimiter(options.Rates),
+		clock: clock{local: options.Now}, checked: newTxCache(), pool: fairshare.NewPool(options.Rates),
 	}
+	a.queries = query.Handler(db, games, a.Now, options.Logger)
 	if db.Latest() != nil {
 		if err := a.Read(func(v machine.View, _ int64) error { return a.machine.Supports(v.Params) }); err != nil {
 			_ = db.Close()
@@ -169,6 +173,8 @@ func (a *App) commitGenesis(request *abci.RequestInitChain) error {
 
 // FinalizeBlock executes a block. It trusts nothing about the proposer.
 func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBlock) (*abci.ResponseFinalizeBlock, error) {
+	began := time.Now()
+	a.clock.observe(request.Time)
 	txs := a.startChecking(request.Txs)
 	writes := a.store.Begin(request.Height)
 	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, LostRounds: request.DecidedLastCommit.Round}
@@ -185,7 +191,9 @@ func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBloc
 	if outcome.Upgraded {
 		response.ConsensusParamUpdates = versionUpdate(outcome.Params)
 	}
+	shares := fairshare.Block{Hashes: txs.hashes, Failed: func(i int) bool { return outcome.Results[i].Refusal != nil }}
 	for i, result := range outcome.Results {
+		shares.Heaviest = max(shares.Heaviest, time.Duration(txs.at(i).Work))
 		response.TxResults[i] = txResult(result)
 		// A copy that was refused must not hide the result of the one that ran.
 		if result.Spent {
@@ -193,7 +201,8 @@ func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBloc
 		}
 	}
 	response.AppHash = writes.Hash()
-	a.executed = &executedBlock{writes, &feed.Block{Height: request.Height, Hashes: txs.hashes, Response: response}}
+	shares.Took = time.Since(began)
+	a.executed = &executedBlock{writes, &feed.Block{Height: request.Height, Hashes: txs.hashes, Response: response}, shares}
 	return response, nil
 }
 
@@ -204,6 +213,7 @@ func (a *App) Commit(context.Context, *abci.RequestCommit) (*abci.ResponseCommit
 	if err := block.writes.Commit(); err != nil {
 		return nil, a.fault(fmt.Errorf("writing block %d: %w", block.news.Height, err))
 	}
+	a.pool.Commit(block.shares, a.Now())
 	a.feed.Publish(block.news)
 	a.checked.forget(block.news.Hashes...)
 	a.snapshotIfDue()

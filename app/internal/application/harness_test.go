@@ -14,6 +14,7 @@ import (
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/app/internal/fairshare"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -45,9 +46,11 @@ type testChain struct {
 	height    int64
 	hash      []byte
 	nonce     uint64
-	rates     application.Rates
+	rates     fairshare.Rates
 	games     game.Set
-	fault     error
+	// slow is how far the node's clock is behind.
+	slow  time.Duration
+	fault error
 }
 
 // newChain starts a chain with alice, bob and carol, and the validator node0.
@@ -88,7 +91,7 @@ func (e *testChain) reopen() {
 	if e.App != nil {
 		_ = e.Close()
 	}
-	e.App = must(application.Open(e.dir, e.games, application.Options{Scratch: true, OnFault: func(err error) { e.fault = err }, Now: func() time.Time { return e.now }, Rates: e.rates}))
+	e.App = must(application.Open(e.dir, e.games, application.Options{Scratch: true, OnFault: func(err error) { e.fault = err }, Now: func() time.Time { return e.now.Add(-e.slow) }, Rates: e.rates}))
 }
 
 // body returns an honest transaction of "account", or of "account@key" with another key.

@@ -2,97 +2,69 @@ package application
 
 import (
 	"context"
+	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
-	cmttypes "github.com/cometbft/cometbft/types"
 
+	"github.com/arcade/arcade/app/internal/fairshare"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
 
-// CheckTx decides whether a transaction may wait for a block. It assumes nothing
-// about the others that wait.
+// CheckTx decides whether a transaction may wait for a block. It assumes that none of
+// the others that wait will succeed.
 func (a *App) CheckTx(_ context.Context, request *abci.RequestCheckTx) (*abci.ResponseCheckTx, error) {
 	txs, hashes := a.check([][]byte{request.Tx})
-	now := a.options.Now()
-	err := a.Read(func(v machine.View, height int64) error { return v.Admit(txs[0], height+1, now.UnixMicro()) })
-	if err == nil && request.Type == abci.CheckTxType_New {
-		err = a.limiter.allow(txs[0].Body, now)
+	tx, hash, now, recheck := txs[0], hashes[0], a.Now(), request.Type == abci.CheckTxType_Recheck
+	response := a.verdict(func(v machine.View, height int64) error {
+		if err := v.Admit(tx, height+1, now.UnixMicro()); err != nil {
+			a.checked.forget(hash)
+			return err
+		}
+		if recheck {
+			return nil
+		}
+		return a.pool.Admit(describe(v, tx, hash, len(request.Tx)), now, func() error { return a.machine.Screen(v, tx) })
+	})
+	if recheck && response.IsOK() {
+		a.pool.Keep(hash)
+	} else if recheck {
+		a.pool.Evict(hash)
+		a.feed.Evict(hash, &abci.ExecTxResult{Code: response.Code, Log: response.Log})
 	}
+	return response, nil
+}
+
+// TryTx is CheckTx for a transaction that will not enter the mempool, so it takes no
+// room and counts against no rate.
+func (a *App) TryTx(raw []byte) *abci.ResponseCheckTx {
+	txs, _ := a.check([][]byte{raw})
+	return a.verdict(func(v machine.View, height int64) error { return v.Admit(txs[0], height+1, a.Now().UnixMicro()) })
+}
+
+func (a *App) verdict(judge func(v machine.View, height int64) error) *abci.ResponseCheckTx {
+	err := a.Read(judge)
 	if err == nil {
-		return &abci.ResponseCheckTx{}, nil
+		return &abci.ResponseCheckTx{}
 	}
-	code := pb.CodeOf(err)
-	if code == pb.Code_OK {
-		// An error from CheckTx would panic the mempool.
-		code, err = pb.Code_BUSY, a.fault(err)
+	if pb.CodeOf(err) == pb.Code_OK {
+		// An error from CheckTx would panic the mempool. The sender may try again, since
+		// the fault stops this node, and is no fault of the transaction.
+		_ = a.fault(err)
+		err = pb.Code_BUSY.Errorf("this node has met a fault, and is stopping")
 	}
-	a.checked.forget(hashes[0])
-	if request.Type == abci.CheckTxType_Recheck {
-		a.feed.Evict(hashes[0], &abci.ExecTxResult{Code: uint32(code), Log: err.Error()})
-	}
-	return &abci.ResponseCheckTx{Code: uint32(code), Log: err.Error()}, nil
+	return &abci.ResponseCheckTx{Code: uint32(pb.CodeOf(err)), Log: err.Error()}
 }
 
-// heavyShare is the part of a block's work above which a transaction is heavy.
-const heavyShare = 20
-
-// PrepareProposal takes waiting transactions in order, until the block's bytes or
-// work run out. Others may pass a heavy one that does not fit, or a queue of long
-// replays would hold up every move. It judges expiries by the wall clock, since a
-// block's time is stale.
-func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPrepareProposal) (*abci.ResponsePrepareProposal, error) {
-	response := new(abci.ResponsePrepareProposal)
-	txs, _ := a.check(request.Txs)
-	now := a.options.Now().UnixMicro()
-	err := a.Read(func(v machine.View, _ int64) error {
-		work, room, passed := v.Params.Limits.BlockWork, request.MaxTxBytes, map[string]bool{}
-		for i, tx := range txs {
-			if v.Admit(tx, request.Height, now) != nil || passed[tx.Body.Account] {
-				continue
-			}
-			size := cmttypes.ComputeProtoSizeForTxs([]cmttypes.Tx{request.Txs[i]})
-			if size <= room && tx.Work <= work {
-				work, room = work-tx.Work, room-size
-				response.Txs = append(response.Txs, request.Txs[i])
-				continue
-			}
-			if tx.Work <= v.Params.Limits.BlockWork/heavyShare {
-				break
-			}
-			// The account's later transactions may depend on this one.
-			passed[tx.Body.Account] = true
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, a.fault(err)
+// describe is for a transaction that View.Admit has passed.
+func describe(v machine.View, tx *machine.Tx, hash txHash, size int) fairshare.Tx {
+	needs := v.Needs(tx)
+	described := fairshare.Tx{
+		Hash: hash, Account: tx.Body.Account, Bytes: size, Work: time.Duration(tx.Work), Wake: !tx.Signed(),
+		Rows: needs.Rows, SignUps: needs.Accounts, Match: needs.Match, OnTurn: needs.OnTurn,
 	}
-	return response, nil
-}
-
-// ProcessProposal rejects a block with more work than an honest proposer takes.
-// Anything else in it is harmless: a bad transaction just fails.
-func (a *App) ProcessProposal(_ context.Context, request *abci.RequestProcessProposal) (*abci.ResponseProcessProposal, error) {
-	response := &abci.ResponseProcessProposal{Status: abci.ResponseProcessProposal_ACCEPT}
-	err := a.Read(func(v machine.View, _ int64) error {
-		// In steps, so that an oversized block is dropped before it has cost much.
-		const step = 4 * batchSize
-		var work uint64
-		for from := 0; from < len(request.Txs); from += step {
-			txs, _ := a.check(request.Txs[from:min(from+step, len(request.Txs))])
-			for _, tx := range txs {
-				work += tx.Under(v.Params.Protocol).Work
-			}
-			if work > v.Params.Limits.BlockWork {
-				response.Status = abci.ResponseProcessProposal_REJECT
-				break
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, a.fault(err)
+	if needs.SignUp {
+		described.Account = ""
 	}
-	return response, nil
+	return described
 }

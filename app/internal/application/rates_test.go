@@ -7,7 +7,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
-	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/app/internal/fairshare"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -31,7 +31,7 @@ func (e *testChain) admits(want int, next func() []byte) {
 
 func TestAnAccountHasABurstAndThenAPace(t *testing.T) {
 	e := newChain(t)
-	e.rates.Account = application.Rate{PerSecond: 2, Burst: 3}
+	e.rates.Account = fairshare.Rate{PerSecond: 2, Burst: 3}
 	e.reopen()
 	from := func(signer string) func() []byte {
 		return func() []byte { return e.sign(signer, &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{Bot: true}}) }
@@ -61,7 +61,7 @@ func TestAnAccountHasABurstAndThenAPace(t *testing.T) {
 
 func TestSignUpsAndInvitationsShareOneRate(t *testing.T) {
 	e := newChain(t)
-	e.rates.SignUp = application.Rate{PerSecond: 1, Burst: 4}
+	e.rates.SignUp = fairshare.Rate{PerSecond: 1, Burst: 4}
 	e.reopen()
 	made := 0
 	create := func() (string, pb.ActionKind) {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/app/internal/fairshare"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -120,7 +120,7 @@ func (s *transcript) do(words []string) (pb.Code, string) {
 		s.now = s.now.Add(must(row.ParseDuration(words[1])))
 		s.reopen()
 	case "rates":
-		s.rates.Account = application.Rate{PerSecond: 1, Burst: must(strconv.Atoi(words[1]))}
+		s.rates.Account = fairshare.Rate{PerSecond: 1, Burst: must(strconv.Atoi(words[1]))}
 		s.reopen()
 	case "blocks":
 		made := s.height - s.counted

@@ -5,13 +5,14 @@ import (
 
 	cmtconfig "github.com/cometbft/cometbft/config"
 
+	"github.com/arcade/arcade/app/internal/fairshare"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func tuneMempool(settings *cmtconfig.MempoolConfig) {
-	settings.Size = 10_000
+	settings.Size = fairshare.MempoolSize
 	settings.CacheSize = 30_000
-	settings.MaxTxsBytes = 128 << 20
+	settings.MaxTxsBytes = 16 << 20
 	// Over the chain's own limit, so that the refusal is the chain's and has its code.
 	settings.MaxTxBytes = 2 * pb.MaxTxBytes
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	// busyBlock is the fewest transactions in a block that leaves a backlog likely.
-	busyBlock = 1000
+	busyBlock = 50
 	// recheckEvery is the most blocks that a stale transaction waits on a busy chain.
 	recheckEvery = 4
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	abci "github.com/cometbft/cometbft/abci/types"
 	"github.com/cometbft/cometbft/mempool"
 	"github.com/cometbft/cometbft/p2p"
 	mempoolproto "github.com/cometbft/cometbft/proto/tendermint/mempool"
@@ -32,7 +33,7 @@ func (n *Node) resendWaiting(ctx context.Context) error {
 				break
 			}
 			key := tx.Key()
-			if waiting[key] = true; waited[key] && !n.dropIfExpired(tx) {
+			if waiting[key] = true; waited[key] && !n.dropIfExpired(ctx, tx) {
 				n.Switch().TryBroadcast(p2p.Envelope{ChannelID: mempool.MempoolChannel, Message: &mempoolproto.Txs{Txs: [][]byte{tx}}})
 			}
 		}
@@ -42,11 +43,12 @@ func (n *Node) resendWaiting(ctx context.Context) error {
 }
 
 // dropIfExpired clears what only a block would, and no peer will make one for.
-func (n *Node) dropIfExpired(tx cmttypes.Tx) bool {
-	_, body, err := pb.DecodeTx(tx)
-	if err != nil || body.Expires == 0 || body.Expires > n.now().UnixMicro() {
+func (n *Node) dropIfExpired(ctx context.Context, tx cmttypes.Tx) bool {
+	if pb.Code(n.app.TryTx(tx).Code) != pb.Code_EXPIRED {
 		return false
 	}
+	// A recheck that fails frees the transaction's room, and tells whoever waits for it.
+	_, _ = n.app.CheckTx(ctx, &abci.RequestCheckTx{Tx: tx, Type: abci.CheckTxType_Recheck})
 	waiting := n.Mempool()
 	waiting.Lock()
 	defer waiting.Unlock()

@@ -87,18 +87,10 @@ func Suspend(ctx *chain.Context, name string, suspended bool) {
 
 // invite also serves a sign-up, which Authenticate has allowed by then.
 func (mod Module) invite(ctx *chain.Context, action *pb.CreateAccount) error {
-	if err := mod.CheckInviter(ctx.State, ctx.Params(), ctx.Signer); err != nil {
-		return err
-	}
-	return Create(ctx, action)
-}
-
-// CheckInviter refuses an account that the chain does not let create others.
-func (mod Module) CheckInviter(s chain.State, params *pb.Params, name string) error {
-	if params.SignUp == pb.SignUp_VALIDATORS && !mod.IsValidator(s, name) {
+	if ctx.Params().SignUp == pb.SignUp_VALIDATORS && !mod.IsValidator(ctx.State, ctx.Signer) {
 		return errOnlyValidatorsInvite
 	}
-	return nil
+	return Create(ctx, action)
 }
 
 var errOnlyValidatorsInvite = pb.Code_INVITATION_NEEDED.Errorf("on this chain only the account of a validator can create one")

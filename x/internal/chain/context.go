@@ -59,6 +59,11 @@ func NewContext(writer state.Writer, games Games, header Header) *Context {
 	return ctx
 }
 
+// Preview returns a context that can only be read, for looking at an action outside any block.
+func Preview(s State, params *pb.Params, games Games) *Context {
+	return &Context{State: s, Protocol: params.Protocol, params: params, games: games.Under(params.Protocol)}
+}
+
 // Atomically runs step, and leaves no trace of it if it fails.
 func (ctx *Context) Atomically(step func() error) (Effects, error) {
 	ctx.journal, ctx.effects, ctx.tossed = ctx.journal[:0], Effects{}, nil

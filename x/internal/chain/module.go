@@ -26,7 +26,21 @@ type Action[M any] struct {
 	NeedsActiveKey bool
 	// Run performs the action for ctx.Signer. If it refuses, its writes are undone.
 	Run func(ctx *Context, message *M) error
+
+	// The rest is optional, and guides a node's mempool without changing any result.
+
+	// AddsRow is set if the action may add a row that stays.
+	AddsRow bool
+	// Screen refuses a message that is sure to fail. It must not write. Without it, only
+	// a message that is larger than any ordinary action is refused.
+	Screen func(ctx *Context, message *M) error
+	// Clock returns the ID of a running clock that the signer plays against, and whether
+	// it waits for this action. It returns zero if there is none.
+	Clock func(s State, signer string, message *M) (id uint64, waits bool)
 }
+
+// maxOrdinaryBytes is more than a challenge with the longest opening.
+const maxOrdinaryBytes = 4 << 10
 
 // AnyAction is an Action with any message. All methods but Describes must be given
 // an action that it describes.
@@ -34,6 +48,9 @@ type AnyAction interface {
 	Describes(action *pb.Action) bool
 	WorkOf(action *pb.Action) uint64
 	Perform(ctx *Context, key *pb.Key, action *pb.Action) error
+	MayAddRow() bool
+	ScreenOut(ctx *Context, action *pb.Action) error
+	ClockOf(s State, signer string, action *pb.Action) (id uint64, waits bool)
 }
 
 // Describes reports whether an action is of this kind.
@@ -48,6 +65,28 @@ func (a *Action[M]) Perform(ctx *Context, key *pb.Key, action *pb.Action) error 
 		return pb.Code_ACTIVE_KEY_NEEDED.Errorf("missing authority of %s@active: a play key cannot manage the account", ctx.Signer)
 	}
 	return a.Run(ctx, a.Of(action))
+}
+
+// MayAddRow returns AddsRow.
+func (a *Action[M]) MayAddRow() bool { return a.AddsRow }
+
+// ScreenOut refuses an action that is sure to fail.
+func (a *Action[M]) ScreenOut(ctx *Context, action *pb.Action) error {
+	if a.Screen != nil {
+		return a.Screen(ctx, a.Of(action))
+	}
+	if size := action.Size(); size > maxOrdinaryBytes {
+		return pb.Code_TOO_LARGE.Errorf("the action has %d bytes, and a node takes at most %d for one of its kind", size, maxOrdinaryBytes)
+	}
+	return nil
+}
+
+// ClockOf returns what Clock does, or zero.
+func (a *Action[M]) ClockOf(s State, signer string, action *pb.Action) (id uint64, waits bool) {
+	if a.Clock == nil {
+		return 0, false
+	}
+	return a.Clock(s, signer, a.Of(action))
 }
 
 // There are no fees, so a block is bounded by work: nanoseconds of one ordinary

@@ -2,6 +2,7 @@ package match
 
 import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
@@ -26,15 +27,16 @@ func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&matches, &challenges, &clockStarts},
 		Actions: []chain.AnyAction{
-			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Run: move},
-			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Run: move, Clock: clockOf},
+			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create, AddsRow: true},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetRestart, Work: chain.Fixed[pb.Act](chain.ListWork), Run: restart},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetClose, Work: chain.Fixed[pb.Act](endingWork), Run: closeGame},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetUndo, Work: chain.Fixed[pb.Act](chain.ReplayWork), Run: undo},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetResign, Work: chain.Fixed[pb.Act](endingWork), Run: resign},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDraw, Work: chain.Fixed[pb.Act](endingWork), Run: draw},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDeclineOffer, Work: chain.Fixed[pb.Act](chain.RowsWork), Run: declineOffer},
-			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge},
+			// The row of a challenge goes, but the match that it leads to stays.
+			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge, AddsRow: true},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetAccept, Work: chain.Fixed[pb.Answer](chain.ListWork), Run: accept},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetDecline, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: decline},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetWithdraw, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: withdraw},
@@ -52,6 +54,21 @@ func moveWork(act *pb.Act) uint64 {
 		return plainMoveWork
 	}
 	return endingWork
+}
+
+func clockOf(s chain.State, signer string, act *pb.Act) (id uint64, waits bool) {
+	if act.Id == 0 || act.By != signer || signer != act.Host && signer != act.Challenger {
+		return 0, false
+	}
+	// The index spares reading a finished match from the disk.
+	if !s.Has(runningByPlayer.Name(signer).Number(act.Id)) {
+		return 0, false
+	}
+	m := matches.Get(s, RowKey(act.Game, act.Host, act.Challenger, act.Id))
+	if m.GetContest().GetClock() == nil {
+		return 0, false
+	}
+	return m.Id, (turn(m) == game.First) == (signer == m.Host)
 }
 
 func nextDue(s chain.State) (int64, bool) {

@@ -65,8 +65,8 @@ func (mod Module) submit(ctx *chain.Context, action *pb.Submit) error {
 	if err != nil {
 		return err
 	}
-	if len(action.Seed) != len(game.Seed{}) {
-		return pb.Code_BAD_ARGUMENT.Errorf("a seed has %d bytes, not %d", len(game.Seed{}), len(action.Seed))
+	if err := checkSeed(action); err != nil {
+		return err
 	}
 	seed := game.Seed(action.Seed)
 	ticketed, own := readMarks(ctx, seed)
@@ -94,15 +94,43 @@ func (mod Module) submit(ctx *chain.Context, action *pb.Submit) error {
 	return nil
 }
 
-func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
-	defer chain.BlameRules()
+// screenRun makes the checks of submit that need neither a ticket nor a replay.
+func screenRun(ctx *chain.Context, action *pb.Submit) error {
+	mode, _, err := ctx.RunMode(action.Game, action.Rules, action.Mode)
+	if err != nil {
+		return err
+	}
+	if err := checkSeed(action); err != nil {
+		return err
+	}
+	_, err = readLog(mode, action)
+	return err
+}
+
+func checkSeed(action *pb.Submit) error {
+	if len(action.Seed) != len(game.Seed{}) {
+		return pb.Code_BAD_ARGUMENT.Errorf("a seed has %d bytes, not %d", len(game.Seed{}), len(action.Seed))
+	}
+	return nil
+}
+
+func readLog(mode *game.RunMode, action *pb.Submit) (game.Log, error) {
 	log, err := mode.Decode(action.Inputs)
 	if err != nil {
-		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
+		return log, pb.Code_BAD_REPLAY.Errorf("%s", err)
 	}
 	if work := mode.Work(log); work > action.Work {
-		return 0, pb.Code_TOO_MUCH_WORK.Errorf("the replay takes %d of work, but the submission declares %d", work, action.Work)
+		return log, pb.Code_TOO_MUCH_WORK.Errorf("the replay takes %d of work, but the submission declares %d", work, action.Work)
 	}
+	return log, nil
+}
+
+func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
+	log, err := readLog(mode, action)
+	if err != nil {
+		return 0, err
+	}
+	defer chain.BlameRules()
 	ended, err := mode.Replay(seed, log)
 	if err != nil {
 		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
@@ -135,6 +163,14 @@ func importRecord(ctx *chain.Context, action *pb.Import) error {
 		Moves: board.Log, Outcome: uint32(board.Outcome), Standing: pb.Standing_IMPORTED,
 	}, "import")
 	return nil
+}
+
+func screenRecord(ctx *chain.Context, action *pb.Import) error {
+	if len(action.Moves) > game.MaxMoves*(game.MaxMoveLength+1) {
+		return pb.Code_BAD_REPLAY.Errorf("the record is longer than any game of %d moves", game.MaxMoves)
+	}
+	_, _, err := ctx.BoardMode(action.Game, action.Rules, action.Mode)
+	return err
 }
 
 // keep stores a run of the signer, or reports the ID that it has already.

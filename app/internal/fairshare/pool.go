@@ -1,0 +1,244 @@
+// Package fairshare decides which transactions may wait for a block, and which of
+// them a block takes, so that nobody can crowd out anybody else.
+//
+// There are no fees, and clocks run while a move waits. So the transactions that a
+// clock waits for are urgent, and have room of their own. Whatever else is shared
+// goes first to the accounts that have lately asked for least.
+//
+// All of this is one node's policy, and none of it can change a block's result.
+package fairshare
+
+import (
+	"sync"
+	"time"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// Hash names a transaction.
+type Hash = [32]byte
+
+// Tx is what the policy knows of a transaction whose signature and key are good.
+type Tx struct {
+	Hash Hash
+	// Account is empty for a wake and for a sign-up, whose names anyone can make up.
+	Account string
+	Bytes   int
+	Work    time.Duration
+	// Rows and SignUps count the rows and the accounts that it may add.
+	Rows, SignUps int
+	Wake          bool
+	// Match is set on a lone move by either player of a match whose clock runs, and
+	// OnTurn if the clock waits for that player.
+	Match  uint64
+	OnTurn bool
+}
+
+// load is an amount of each thing that a node can run out of.
+type load struct{ txs, bytes, work, rows float64 }
+
+func loadOf(tx Tx) load { return load{1, float64(tx.Bytes), tx.Work.Seconds(), float64(tx.Rows)} }
+
+func (l load) plus(o load, times float64) load {
+	return load{l.txs + times*o.txs, l.bytes + times*o.bytes, l.work + times*o.work, l.rows + times*o.rows}
+}
+
+// CometBFT shows a proposer only as much of the mempool as a block could hold, in the
+// order of arrival. All that is allowed to wait fits in that, which is 4 MiB, so a
+// proposer sees every move.
+var (
+	ordinaryRoom = load{txs: 9000, bytes: 2.5 * (1 << 20), work: 3}
+	accountRoom  = load{txs: 256, bytes: 1 << 20, work: 1}
+)
+
+const (
+	// Up to sharedMoveRoom, any move in a clocked match waits as an urgent one. From
+	// there to moveRoom, only the first of each account does.
+	sharedMoveRoom = 1000
+	moveRoom       = 2500
+	// maxMoveBytes is more than a move with the longest names.
+	maxMoveBytes = 600
+
+	// MempoolSize leaves CometBFT's own limit, which refuses without asking, unreached.
+	MempoolSize = 12_000
+
+	// forgetAfter is how many blocks a transaction counts as waiting without a recheck.
+	// CometBFT does not say when it drops one.
+	forgetAfter = 8
+)
+
+// player is an account in a match.
+type player struct {
+	account string
+	match   uint64
+}
+
+type waitingTx struct {
+	Tx
+	sender *account
+	urgent bool
+	// seenAt is the number of blocks at its last check.
+	seenAt int64
+}
+
+// Pool follows what waits in the mempool. It is safe for concurrent use.
+type Pool struct {
+	mutex    sync.Mutex
+	rates    nodeRates
+	accounts accounts
+	waiting  map[Hash]*waitingTx
+	ordinary load
+	// moving holds the players who have an urgent move waiting.
+	moving map[player]bool
+	blocks int64
+	// heavyAfter is when a quick block may next take a heavy transaction.
+	heavyAfter time.Time
+	arrivals   chan struct{}
+}
+
+// NewPool returns an empty pool.
+func NewPool(rates Rates) *Pool {
+	return &Pool{
+		rates: newNodeRates(rates), accounts: newAccounts(),
+		waiting: map[Hash]*waitingTx{}, moving: map[player]bool{}, arrivals: make(chan struct{}, 1),
+	}
+}
+
+// Admit lets a transaction wait, or says why not. It calls screen, which may be costly,
+// only for one that it would let in. One that screen refuses counts against its sender alone.
+func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !tx.Wake && p.waiting[tx.Hash] == nil {
+		sender := p.accounts.get(tx.Account, p.rates.Rates, now)
+		entry := &waitingTx{Tx: tx, sender: sender, urgent: p.hasRoomAsUrgent(tx, sender), seenAt: p.blocks}
+		sender.ask(tx)
+		if err := p.check(entry, now); err != nil {
+			return err
+		}
+		sender.charge(entry)
+		if err := screen(); err != nil {
+			return err
+		}
+		p.rates.charge(entry)
+		p.add(entry)
+	}
+	select {
+	case p.arrivals <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+// hasRoomAsUrgent does not ask whose turn it is: a peer that is one block ahead may know better.
+func (p *Pool) hasRoomAsUrgent(tx Tx, sender *account) bool {
+	return tx.Match != 0 && tx.Bytes <= maxMoveBytes && !p.moving[player{tx.Account, tx.Match}] &&
+		(len(p.moving) < sharedMoveRoom || len(p.moving) < moveRoom && sender.moves == 0)
+}
+
+func (p *Pool) check(entry *waitingTx, now time.Time) error {
+	sender := entry.sender
+	if err := sender.checkRates(entry); err != nil || entry.urgent {
+		return err
+	}
+	if err := p.rates.check(entry, now); err != nil {
+		return err
+	}
+	wanted := loadOf(entry.Tx)
+	own := sender.waiting.plus(wanted, 1)
+	if tooMany := own.txs > accountRoom.txs || own.bytes > accountRoom.bytes || own.work > accountRoom.work; tooMany && entry.Account != "" {
+		return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", entry.Account)
+	}
+	fits := func(wanted, asked, filled, room float64) bool {
+		return filled+wanted <= room*(1-reserved(wanted, asked, room/crowd))
+	}
+	if !fits(wanted.txs, sender.asked.txs, p.ordinary.txs, ordinaryRoom.txs) ||
+		!fits(wanted.bytes, sender.asked.bytes, p.ordinary.bytes, ordinaryRoom.bytes) ||
+		!fits(wanted.work, sender.asked.work, p.ordinary.work, ordinaryRoom.work) {
+		return pb.Code_BUSY.Errorf("the mempool is full: try again")
+	}
+	return nil
+}
+
+func (p *Pool) add(entry *waitingTx) {
+	p.waiting[entry.Hash] = entry
+	p.count(entry, 1)
+	if entry.urgent {
+		p.moving[player{entry.Account, entry.Match}] = true
+	}
+}
+
+func (p *Pool) remove(entry *waitingTx) {
+	delete(p.waiting, entry.Hash)
+	p.count(entry, -1)
+	if entry.urgent {
+		delete(p.moving, player{entry.Account, entry.Match})
+	}
+}
+
+func (p *Pool) count(entry *waitingTx, sign int) {
+	if entry.urgent {
+		entry.sender.moves += sign
+		return
+	}
+	p.ordinary = p.ordinary.plus(loadOf(entry.Tx), float64(sign))
+	entry.sender.waiting = entry.sender.waiting.plus(loadOf(entry.Tx), float64(sign))
+}
+
+// Keep notes that a transaction has passed a recheck, and so still waits.
+func (p *Pool) Keep(hash Hash) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if entry := p.waiting[hash]; entry != nil {
+		entry.seenAt = p.blocks
+	}
+}
+
+// Evict notes that a transaction has left the mempool without a block.
+func (p *Pool) Evict(hash Hash) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if entry := p.waiting[hash]; entry != nil {
+		p.remove(entry)
+		p.rates.refund(entry)
+	}
+}
+
+// Block is a committed block, whoever proposed it.
+type Block struct {
+	Hashes []Hash
+	// Failed reports whether the transaction at an index was refused.
+	Failed func(i int) bool
+	// Heaviest is the most work of one transaction, and Took how long this node needed for all.
+	Heaviest, Took time.Duration
+}
+
+// Commit notes that a block has taken its transactions out of the mempool.
+func (p *Pool) Commit(block Block, now time.Time) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for i, hash := range block.Hashes {
+		entry := p.waiting[hash]
+		if entry == nil {
+			continue
+		}
+		p.remove(entry)
+		if entry.sender.advance(now); !entry.urgent {
+			entry.sender.served += entry.Work.Seconds()
+		}
+		if block.Failed(i) {
+			p.rates.refund(entry)
+			entry.sender.wasteSignUps(entry.SignUps, p.rates.SignUp)
+		}
+	}
+	if block.Heaviest > quickWork {
+		p.heavyAfter = now.Add(max(heavyPause, heavyRest*block.Took))
+	}
+	if p.blocks++; p.blocks%forgetAfter == 0 {
+		for _, entry := range p.waiting {
+			if p.blocks-entry.seenAt > forgetAfter {
+				p.remove(entry)
+			}
+		}
+	}
+}

@@ -46,7 +46,7 @@ func (a *idleApp) Query(context.Context, *abci.RequestQuery) (*abci.ResponseQuer
 	return &abci.ResponseQuery{Log: strconv.FormatInt(a.committed.Load(), 10)}, nil
 }
 
-// serveCeiling runs the engine of an Arcade home around idleApp, until it is killed.
+// serveCeiling runs CometBFT of an Arcade home around idleApp, until it is killed.
 func serveCeiling() {
 	home := node.Home(os.Getenv("ARCADE_HOME"))
 	config := must(home.Config())
@@ -72,7 +72,7 @@ type rpcCall struct {
 
 var rpcClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}, Timeout: time.Minute}
 
-// post returns false if the engine refuses any of the calls.
+// post returns false if CometBFT refuses any of the calls.
 func post(url string, body []byte) (answer []byte, ok bool) {
 	response, err := rpcClient.Post(url, "application/json", bytes.NewReader(body))
 	check(err)

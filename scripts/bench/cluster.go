@@ -18,6 +18,7 @@ import (
 	"github.com/cometbft/cometbft/p2p"
 
 	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/x/machine"
 )
 
 // cluster is the validators of one chain, each a process.
@@ -31,14 +32,21 @@ type cluster struct {
 
 // newCluster writes the homes that users get, but without rate limits.
 func (b *bench) newCluster(role string, validators int, c *crowd) *cluster {
+	return b.newClusterWith(role, validators, c.genesis(), func(config *node.Config) {
+		rates := &config.Rates
+		rates.AccountPerSecond, rates.SignUpsPerSecond, rates.AccountWorkPerSecond = 0, 0, 0
+		rates.AccountBytesPerDay, rates.NodeBytesPerDay, rates.AccountRowsPerDay, rates.NodeRowsPerDay = 0, 0, 0, 0
+	})
+}
+
+func (b *bench) newClusterWith(role string, validators int, genesis machine.Genesis, adjust func(*node.Config)) *cluster {
 	cl := &cluster{bench: b, role: role}
-	genesis := c.genesis()
 	var configs []node.Config
 	var peers []string
 	for i := range validators {
 		home, config := node.Home(must(os.MkdirTemp(b.dir, role))), node.DefaultConfig()
 		config.Name, config.Log.Level = fmt.Sprint("node", i), "error"
-		config.Rates.AccountPerSecond, config.Rates.SignUpsPerSecond = 0, 0
+		adjust(&config)
 		config.SetPort(freePort())
 		config.SetPeerPort(freePort())
 		check(home.Prepare(config))
@@ -125,8 +133,8 @@ func (cl *cluster) recordMemory(field string) {
 	}
 }
 
-// diskBytes is what the first node keeps, once it has stopped. It leaves out the
-// engine's write-ahead log, which has a fixed most size.
+// diskBytes is what the first node keeps, once it has stopped. It leaves out
+// CometBFT's write-ahead log, which has a fixed most size.
 func (cl *cluster) diskBytes() (size int64) {
 	check(filepath.Walk(filepath.Join(string(cl.homes[0]), "data"), func(path string, info os.FileInfo, err error) error {
 		if err == nil && !info.IsDir() && !strings.Contains(path, "cs.wal") {

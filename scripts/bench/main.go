@@ -1,4 +1,4 @@
-// Bench measures Arcade beside the engine's ceiling: the same CometBFT, with the
+// Bench measures Arcade beside a ceiling: the same CometBFT, with the
 // same settings, around an application that does nothing.
 //
 //	go run ./scripts/bench [--quick] [--json] [--only NAME,…]
@@ -54,6 +54,8 @@ var steps = []struct {
 	{"games", true, (*bench).gameCosts},
 	{"blocks", false, (*bench).costliestBlock},
 	{"four", false, (*bench).fourValidators},
+	{"flood", false, func(b *bench) { b.underFloods("", 1) }},
+	{"four-flood", false, func(b *bench) { b.underFloods("four_", 4) }},
 	{"memory", false, (*bench).memoryUnderLoad},
 }
 
@@ -72,7 +74,7 @@ func main() {
 	flag.BoolVar(&b.quick, "quick", false, "the main figures alone, from shorter runs")
 	flag.StringVar(&b.profile, "cpuprofile", "", "write profiles of executing moves to `file`.100000 and file.1000000")
 	asJSON := flag.Bool("json", false, "print one line of JSON, and the table on standard error")
-	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, memory")
+	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, flood, four-flood, memory")
 	flag.Parse()
 
 	var release context.CancelFunc

@@ -105,9 +105,12 @@ func (a *account) wasteSignUps(count int, rate Rate) {
 
 // idle reports whether forgetting the account would hardly change anything.
 func (a *account) idle() bool {
-	all := a.asked.plus(a.latest, 1)
+	for i, asked := range a.asked.plus(a.latest, 1).room() {
+		if asked > ordinaryRoom[i]/crowd {
+			return false
+		}
+	}
 	return a.waiting.txs == 0 && a.moves == 0 && !a.at.Before(a.signUpsAfter) &&
-		all.txs < ordinaryRoom.txs/crowd && all.bytes < ordinaryRoom.bytes/crowd && all.work < ordinaryRoom.work/crowd &&
 		a.txs.used == 0 && a.work.used == 0 && a.bytes.used == 0 && a.rows.used == 0
 }
 

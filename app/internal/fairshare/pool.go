@@ -35,20 +35,33 @@ type Tx struct {
 }
 
 // load is an amount of each thing that a node can run out of.
-type load struct{ txs, bytes, work, rows float64 }
+type load struct {
+	txs, bytes, rows float64
+	// Heavy transactions have turns of their own, so they are counted and their work is not.
+	work, heavy float64
+}
 
-func loadOf(tx Tx) load { return load{1, float64(tx.Bytes), tx.Work.Seconds(), float64(tx.Rows)} }
+func loadOf(tx Tx) load {
+	l := load{txs: 1, bytes: float64(tx.Bytes), rows: float64(tx.Rows), work: tx.Work.Seconds()}
+	if tx.Work > quickWork {
+		l.work, l.heavy = 0, 1
+	}
+	return l
+}
 
 func (l load) plus(o load, times float64) load {
-	return load{l.txs + times*o.txs, l.bytes + times*o.bytes, l.work + times*o.work, l.rows + times*o.rows}
+	return load{l.txs + times*o.txs, l.bytes + times*o.bytes, l.rows + times*o.rows, l.work + times*o.work, l.heavy + times*o.heavy}
 }
+
+// room lists the amounts of which a mempool holds only so much.
+func (l load) room() [4]float64 { return [...]float64{l.txs, l.bytes, l.work, l.heavy} }
 
 // CometBFT shows a proposer only as much of the mempool as a block could hold, in the
 // order of arrival. All that is allowed to wait fits in that, which is 4 MiB, so a
 // proposer sees every move.
 var (
-	ordinaryRoom = load{txs: 9000, bytes: 2.5 * (1 << 20), work: 3}
-	accountRoom  = load{txs: 256, bytes: 1 << 20, work: 1}
+	ordinaryRoom = load{txs: 9000, bytes: 2.5 * (1 << 20), work: 3, heavy: 10}.room()
+	accountRoom  = load{txs: 256, bytes: 1 << 20, work: 1, heavy: 4}.room()
 )
 
 const (
@@ -144,18 +157,15 @@ func (p *Pool) check(entry *waitingTx, now time.Time) error {
 	if err := p.rates.check(entry, now); err != nil {
 		return err
 	}
-	wanted := loadOf(entry.Tx)
-	own := sender.waiting.plus(wanted, 1)
-	if tooMany := own.txs > accountRoom.txs || own.bytes > accountRoom.bytes || own.work > accountRoom.work; tooMany && entry.Account != "" {
-		return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", entry.Account)
-	}
-	fits := func(wanted, asked, filled, room float64) bool {
-		return filled+wanted <= room*(1-reserved(wanted, asked, room/crowd))
-	}
-	if !fits(wanted.txs, sender.asked.txs, p.ordinary.txs, ordinaryRoom.txs) ||
-		!fits(wanted.bytes, sender.asked.bytes, p.ordinary.bytes, ordinaryRoom.bytes) ||
-		!fits(wanted.work, sender.asked.work, p.ordinary.work, ordinaryRoom.work) {
-		return pb.Code_BUSY.Errorf("the mempool is full: try again")
+	own, all, asked := sender.waiting.room(), p.ordinary.room(), sender.asked.room()
+	for i, wanted := range loadOf(entry.Tx).room() {
+		switch {
+		case wanted == 0:
+		case own[i]+wanted > accountRoom[i] && entry.Account != "":
+			return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", entry.Account)
+		case all[i]+wanted > ordinaryRoom[i]*(1-reserved(wanted, asked[i], ordinaryRoom[i]/crowd)):
+			return pb.Code_BUSY.Errorf("the mempool is full: try again")
+		}
 	}
 	return nil
 }

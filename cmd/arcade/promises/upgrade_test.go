@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
@@ -152,6 +153,11 @@ func (u *upgrade) finishWhatWasLeft() {
 			t.Errorf("%s held the run %+v, and sent %+v", player, held, sent)
 		}
 	}
+	// It was made without an expiry, and its 30 days began with the upgrade.
+	pending := harness.Read[struct{ Row row.Proposal }](u.current, "get", "row", "proposal/"+u.proposal, "--verify").Row
+	if days := time.Until(pending.Expires).Hours() / 24; pending.Verdict != "pending" || days < 29.9 || days > 30 {
+		t.Errorf("after the upgrade, the proposal is %+v", pending)
+	}
 	if proposal := as[row.Proposal](u.current, "validator", "council vote", u.proposal, "no"); proposal.Verdict != "rejected" {
 		t.Errorf("the proposal that was pending is %+v", proposal)
 	}
@@ -188,8 +194,10 @@ func (u *upgrade) playWithTheRelease(nodeURL string) {
 		t.Fatalf("carol's records are %+v", records)
 	}
 
+	// What she reads now includes things that her program has never heard of.
+	as[any](u.current, "validator", "council propose suspend bob")
 	for _, read := range []string{
-		"get info --verify", "get account carol --verify", "get table tictactoe alice games -L bob -U bob --verify",
+		"get info --verify", "get account carol --verify", "get account bob --verify", "get table tictactoe alice games -L bob -U bob --verify",
 		"get row rating/carol/tictactoe/classic --verify", "show --verify --match " + u.shortClock,
 		"inbox", "lobby", "top tictactoe", "top tetromino --mode narrow --bots", "council proposals",
 	} {

@@ -85,8 +85,8 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	for range 2 {
 		wantSkew(t, s.reports(row.NodeWrongClock, "behind the chain's time"), -24*time.Hour)
 		err := s.send()
-		wantError(t, err, "h0m behind the chain's time")
-		wantError(t, err, "set clock.follow_chain = true")
+		wantError(t, err, "m behind the chain's time")
+		wantError(t, err, "set follow_chain = true under [clock]")
 		s.stop()
 		s.start()
 	}

@@ -44,7 +44,7 @@ func (n *Node) chainSkew() []skew {
 			"wait, or set this machine's clock if it is wrong", chain, roughly(behind))
 	case behind >= n.comet.Tolerance:
 		found.unfit, found.text = true, fmt.Sprintf("this node's clock is %s behind the chain's time, %s, so it votes for no block. If this machine's clock is wrong, set it. "+
-			"If it is right, a validator's has run ahead: wait for that time, or set clock.follow_chain = true in config.toml and start again", roughly(behind), chain)
+			"If it is right, a validator's has run ahead: wait for that time, or set follow_chain = true under [clock] in config.toml and start again", roughly(behind), chain)
 	case behind >= noticeableSkew:
 		found.text = fmt.Sprintf("this node's clock is %s behind the chain's time: check the clocks of this machine and of the validators", roughly(behind))
 	default:

@@ -120,6 +120,9 @@ func (n *Node) describe(status *row.Node, own share, hasState bool, skews []skew
 		status.Status, status.Detail = row.NodeStalled, "no block can be made without this validator, and it has lost the record of what it has signed: see its warnings"
 	case min(n.lastProgress.age(), n.lastIdle.age()) > stallAfter:
 		status.Status, status.Detail = row.NodeStalled, "transactions wait and no block comes: over two thirds of the validators must be up and connected"
+		if len(skews) > 0 {
+			status.Detail += ", with clocks that agree, and " + skews[0].text
+		}
 	default:
 		status.Status, status.Detail = row.NodeOK, "caught up"
 	}

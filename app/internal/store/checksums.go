@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sort"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/dgraph-io/badger/v4/pb"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -41,12 +43,12 @@ func checkTables(dir string) error {
 	if err != nil {
 		return err
 	}
+	var checks errgroup.Group
+	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for id := range manifest.Tables {
-		if err := checkTable(table.NewFilename(id, dir), nil); err != nil {
-			return err
-		}
+		checks.Go(func() error { return checkTable(table.NewFilename(id, dir), nil) })
 	}
-	return nil
+	return checks.Wait()
 }
 
 // checkAbsent makes sure that Badger could read each block in which it has just looked

@@ -115,6 +115,9 @@ func TestNoFloodHoldsUpAMoveOrAnotherAccount(t *testing.T) {
 					sent++
 				}
 				light, move := c.sign("carol", &pb.Action_Start{Start: &pb.Start{Game: "snake"}}), c.move(ply)
+				if !c.IsClockedMove(move) || c.IsClockedMove(light) {
+					t.Fatal("the move, or carol's transaction, is taken for the other kind")
+				}
 				if c.send(light) != pb.Code_OK || c.send(move) != pb.Code_OK {
 					t.Fatalf("move %d, or carol's transaction, is not admitted", ply+1)
 				}

@@ -2,6 +2,7 @@ package application
 
 import (
 	"context"
+	"crypto/sha256"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
@@ -40,6 +41,27 @@ func (a *App) CheckTx(_ context.Context, request *abci.RequestCheckTx) (*abci.Re
 func (a *App) TryTx(raw []byte) *abci.ResponseCheckTx {
 	txs, _ := a.check([][]byte{raw})
 	return a.verdict(func(v machine.View, height int64) error { return v.Admit(txs[0], height+1, a.Now().UnixMicro()) })
+}
+
+// IsClockedMove reports whether a transaction claims to be a player's move in a match
+// with a clock. It is quick, because it does not look at the signature.
+func (a *App) IsClockedMove(raw []byte) (clocked bool) {
+	if len(raw) > fairshare.MaxMoveBytes {
+		return false
+	}
+	tx := a.checked.get(sha256.Sum256(raw))
+	if tx == nil {
+		tx = machine.Decode(raw)
+	}
+	if tx.Refusal != nil || tx.Body.Actions[0].GetMove().GetId() == 0 {
+		return false
+	}
+	// CheckTx will meet the same fault, if there is one.
+	_ = a.Read(func(v machine.View, _ int64) error {
+		clocked = v.Needs(tx).Match != 0
+		return nil
+	})
+	return clocked
 }
 
 func (a *App) verdict(judge func(v machine.View, height int64) error) *abci.ResponseCheckTx {

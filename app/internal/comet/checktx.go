@@ -10,17 +10,18 @@ import (
 	"github.com/arcade/arcade/app/internal/application"
 )
 
-// ConfigureRPC returns what CometBFT's routes are served from. Its route check_tx calls
-// CheckTx as the mempool does, and then drops the transaction, which the application
-// would count as waiting.
+// ConfigureRPC returns what the routes are served from.
 func (n *Node) ConfigureRPC() (*rpccore.Environment, error) {
 	environment, err := n.Node.ConfigureRPC()
 	if err == nil {
 		environment.ProxyAppMempool = dryRun{environment.ProxyAppMempool, n.app}
+		environment.Mempool = &intake{Mempool: environment.Mempool, isMove: n.app.IsClockedMove}
 	}
 	return environment, err
 }
 
+// dryRun serves the route check_tx. That calls CheckTx as the mempool does and then drops
+// the transaction, which the application would count as waiting.
 type dryRun struct {
 	proxy.AppConnMempool
 	app *application.App

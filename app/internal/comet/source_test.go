@@ -18,6 +18,7 @@ var leanedOn = []struct{ workaround, file, text string }{
 	{"comet.go: the words of a failed replay", "node/setup.go", `Errorf("` + failedReplay},
 	{"signer.go: a signer may change a vote's time", "types/vote.go", "vote.Timestamp = v.Timestamp"},
 	{"checktx.go: the route drops what it has checked", "rpc/core/mempool.go", "env.ProxyAppMempool.CheckTx(context.TODO(), &abci.RequestCheckTx{Tx: tx})"},
+	{"intake.go: callers queue while they hold the lock that a commit needs", "mempool/clist_mempool.go", "func (mem *CListMempool) CheckTx(…mem.updateMtx.RLock()…mem.proxyAppConn.CheckTxAsync("},
 	{"mempool.go: a full mempool refuses before the application is asked", "mempool/clist_mempool.go", "if err := mem.isFull(txSize); err != nil {…mem.proxyAppConn.CheckTxAsync("},
 	{"mempool.go: a proposer sees only a block's worth", "state/execution.go", "blockExec.mempool.ReapMaxBytesMaxGas(maxReapBytes, maxGas)"},
 	{"databases.go: a failed read is a panic", "store/store.go", "bs.db.Get(calcBlockMetaKey(height)) if err != nil { panic(err)"},

@@ -69,8 +69,8 @@ const (
 	// there to moveRoom, only the first of each account does.
 	sharedMoveRoom = 1000
 	moveRoom       = 2500
-	// maxMoveBytes is more than a move with the longest names.
-	maxMoveBytes = 600
+	// MaxMoveBytes is more than a move with the longest names.
+	MaxMoveBytes = 600
 
 	// MempoolSize leaves CometBFT's own limit, which refuses without asking, unreached.
 	MempoolSize = 12_000
@@ -145,7 +145,7 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 
 // hasRoomAsUrgent does not ask whose turn it is: a peer that is one block ahead may know better.
 func (p *Pool) hasRoomAsUrgent(tx Tx, sender *account) bool {
-	return tx.Match != 0 && tx.Bytes <= maxMoveBytes && !p.moving[player{tx.Account, tx.Match}] &&
+	return tx.Match != 0 && tx.Bytes <= MaxMoveBytes && !p.moving[player{tx.Account, tx.Match}] &&
 		(len(p.moving) < sharedMoveRoom || len(p.moving) < moveRoom && sender.moves == 0)
 }
 

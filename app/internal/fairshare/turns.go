@@ -89,7 +89,7 @@ func (p *Pool) queues(txs []Tx, now time.Time) (urgent, ordinary []turn, heavyAl
 	}
 	matches, moves, work := map[uint64]bool{}, map[string]float64{}, make(map[string]float64, len(txs))
 	for i, tx := range txs {
-		if tx.Wake || tx.OnTurn && tx.Bytes <= maxMoveBytes && !matches[tx.Match] {
+		if tx.Wake || tx.OnTurn && tx.Bytes <= MaxMoveBytes && !matches[tx.Match] {
 			urgent, matches[tx.Match] = append(urgent, turn{i, moves[tx.Account]}), true
 			moves[tx.Account]++
 			continue

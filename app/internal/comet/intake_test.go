@@ -1,0 +1,47 @@
+package comet
+
+import (
+	"errors"
+	"sync"
+	"testing"
+
+	abci "github.com/cometbft/cometbft/abci/types"
+	"github.com/cometbft/cometbft/mempool"
+	cmttypes "github.com/cometbft/cometbft/types"
+)
+
+// stuckMempool takes a move at once, and anything else only when it is released.
+type stuckMempool struct {
+	mempool.Mempool
+	released chan struct{}
+}
+
+func (m stuckMempool) CheckTx(tx cmttypes.Tx, _ func(*abci.ResponseCheckTx), _ mempool.TxInfo) error {
+	if string(tx) != "move" {
+		<-m.released
+	}
+	return nil
+}
+
+func TestAMovePassesAFullQueueAndTheRestIsRefusedAtOnce(t *testing.T) {
+	stuck := stuckMempool{released: make(chan struct{})}
+	in := &intake{Mempool: stuck, isMove: func(tx []byte) bool { return string(tx) == "move" }}
+	answers := make(chan error, maxQueued+1)
+	var senders sync.WaitGroup
+	for range maxQueued + 1 {
+		senders.Go(func() { answers <- in.CheckTx([]byte("run"), nil, mempool.TxInfo{}) })
+	}
+	if err := <-answers; !errors.Is(err, errOverloaded) {
+		t.Errorf("the one too many gets %v", err)
+	}
+	if err := in.CheckTx([]byte("move"), nil, mempool.TxInfo{}); err != nil {
+		t.Errorf("the move gets %v", err)
+	}
+	close(stuck.released)
+	senders.Wait()
+	for range maxQueued {
+		if err := <-answers; err != nil {
+			t.Fatalf("one that waited gets %v", err)
+		}
+	}
+}

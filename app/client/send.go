@@ -54,10 +54,11 @@ func (s *Signer) Sign(ctx context.Context, actions ...pb.ActionKind) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	now := time.Now().Add(time.Duration(s.client.clockAheadMs.Load()) * time.Millisecond)
+	// The nonce keeps to the wall clock: the chain's lead shrinks, and a nonce can never go back.
+	now, ahead := time.Now(), time.Duration(s.client.clockAheadMs.Load())*time.Millisecond
 	body := &pb.TxBody{
 		Format: pb.TxFormat, ChainId: chainID, Account: s.account, PublicKey: s.PublicKey(),
-		Nonce: s.nextNonce(uint64(now.UnixMicro())), Expires: now.Add(s.Lifetime).UnixMicro(),
+		Nonce: s.nextNonce(uint64(now.UnixMicro())), Expires: now.Add(ahead + s.Lifetime).UnixMicro(),
 	}
 	for _, action := range actions {
 		body.Actions = append(body.Actions, &pb.Action{Kind: action})

@@ -153,7 +153,7 @@ func (n *Node) start() (err error) {
 	} else if err := n.startComet(); err != nil {
 		return err
 	}
-	n.serve(listener, settings)
+	n.serve(listener)
 	n.startBackgroundTasks(settings)
 	// A sole validator needs nobody for its first block, so it starts with one.
 	if db, feed := n.app.Store(), n.app.Feed(); alone && !early && n.signsAbove < 1 {
@@ -266,10 +266,10 @@ func (n *Node) startComet() error {
 	return nil
 }
 
-func (n *Node) serve(listener net.Listener, settings *cmtconfig.Config) {
+func (n *Node) serve(listener net.Listener) {
 	config := home.APIConfig(n.config)
 	config.App, config.Comet, config.Games, config.Logger = n.app, n.comet.RPC, n.games, n.logger
-	config.Handovers, config.Status, config.MempoolSize = n.handovers, n.Status, settings.Mempool.Size
+	config.Handovers, config.Status = n.handovers, n.Status
 	if n.config.HTTP.Metrics {
 		config.Metrics = n.metricsHandler()
 	}

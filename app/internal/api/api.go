@@ -9,14 +9,13 @@ import (
 	"net"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	rpccore "github.com/cometbft/cometbft/rpc/core"
 	"github.com/rs/cors"
-	"golang.org/x/net/netutil"
 
 	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/store"
@@ -36,6 +35,15 @@ const (
 	stopTimeout = 2 * time.Second
 )
 
+// The memory that parts of an answer take, for the budget.
+const (
+	// resultBytes is for what one transaction did: its events, its receipt and their JSON.
+	resultBytes = 4 << 10
+	// fileBytes is the buffer through which a file is sent.
+	fileBytes    = 32 << 10
+	metricsBytes = 2 << 20
+)
+
 // Config is what a server is made of.
 type Config struct {
 	App    *application.App
@@ -43,13 +51,9 @@ type Config struct {
 	Games  game.Set
 	Logger *slog.Logger
 	// Origins are the other sites whose pages may read the answers.
-	Origins        []string
-	MaxConnections int
-	MaxStreams     int
-	MaxRuns        int
-	// MempoolSize is the most transactions that wait for a block.
-	MempoolSize int
-	Status      func() row.Node
+	Origins []string
+	Limits  budget.Limits
+	Status  func() row.Node
 	// Metrics serves /metrics, unless it is nil.
 	Metrics   http.Handler
 	Handovers *handover.Archive
@@ -62,7 +66,8 @@ type Server struct {
 	feed    *feed.Feed
 	queries http.Handler
 	http    *http.Server
-	streams atomic.Int64
+	budget  *budget.Budget
+	// sockets are the WebSockets that use the store. The HTTP server does not wait for those.
 	sockets sync.WaitGroup
 	// stop ends the requests that wait for blocks.
 	stop context.CancelFunc
@@ -70,7 +75,7 @@ type Server struct {
 
 // New returns a server that does not listen yet.
 func New(config Config) *Server {
-	s := &Server{Config: config}
+	s := &Server{Config: config, budget: budget.New(config.Limits)}
 	s.store, s.feed, s.queries = config.App.Store(), config.App.Feed(), config.App.Queries()
 	var running context.Context
 	running, s.stop = context.WithCancel(context.Background())
@@ -79,12 +84,13 @@ func New(config Config) *Server {
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
+	s.budget.Guard(s.http)
 	return s
 }
 
 // Serve answers until Stop.
 func (s *Server) Serve(listener net.Listener) error {
-	return s.http.Serve(netutil.LimitListener(listener, s.MaxConnections))
+	return s.http.Serve(s.budget.Listen(listener))
 }
 
 // Stop closes the port and ends every request.
@@ -102,8 +108,8 @@ func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	s.mountRoutes(mux)
 	mux.Handle("/", s.cometRPC())
-	mux.Handle("GET /metrics", cmp.Or(s.Metrics, http.NotFoundHandler()))
-	web.Mount(mux)
+	mux.Handle("GET /metrics", s.reserving(metricsBytes, cmp.Or(s.Metrics, http.NotFoundHandler())))
+	web.Mount(mux, func(file http.Handler) http.Handler { return s.reserving(fileBytes, file) })
 	sharing := cors.New(cors.Options{AllowedOrigins: s.Origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{wire.HeightHeader}})
 	guarded := s.guardSockets(mux, sharing.OriginAllowed)
 	if len(s.Origins) == 0 {
@@ -112,10 +118,27 @@ func (s *Server) handler() http.Handler {
 	return sharing.Handler(guarded)
 }
 
+// reserving runs a handler once there is memory for it.
+func (s *Server) reserving(bytes int, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := budget.Reserve(r.Context(), bytes); err != nil {
+			wire.Refuse(w, r, wire.Refusal(s.Logger, r.URL.Path, err))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 // height returns the latest block that the application has committed.
 func (s *Server) height() int64 {
 	if latest := s.store.Latest(); latest != nil {
 		return latest.Height()
 	}
 	return 0
+}
+
+// waitAbove waits for a block above a height. Meanwhile the request may have to give way to others.
+func (s *Server) waitAbove(ctx context.Context, height int64) error {
+	defer budget.Idle(ctx)()
+	return s.feed.Until(ctx, func() bool { return s.height() > height })
 }

@@ -14,6 +14,7 @@ import (
 	cmtstate "github.com/cometbft/cometbft/state"
 	cmttypes "github.com/cometbft/cometbft/types"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -108,6 +109,9 @@ func (s *Server) tx(r *route.Request) (row.Tx, error) {
 	if err != nil {
 		hash = nil
 	}
+	if err := budget.Reserve(r.Context(), s.txBytes(hash)); err != nil {
+		return row.Tx{}, err
+	}
 	found, err := s.findTx(hash)
 	if err != nil {
 		return row.Tx{}, err
@@ -118,7 +122,7 @@ func (s *Server) tx(r *route.Request) (row.Tx, error) {
 	tx, settles := txRow(found.Tx, found.Height, &found.Result)
 	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
 	defer cancel()
-	if settles && s.feed.Until(ctx, func() bool { return s.height() > found.Height }) != nil {
+	if settles && s.waitAbove(ctx, found.Height) != nil {
 		return row.Tx{}, pb.Code_BUSY.Errorf("the transaction is in block %d, but the block that settles its time is not committed", found.Height)
 	}
 	return tx, nil
@@ -132,6 +136,9 @@ func txRow(raw cmttypes.Tx, height int64, result *abci.ExecTxResult) (tx row.Tx,
 
 func (s *Server) block(r *route.Request) (row.Block, error) {
 	height := int64(r.Number("height"))
+	if err := budget.Reserve(r.Context(), s.blockBytes(height)); err != nil {
+		return row.Block{}, err
+	}
 	block, response, err := s.loadBlock(height)
 	if err != nil {
 		return row.Block{}, err
@@ -147,6 +154,9 @@ func (s *Server) block(r *route.Request) (row.Block, error) {
 
 func (s *Server) blocks(r *route.Request) (row.Page[row.Block], error) {
 	before, limit := int64(r.Number("before")), r.Number("limit")
+	if err := budget.Reserve(r.Context(), maxBlocks<<10); err != nil {
+		return row.Page[row.Block]{}, err
+	}
 	page := row.Page[row.Block]{Rows: []row.Block{}}
 	for height := min(cmp.Or(before, s.height()+1)-1, s.height()); height > 0; height-- {
 		meta := s.Comet.BlockStore.LoadBlockMeta(height)

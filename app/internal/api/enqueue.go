@@ -16,7 +16,7 @@ import (
 //
 // A batch may be more than one account can have waiting, so it is let in as its earlier
 // transactions are committed. A request with nothing of its own to wait for is refused at once.
-func (s *Server) enqueue(ctx context.Context, raw []byte, earlier ...<-chan feed.Verdict) (refusal *abci.ExecTxResult) {
+func (s *Server) enqueue(ctx context.Context, raw []byte, earlier []<-chan feed.Verdict) (refusal *abci.ExecTxResult) {
 	_ = s.feed.Until(ctx, func() bool {
 		last := len(earlier) - 1
 		for last >= 0 && earlier[last] == nil {

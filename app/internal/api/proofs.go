@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/query"
@@ -25,6 +28,10 @@ const (
 	// An answer of history ends with the block that reaches either limit.
 	maxHistoryBlocks = 1000
 	maxHistoryBytes  = 4 << 20
+	// jsonCopies is the memory for each byte of such an answer: itself, and twice its base64.
+	jsonCopies     = 5
+	metaBytes      = 1 << 10
+	maxCommitBytes = 16 << 10
 )
 
 func (s *Server) proofRoutes() []route.Route {
@@ -65,7 +72,7 @@ func (s *Server) proofs(r *route.Request) (evidence.Evidence, error) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), lagTimeout)
 	defer cancel()
-	_ = s.feed.Until(ctx, func() bool { return s.height() > seen }) // The caller can tell an answer that is too old.
+	_ = s.waitAbove(ctx, seen) // The caller can tell an answer that is too old.
 	version, release, err := query.Version(s.store, 0)
 	if err != nil {
 		return evidence.Evidence{}, err
@@ -78,7 +85,7 @@ func (s *Server) prove(ctx context.Context, version *store.Version, from int64, 
 	proved := evidence.Evidence{Rows: make([]row.Proof, len(paths))}
 	for i, path := range paths {
 		var err error
-		if proved.Rows[i], err = query.Prove(version, strings.ToLower(path)); err != nil {
+		if proved.Rows[i], err = query.Prove(ctx, version, strings.ToLower(path)); err != nil {
 			return proved, err
 		}
 	}
@@ -95,8 +102,17 @@ func (s *Server) prove(ctx context.Context, version *store.Version, from int64, 
 	if err := s.Handovers.CatchUp(ctx, s.chain(), height); err != nil {
 		return proved, err
 	}
-	proved.Handovers = s.Handovers.Between(from, height)
-	return proved, nil
+	proved.Handovers, err = s.handoversBetween(ctx, from, height)
+	return proved, err
+}
+
+// handoversBetween reserves the memory to encode them. The archive's own bytes are shared.
+func (s *Server) handoversBetween(ctx context.Context, from, to int64) ([][]byte, error) {
+	headers, size := s.Handovers.Between(from, to), 0
+	for _, header := range headers {
+		size += len(header)
+	}
+	return headers, budget.Reserve(ctx, jsonCopies*size)
 }
 
 // signedAt returns the height of a header that holds a version's root. A header holds
@@ -109,7 +125,7 @@ func (s *Server) signedAt(ctx context.Context, version *store.Version) (int64, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	if s.feed.Until(ctx, func() bool { return s.height() > height }) != nil {
+	if s.waitAbove(ctx, height) != nil {
 		return 0, pb.Code_BUSY.Errorf("the validators have not signed the state after block %d yet: the chain may have halted", height)
 	}
 	return height + 1, nil
@@ -123,7 +139,7 @@ func (s *Server) certificate(r *route.Request) (evidence.Certificate, error) {
 	}
 	defer release()
 	certificate := evidence.Certificate{Kind: "certificate", Format: evidence.CertificateFormat}
-	err = query.Read(version, func(v machine.View) (err error) {
+	err = query.Read(r.Context(), version, func(v machine.View) (err error) {
 		certificate.ChainID = v.Params.ChainId
 		if match := v.Match(id); match != nil {
 			certificate.Record, err = evidence.CertifiedOf(match)
@@ -153,7 +169,8 @@ func (s *Server) handovers(r *route.Request) (row.Page[[]byte], error) {
 	if err := s.Handovers.CatchUp(r.Context(), s.chain(), s.height()); err != nil {
 		return row.Page[[]byte]{}, err
 	}
-	return row.Page[[]byte]{Rows: s.Handovers.Between(0, math.MaxInt64)}, nil
+	headers, err := s.handoversBetween(r.Context(), 0, math.MaxInt64)
+	return row.Page[[]byte]{Rows: headers}, err
 }
 
 func (s *Server) header(r *route.Request) (evidence.Header, error) {
@@ -170,34 +187,52 @@ func (s *Server) header(r *route.Request) (evidence.Header, error) {
 
 // history answers with the blocks from a height on, or none if that one is not held.
 func (s *Server) history(r *route.Request) (evidence.History, error) {
-	from := int64(r.Number("from"))
-	history, size := evidence.History{Blocks: []evidence.SignedBlock{}}, 0
-	for height := max(from, 1); height <= s.height() && len(history.Blocks) < maxHistoryBlocks && size < maxHistoryBytes; height++ {
-		block, commit := s.encodedBlock(height), s.chain().Commit(height)
+	var metas []*cmttypes.BlockMeta
+	size := 0
+	for height := max(int64(r.Number("from")), 1); s.holds(height) && len(metas) < maxHistoryBlocks && size < maxHistoryBytes; height++ {
+		if err := budget.Reserve(r.Context(), metaBytes); err != nil {
+			return evidence.History{}, err
+		}
+		meta := s.Comet.BlockStore.LoadBlockMeta(height)
+		if meta == nil {
+			return s.historyWithout(height)
+		}
+		metas, size = append(metas, meta), size+meta.BlockSize
+	}
+	// All at once, so that many callers do not each wait with a part. A commit is about
+	// as large as the one inside the next block.
+	if err := budget.Reserve(r.Context(), jsonCopies*(size+min(size, len(metas)*maxCommitBytes))); err != nil {
+		return evidence.History{}, err
+	}
+	history := evidence.History{Blocks: []evidence.SignedBlock{}}
+	for _, meta := range metas {
+		block, commit := s.encodedBlock(meta), s.chain().Commit(meta.Header.Height)
 		if block == nil || commit == nil {
-			if s.holds(height) {
-				return history, s.missing(height, nil)
-			}
-			break
+			return s.historyWithout(meta.Header.Height)
 		}
 		signatures, err := commit.ToProto().Marshal()
 		if err != nil {
 			return evidence.History{}, err
 		}
-		history.Blocks, size = append(history.Blocks, evidence.SignedBlock{Block: block, Commit: signatures}), size+len(block)+len(signatures)
+		history.Blocks = append(history.Blocks, evidence.SignedBlock{Block: block, Commit: signatures})
 	}
 	history.Oldest = s.Comet.BlockStore.Base()
 	return history, nil
 }
 
-// encodedBlock joins a block's stored parts, which spares decoding it.
-func (s *Server) encodedBlock(height int64) (block []byte) {
-	meta := s.Comet.BlockStore.LoadBlockMeta(height)
-	if meta == nil {
-		return nil
+// historyWithout answers when a block could not be read: it is damaged, or was pruned just now.
+func (s *Server) historyWithout(height int64) (evidence.History, error) {
+	if s.holds(height) {
+		return evidence.History{}, s.missing(height, nil)
 	}
+	return evidence.History{Oldest: s.Comet.BlockStore.Base(), Blocks: []evidence.SignedBlock{}}, nil
+}
+
+// encodedBlock joins a block's stored parts, which spares decoding it. It returns nil if one is missing.
+func (s *Server) encodedBlock(meta *cmttypes.BlockMeta) []byte {
+	block := make([]byte, 0, meta.BlockSize)
 	for i := range int(meta.BlockID.PartSetHeader.Total) {
-		part := s.Comet.BlockStore.LoadBlockPart(height, i)
+		part := s.Comet.BlockStore.LoadBlockPart(meta.Header.Height, i)
 		if part == nil {
 			return nil
 		}

@@ -24,14 +24,14 @@ func Routes() []route.Route { return new(Server).routes() }
 func (s *Server) routes() []route.Route {
 	description := route.Route{
 		Pattern: "GET /v1/openapi.yaml", ID: "getOpenAPI", Summary: "This file", Media: "application/yaml",
-		Serve: serveWith(web.File("openapi.yaml", openAPI)),
+		Serve: serveWith(s.reserving(fileBytes, web.File("openapi.yaml", openAPI))),
 	}
 	queries := query.Routes()
 	for i := range queries {
 		queries[i].Serve = serveWith(s.queries)
 	}
 	return slices.Concat(queries, s.nodeRoutes(), s.blockRoutes(), s.proofRoutes(),
-		[]route.Route{description, s.submitRoute(), s.streamRoute(), web.Play(s.Games, s.MaxRuns, s.Logger), web.Previews(s.Games)})
+		[]route.Route{description, s.submitRoute(), s.streamRoute(), web.Play(s.Games, s.Logger), web.Previews(s.Games)})
 }
 
 func serveWith(handler http.Handler) func(http.ResponseWriter, *route.Request) error {

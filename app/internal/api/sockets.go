@@ -33,7 +33,6 @@ func (s *Server) guardSockets(next http.Handler, allowed func(*http.Request) boo
 // streamOverSocket is for browsers, which allow a host only six plain connections
 // among all their tabs.
 func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) error {
-	// The HTTP server does not wait for a connection that it has handed over.
 	s.sockets.Add(1)
 	defer s.sockets.Done()
 	return web.Upgrade(w, r, s.Logger, func(socket web.Socket) error {

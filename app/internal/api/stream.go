@@ -10,6 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/web"
@@ -21,6 +22,9 @@ import (
 
 // heartbeat is the longest silence of a stream, so that both ends notice a dead one.
 const heartbeat = 15 * time.Second
+
+// eventBytes is the memory that it takes to send one event.
+const eventBytes = 512
 
 func (s *Server) streamRoute() route.Route {
 	return route.Route{
@@ -48,9 +52,8 @@ func (s *Server) stream(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	defer s.streams.Add(-1)
-	if s.streams.Add(1) > int64(s.MaxStreams) {
-		return pb.Code_BUSY.Errorf("this node serves %d streams, which is its limit", s.MaxStreams)
+	if err := budget.Occupy(r.Context(), budget.Stream); err != nil {
+		return err
 	}
 	if websocket.IsWebSocketUpgrade(r.Request) {
 		return s.streamOverSocket(w, r.Request, topic, sent)
@@ -103,12 +106,12 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 		}
 		next := s.feed.Next()
 		if sent < s.height() {
-			var block *feed.Block
-			if block, err = s.results(sent + 1); err == nil {
-				if sent++; len(block.Events(topic)) > 0 {
-					err = tell(block.Events(topic))
+			err = s.withEvents(ctx, sent+1, topic, func(events []*pb.Event) error {
+				if sent++; len(events) == 0 {
+					return nil
 				}
-			}
+				return tell(events)
+			})
 			continue
 		}
 		select {
@@ -118,6 +121,30 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 		case <-ctx.Done():
 		}
 	}
+}
+
+// withEvents calls use with a block's events on a topic, once there is memory to read and to send them.
+func (s *Server) withEvents(ctx context.Context, height int64, topic feed.Topic, use func([]*pb.Event) error) error {
+	ctx, release := budget.Scope(ctx)
+	defer release()
+	block := s.feed.Recent(height)
+	if block == nil {
+		var err error
+		if meta := s.Comet.BlockStore.LoadBlockMeta(height); meta != nil {
+			err = budget.Reserve(ctx, resultBytes/2*meta.NumTxs)
+		}
+		if err == nil {
+			block, err = s.results(height)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	events := block.Events(topic)
+	if err := budget.Reserve(ctx, eventBytes*len(events)); err != nil {
+		return err
+	}
+	return use(events)
 }
 
 // readStreamRequest returns the topic, and the last height that the watcher has.
@@ -144,7 +171,7 @@ func (s *Server) readStreamRequest(r *route.Request) (topic feed.Topic, sent int
 		sent = s.height()
 	}
 	if sent < s.height() {
-		_, err = s.results(sent + 1)
+		err = s.withEvents(r.Context(), sent+1, topic, func([]*pb.Event) error { return nil })
 	}
 	return topic, sent, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"reflect"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -24,6 +26,8 @@ const (
 	maxSubmitTxs   = 1000
 	// commitTimeout is how long one request waits for its transactions.
 	commitTimeout = 10 * time.Second
+	// waiterBytes is the memory of one transaction that waits, and of its receipt.
+	waiterBytes = 1 << 10
 )
 
 // txs is the body of a submission.
@@ -48,7 +52,13 @@ func (s *Server) submitRoute() route.Route {
 
 // submit takes transactions and answers, for each in order, once its outcome is final.
 func (s *Server) submit(r *route.Request) (results, error) {
-	raws, err := readTxs(r.Request)
+	// The body's memory is given back before the wait for a block.
+	reading, release := budget.Scope(r.Context())
+	defer release()
+	raws, err := readTxs(r.WithContext(reading))
+	if err == nil {
+		err = budget.Reserve(r.Context(), waiterBytes*len(raws))
+	}
 	if err != nil {
 		return results{}, err
 	}
@@ -59,16 +69,19 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	defer cancel()
 
 	hashes := s.App.Precheck(raws)
+	// From here on the request only waits. If it must give way, its client sends the same bytes again.
+	defer budget.Idle(ctx)()
 	verdicts, waiters := make([]feed.Verdict, len(raws)), make([]<-chan feed.Verdict, len(raws))
 	for i, raw := range raws {
 		waiter, forget := s.feed.Await(hashes[i])
 		defer forget()
-		if verdicts[i].Result = s.enqueue(ctx, raw); verdicts[i].Result == nil {
+		if verdicts[i].Result = s.enqueue(ctx, raw, waiters[:i]); verdicts[i].Result == nil {
 			waiters[i] = waiter
 		}
 	}
+	release()
 	pending := sync.OnceValue(s.pending)
-	receipts := make([]row.Receipt, len(raws))
+	receipts := make([]row.Receipt, len(waiters))
 	for i, waiter := range waiters {
 		if waiter != nil {
 			verdicts[i] = await(ctx, waiter, pending)
@@ -83,6 +96,7 @@ func (s *Server) submit(r *route.Request) (results, error) {
 }
 
 func readTxs(r *http.Request) ([][]byte, error) {
+	r.Body = &txCounter{ReadCloser: r.Body}
 	body, err := wire.ReadBody(r, maxSubmitBytes)
 	if err != nil {
 		return nil, err
@@ -96,10 +110,22 @@ func readTxs(r *http.Request) ([][]byte, error) {
 		}
 		return nil, pb.Code_BAD_REQUEST.Errorf(`the body is {"txs": ["…"]}, with each transaction in base64`)
 	}
-	if len(request.Txs) > maxSubmitTxs {
-		return nil, pb.Code_TOO_LARGE.Errorf("the request has %d transactions, and the limit is %d", len(request.Txs), maxSubmitTxs)
-	}
 	return request.Txs, nil
+}
+
+// txCounter refuses a body with too many transactions as it arrives, before any is
+// decoded. Base64 has no commas, so each comma stands between two transactions.
+type txCounter struct {
+	io.ReadCloser
+	commas int
+}
+
+func (c *txCounter) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	if c.commas += bytes.Count(p[:n], []byte(",")); c.commas >= maxSubmitTxs {
+		return 0, pb.Code_TOO_LARGE.Errorf("the request has too many transactions: the limit is %d", maxSubmitTxs)
+	}
+	return n, err
 }
 
 func await(ctx context.Context, waiter <-chan feed.Verdict, pending func() *abci.ExecTxResult) feed.Verdict {

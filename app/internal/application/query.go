@@ -38,13 +38,13 @@ func (a *App) Query(ctx context.Context, request *abci.RequestQuery) (*abci.Resp
 	return response, nil
 }
 
-func (a *App) queryRow(_ context.Context, request *abci.RequestQuery) (*abci.ResponseQuery, error) {
+func (a *App) queryRow(ctx context.Context, request *abci.RequestQuery) (*abci.ResponseQuery, error) {
 	version, release, err := query.Version(a.store, request.Height)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	proved, err := query.Prove(version, strings.TrimPrefix(request.Path, "/row/"))
+	proved, err := query.Prove(ctx, version, strings.TrimPrefix(request.Path, "/row/"))
 	if err != nil {
 		return nil, err
 	}

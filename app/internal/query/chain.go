@@ -1,8 +1,10 @@
 package query
 
 import (
+	"context"
 	"strings"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -46,15 +48,21 @@ func games(q *request) (row.Page[row.Rules], error) {
 	return row.Page[row.Rules]{Rows: convert(q.enabled(), row.RulesOf)}, nil
 }
 
-func proof(q *request) (row.Proof, error) { return Prove(q.version, q.Text("path")) }
+func proof(q *request) (row.Proof, error) { return Prove(q.Context(), q.version, q.Text("path")) }
+
+// proofBytes covers the hashes of a proof.
+const proofBytes = 16 << 10
 
 // Prove returns the row at a path, or the lack of it, with its proof.
-func Prove(version *store.Version, path string) (row.Proof, error) {
+func Prove(ctx context.Context, version *store.Version, path string) (row.Proof, error) {
 	key, err := machine.RowKey(path)
 	if err != nil {
 		return row.Proof{}, err
 	}
 	value, proof, err := version.Prove(key)
+	if err == nil {
+		err = budget.Reserve(ctx, proofBytes+2*rowBytes(value)) // The proof holds the value again.
+	}
 	if err != nil {
 		return row.Proof{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"time"
@@ -19,7 +18,6 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
-	"github.com/arcade/arcade/x/state"
 )
 
 const (
@@ -89,27 +87,6 @@ func Version(db *store.Store, height int64) (version *store.Version, release fun
 	return version, version.Pin(), nil
 }
 
-// Read is machine.Read for a query. The machine panics on a row that it cannot read,
-// and catches that itself, so this takes the stack for the log as the panic passes.
-func Read(r state.Reader, ask func(machine.View) error) error {
-	var stack []byte
-	err := machine.Read(r, func(v machine.View) error {
-		panicked := true
-		defer func() {
-			if panicked {
-				stack = debug.Stack()
-			}
-		}()
-		err := ask(v)
-		panicked = false
-		return err
-	})
-	if stack != nil {
-		return wire.Fault{Err: err, Stack: stack}
-	}
-	return err
-}
-
 // request is one question: its parameters, and the state that answers it.
 type request struct {
 	*route.Request
@@ -125,7 +102,7 @@ func (q *request) read(db *store.Store, ask func(*request) (any, error)) (answer
 		return nil, err
 	}
 	defer release()
-	err = Read(q.version, func(v machine.View) (err error) {
+	err = Read(q.Context(), q.version, func(v machine.View) (err error) {
 		q.View = v
 		answer, err = ask(q)
 		return err

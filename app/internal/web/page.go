@@ -36,8 +36,8 @@ var contentTypes = map[string]string{
 	".yaml": "application/yaml",
 }
 
-// Mount adds the page at / and its files under /page/.
-func Mount(mux *http.ServeMux) {
+// Mount adds the page at / and its files under /page/, each behind wrap.
+func Mount(mux *http.ServeMux, wrap func(http.Handler) http.Handler) {
 	entries, _ := dist.ReadDir("dist") // What is embedded can always be read.
 	for _, entry := range entries {
 		data, _ := dist.ReadFile("dist/" + entry.Name())
@@ -45,7 +45,7 @@ func Mount(mux *http.ServeMux) {
 		if entry.Name() == "index.html" {
 			pattern = "GET /{$}"
 		}
-		mux.Handle(pattern, File(entry.Name(), data))
+		mux.Handle(pattern, wrap(File(entry.Name(), data)))
 	}
 }
 

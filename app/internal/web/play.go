@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -26,9 +26,8 @@ const (
 	idleTimeout    = 2 * time.Minute
 )
 
-// Play is the route that steps runs for browsers, which know no rules, at most limit at once.
-func Play(games game.Set, limit int, logger *slog.Logger) route.Route {
-	var connections atomic.Int64
+// Play is the route that steps runs for browsers, which know no rules.
+func Play(games game.Set, logger *slog.Logger) route.Route {
 	return route.Route{
 		Pattern: "GET /v1/play", ID: "play", Summary: "Step a run over a WebSocket",
 		Details: "The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a " +
@@ -37,11 +36,13 @@ func Play(games game.Set, limit int, logger *slog.Logger) route.Route {
 		Socket: true, Mentions: []any{opening{}, description{}, playRequest{}, playReply{}},
 		Serve: func(w http.ResponseWriter, r *route.Request) error {
 			return Upgrade(w, r.Request, logger, func(socket Socket) error {
-				defer connections.Add(-1)
-				if connections.Add(1) > int64(limit) {
-					return pb.Code_BUSY.Errorf("this node steps %d runs at once, which is its limit: try again soon", limit)
+				// The place is free again before any refusal is sent.
+				ctx, release := budget.Scope(r.Context())
+				defer release()
+				if err := budget.Occupy(ctx, budget.Run); err != nil {
+					return err
 				}
-				return play(r.Context(), games, socket)
+				return play(ctx, games, socket)
 			})
 		},
 	}
@@ -50,7 +51,11 @@ func Play(games game.Set, limit int, logger *slog.Logger) route.Route {
 // play answers the opening, and then each request with one reply.
 func play(ctx context.Context, games game.Set, socket Socket) error {
 	var open opening
-	if err := socket.receive(&open, maxOpeningBytes, openingTimeout); err != nil {
+	budget.Idle(ctx) // The opening ends this.
+	if err := socket.receive(ctx, &open, maxOpeningBytes, openingTimeout); err != nil {
+		return err
+	}
+	if err := budget.Reserve(ctx, open.bytes()); err != nil {
 		return err
 	}
 	run, err := open.start(games)
@@ -63,7 +68,9 @@ func play(ctx context.Context, games game.Set, socket Socket) error {
 	pace := rate.NewLimiter(requestsPerSecond, requestsPerSecond)
 	for pace.Wait(ctx) == nil {
 		var asked playRequest
-		if err := socket.receive(&asked, maxRequestBytes, idleTimeout); err != nil {
+		scope, release := budget.Scope(ctx)
+		err := socket.receive(scope, &asked, maxRequestBytes, idleTimeout)
+		if release(); err != nil {
 			return err
 		}
 		answer, err := run.answer(asked)
@@ -77,12 +84,19 @@ func play(ctx context.Context, games game.Set, socket Socket) error {
 	return ctx.Err()
 }
 
-func (s Socket) receive(message any, limit int64, timeout time.Duration) error {
-	s.conn.SetReadLimit(limit)
-	_ = s.conn.SetReadDeadline(time.Now().Add(timeout))
-	_, data, err := s.conn.ReadMessage()
+// bytes estimates the memory of a run: its decoded inputs, and for a replay its checkpoints.
+func (o opening) bytes() int {
+	size := 128<<10 + 16*len(o.Log)
+	if o.Replay {
+		size += 512 << 10
+	}
+	return size
+}
+
+func (s Socket) receive(ctx context.Context, message any, limit int64, timeout time.Duration) error {
+	data, err := s.Receive(ctx, limit, timeout)
 	if err != nil {
-		return ErrGone
+		return err
 	}
 	if err := json.Unmarshal(data, message); err != nil {
 		return pb.Code_BAD_REQUEST.Errorf("the message is not the JSON that this route reads: %.200s", err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/wire"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -66,12 +67,43 @@ func (s Socket) Send(message any) error {
 	if err != nil {
 		return err
 	}
+	return s.SendJSON(append(data, '\n'))
+}
+
+// SendJSON writes one message that is encoded already.
+func (s Socket) SendJSON(data []byte) error {
 	_ = s.conn.SetWriteDeadline(time.Now().Add(sendTimeout))
-	if s.conn.WriteMessage(websocket.TextMessage, append(data, '\n')) != nil {
+	if s.conn.WriteMessage(websocket.TextMessage, data) != nil {
 		return ErrGone
 	}
 	return nil
 }
+
+// Receive reads one message of at most limit bytes, and charges it to the budget. It gives up
+// after a silence of timeout, which an answer to Ping breaks too.
+func (s Socket) Receive(ctx context.Context, limit int64, timeout time.Duration) ([]byte, error) {
+	heard := func(string) error { return s.conn.SetReadDeadline(time.Now().Add(timeout)) }
+	_ = heard("")
+	s.conn.SetPongHandler(heard)
+	s.conn.SetReadLimit(limit)
+	var data []byte
+	_, message, err := s.conn.NextReader()
+	if err == nil {
+		data, err = budget.ReadAll(ctx, message, 0)
+	}
+	if err != nil && pb.CodeOf(err) == pb.Code_OK {
+		return nil, ErrGone
+	}
+	return data, err
+}
+
+// Ping asks the other end for a sign of life.
+func (s Socket) Ping() error {
+	return s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(sendTimeout))
+}
+
+// Close hangs up, which ends a Receive on another goroutine.
+func (s Socket) Close() { _ = s.conn.Close() }
 
 // Drain discards what the other end sends, and returns when it has gone.
 func (s Socket) Drain() { s.drain() }

@@ -54,7 +54,7 @@ func SpeaksEOS(path string) bool { return strings.Contains(path, "/v1/chain/") }
 
 // Refuse answers a request with a refusal, in the shape that its caller reads.
 func Refuse(w http.ResponseWriter, r *http.Request, refusal *pb.Error) {
-	status := statusOf(refusal.Code)
+	status := StatusOf(refusal.Code)
 	var answer any = refusal
 	if SpeaksEOS(r.URL.Path) {
 		answer = EOSRefusal{status, http.StatusText(status), EOSError{refusal.Code, refusal.Code.String(), refusal.Message, []EOSDetail{{refusal.Message}}}}
@@ -62,7 +62,8 @@ func Refuse(w http.ResponseWriter, r *http.Request, refusal *pb.Error) {
 	_ = Write(w, status, answer) // Texts and numbers always encode.
 }
 
-func statusOf(code pb.Code) int {
+// StatusOf returns the HTTP status of a refusal.
+func StatusOf(code pb.Code) int {
 	switch code {
 	case pb.Code_NOT_FOUND, pb.Code_UNKNOWN_ACCOUNT, pb.Code_UNKNOWN_GAME, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_PROPOSAL:
 		return http.StatusNotFound

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/suggest"
@@ -32,16 +32,23 @@ func Write(w http.ResponseWriter, status int, answer any) error {
 	return nil
 }
 
-// ReadBody reads a request's body of at most limit bytes, as UTF-8 text.
+// ReadBody reads a request's body of at most limit bytes, as UTF-8 text, and charges it to the budget.
 func ReadBody(r *http.Request, limit int64) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, pb.Code_TOO_LARGE.Errorf("the request is over the limit of %d bytes", limit)
+	tooLarge := func() error { return pb.Code_TOO_LARGE.Errorf("the request is over the limit of %d bytes", limit) }
+	if r.ContentLength > limit {
+		return nil, tooLarge()
 	}
-	if err != nil {
+	if r.Body == http.NoBody {
+		return nil, nil
+	}
+	body, err := budget.ReadAll(r.Context(), text.NewReader(http.MaxBytesReader(nil, r.Body, limit)), r.ContentLength)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge()
+	}
+	if err != nil && pb.CodeOf(err) == pb.Code_OK {
 		return nil, pb.Code_BAD_REQUEST.Errorf("the request was cut short: %s", err)
 	}
-	return text.Decode(body), nil
+	return body, err
 }
 
 // SyntaxError returns why a text is not JSON and on which line, or a nil error.

@@ -153,6 +153,8 @@ func TestAWipedFollowerStartsAgainAndAWipedValidatorSignsNothing(t *testing.T) {
 	s.catchesUpWith(source)
 	s.stop()
 
+	// With a slow clock, the blocks from before it was a validator look as if they were new.
+	node.SetClock(s.home, -30*time.Second)
 	s.wipe()
 	s.start().reports(row.NodeStalled, signingRecord+" is missing, so this validator signs nothing")
 	tip := source.Status().Height

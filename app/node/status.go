@@ -42,7 +42,7 @@ func (s share) decides() bool { return 3*s.power > 2*s.total }
 // isNeeded reports whether no block can be made without the node.
 func (s share) isNeeded() bool { return s.power > 0 && 3*s.power >= s.total }
 
-// share also reports whether the node has a state at all.
+// share reads the latest state. A node that is still fetching a snapshot has none.
 func (n *Node) share() (own share, hasState bool) {
 	own.powers = map[string]int64{}
 	err := n.app.Read(func(v machine.View, height int64) error {

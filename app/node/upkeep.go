@@ -29,8 +29,8 @@ const (
 // freeBytes is a variable so that a test need not fill a disk.
 var freeBytes = home.FreeBytes
 
-// checkDisk refuses to go on while there is still room to stop in: Badger meets a
-// full disk with a signal that ends the process.
+// checkDisk fails when the disk is nearly full, so that the node stops in good order.
+// On a full disk Badger would get a signal that kills the process.
 func (n *Node) checkDisk() error {
 	least := uint64(n.config.Storage.MinFreeMB)
 	if free, err := freeBytes(home.DataDir(n.home)); err == nil && free>>20 < least {
@@ -44,7 +44,8 @@ func (n *Node) checkDisk() error {
 // transactions. It runs beside consensus, which would wait for CometBFT's own pruning.
 func (n *Node) prune(ctx context.Context, states state.Store) error {
 	db := n.app.Store()
-	// A pass over the index reads all of it, so it waits for a tenth to be stale.
+	// Pruning the index of transactions reads all of it, so that waits until there are a
+	// tenth more blocks than are to be kept.
 	stride := max(1, n.config.Storage.KeepBlocks/10)
 	for wait.For(ctx, pruneEvery) {
 		below := n.firstNeeded()

@@ -33,8 +33,9 @@ func (n *Node) watch(ctx context.Context) error {
 		n.comet.CanSign()
 		n.judgeClock()
 		status, warnings := n.inspect()
+		// Stop reports a fault, and the status of a halted node would only repeat it.
 		if ctx.Err() != nil {
-			break
+			return ctx.Err()
 		}
 		warned.update(warnings)
 		if err := n.checkStateSync(status); err != nil {

@@ -24,7 +24,7 @@ func Warning(powers map[string]int64) string {
 		return ""
 	}
 	return fmt.Sprintf("with these powers, one validator (%s) can set the time of the blocks that it proposes, and so hold back players' clocks: "+
-		"four or more validators of equal power prevent that", strings.Join(accounts, " or "))
+		"three or more validators of power 10 each prevent that", strings.Join(accounts, " or "))
 }
 
 // controlsTime reports whether a proposer can make its own vote the median.

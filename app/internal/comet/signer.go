@@ -81,8 +81,9 @@ func (s *signer) renewRecord(height int64) (err error) {
 	if s.lostSince.IsZero() {
 		return nil
 	}
+	// To a slow clock old blocks look new, so the node must have caught up, and its clock agree.
 	meta := s.node.BlockStore().LoadBlockMeta(height)
-	if meta == nil || !meta.Header.Time.After(s.lostSince) {
+	if meta == nil || !meta.Header.Time.After(s.lostSince) || s.node.Syncing() || meta.Header.Time.Sub(s.node.now()) >= s.node.Tolerance {
 		return errRecordLost
 	}
 	if validators, err := s.node.states.LoadValidators(height); err != nil || validators.HasAddress(s.GetAddress()) {

@@ -25,7 +25,7 @@ const (
 	backupManifest = "arcade-backup.json"
 	// lostAndFound is at the root of a disk, and belongs to the system.
 	lostAndFound = "lost+found"
-	// maxBackupDepth ends a loop of links.
+	// maxBackupDepth keeps symbolic links that form a loop from being followed for ever.
 	maxBackupDepth = 16
 )
 
@@ -45,7 +45,7 @@ func (h Home) Backup(ctx context.Context, file string) (backup Backup, err error
 	if backup, err = h.describe(); err != nil {
 		return backup, err
 	}
-	// Locking makes the folder, which would pass for a history.
+	// Taking the lock would create the folder, and the home would then seem to have data.
 	if h.has(stateDir) {
 		release, err := store.Lock(h.path(stateDir))
 		if err != nil {
@@ -91,7 +91,7 @@ type packer struct {
 	ctx     context.Context
 	home    Home
 	archive *tar.Writer
-	// itself is the backup, which may lie in the home.
+	// itself is the file being written. It may lie in the home, and must not be copied into itself.
 	itself os.FileInfo
 }
 

@@ -37,7 +37,7 @@ func ParseCard(text []byte) (Card, error) {
 		*field = strings.ToLower(strings.TrimSpace(*field))
 	}
 	_, keyErr := pb.ParsePublicKey(card.ValidatorKey)
-	// Without their codes, which are those of transactions.
+	// Only the words are kept: these errors carry codes that are meant for transactions.
 	if err := errors.Join(pb.CheckName(card.Name), keyErr, checkPeer(card.Peer)); err != nil {
 		return card, errors.New(err.Error())
 	}
@@ -113,7 +113,8 @@ func (h Home) Install(file []byte, pinned string) (Founding, error) {
 	if err != nil {
 		return founding, err
 	}
-	// Whoever made the file could have kept the account, and so the vote, for themselves.
+	// The account is checked too. Whoever made the file could have given it a key of their
+	// own, and would then cast this validator's votes in the council.
 	genesis, _ := machine.ParseGenesis(doc.AppState)
 	if !slices.Contains(genesis.Accounts, machine.GenesisAccount{Name: card.Name, Key: card.ValidatorKey}) ||
 		!slices.ContainsFunc(genesis.Validators, func(v machine.GenesisValidator) bool { return v.Account == card.Name && v.Key == card.ValidatorKey }) {

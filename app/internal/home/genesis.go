@@ -130,7 +130,8 @@ func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// Light clients trust the first list, and the chain runs on the second.
+	// A genesis lists its validators twice. Light clients trust CometBFT's list, and the
+	// chain runs on the application's, so the two must agree.
 	if !slices.EqualFunc(doc.Validators, own, func(a, b cmttypes.GenesisValidator) bool { return a.PubKey.Equals(b.PubKey) && a.Power == b.Power }) {
 		return nil, errors.New("validators and app_state.validators must list the same keys and powers, in the same order")
 	}

@@ -52,7 +52,7 @@ func (h Home) Restore(ctx context.Context, from io.Reader, options RestoreOption
 		return backup, errors.New("the backup holds a node's key, which must never sign on two nodes: " +
 			"add --validator if the old node will never run again, or --follower for a copy with new keys")
 	}
-	// In the home itself, which may be the mount point of the only disk with room.
+	// The files are unpacked inside the home, which may be on the only disk with room.
 	if err := os.MkdirAll(string(h), 0o700); err != nil {
 		return backup, err
 	}
@@ -104,7 +104,7 @@ func (h Home) unpack(archive *tar.Reader, zipped io.Reader) error {
 	for range maxBackupFiles {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			// The checksum comes last.
+			// gzip checks its checksum only once the stream has been read to its end.
 			_, err = io.Copy(io.Discard, zipped)
 			return damagedBackup(err)
 		}

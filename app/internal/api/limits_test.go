@@ -64,6 +64,13 @@ func TestLimitsApplyBeforeABodyHasArrived(t *testing.T) {
 			t.Errorf("%s: status %d, and the connection closes: %v", name, status, closes)
 		}
 	}
+	// A proxy sends a whole body before it looks for an answer.
+	proxy := sendRaw(t, chain, strings.Replace(postHead("/v1/txs", 12<<20), "Host", "Connection: close\r\nHost", 1))
+	if _, err := proxy.Write(make([]byte, 12<<20)); err != nil {
+		t.Errorf("a refusal resets the connection: %v", err)
+	} else if status, _ := statusOn(proxy); status != http.StatusRequestEntityTooLarge {
+		t.Errorf("a proxy gets the status %d", status)
+	}
 	if _, closes := statusOn(sendRaw(t, chain, postHead("/v1/txs", 2)+"{}")); closes {
 		t.Error("the connection closes after a whole body")
 	}

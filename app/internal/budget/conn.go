@@ -6,10 +6,8 @@ import (
 	"io"
 	"math"
 	"net"
-	"net/http"
 	"net/netip"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +24,10 @@ const (
 	// progressBytes is how much of a body or an answer must pass for the caller to count as moving.
 	progressBytes = 64 << 10
 
+	// lingerTimeout and maxLingerBytes bound what Close discards.
+	lingerTimeout  = 2 * time.Second
+	maxLingerBytes = 16 << 20
+
 	notWaiting = math.MaxInt64
 )
 
@@ -39,6 +41,8 @@ type conn struct {
 	// headers pays for a request's headers, until it has been answered.
 	headers atomic.Pointer[hold]
 	serving atomic.Bool
+	// unread is set while some of a request has not been read.
+	unread atomic.Bool
 	// idleSince and writingSince are when a wait began, in Unix nanoseconds, or notWaiting.
 	idleSince, writingSince atomic.Int64
 
@@ -59,6 +63,7 @@ func (c *conn) Read(p []byte) (int, error) {
 	if !c.serving.Load() && n > 0 {
 		if err := c.headers.Load().reserve(c.ctx, parsedSize(p[:n])); err != nil {
 			c.refuse(err)
+			c.unread.Store(true)
 			return 0, &net.OpError{Op: "read", Err: err}
 		}
 	}
@@ -86,7 +91,18 @@ func (c *conn) CloseWrite() error {
 	return nil
 }
 
+// Close first discards what is still coming of a request that was refused early. Closing
+// over unread bytes would reset the connection, and the caller would lose the refusal.
 func (c *conn) Close() error {
+	if c.unread.Swap(false) {
+		_ = c.CloseWrite()
+		_ = c.SetReadDeadline(time.Now().Add(lingerTimeout))
+		go func() {
+			_, _ = io.CopyN(io.Discard, c.Conn, maxLingerBytes)
+			_ = c.Close()
+		}()
+		return nil
+	}
 	b := c.budget
 	b.mutex.Lock()
 	b.charge(c, c.held, -1)
@@ -144,90 +160,4 @@ func (c *conn) awaitRequest() {
 	}
 	c.serving.Store(false)
 	c.beginIdling()
-}
-
-// Guard puts all of a server's requests under the budget. It must then serve the listener that Listen returns.
-func (b *Budget) Guard(server *http.Server) {
-	server.ConnContext = func(ctx context.Context, accepted net.Conn) context.Context {
-		c := accepted.(*conn)
-		ctx, cancel := context.WithCancel(ctx)
-		context.AfterFunc(c.ctx, cancel)
-		return context.WithValue(ctx, holdKey{}, &hold{conn: c, small: smallBytes})
-	}
-	server.ConnState = func(accepted net.Conn, state http.ConnState) {
-		if state == http.StateIdle {
-			accepted.(*conn).awaitRequest()
-		}
-	}
-	next := server.Handler
-	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := holdOf(r.Context()).conn
-		c.serving.Store(true)
-		c.idleSince.Store(notWaiting)
-		defer c.beginIdling()
-		b.learnCaller(c, r)
-		ctx, release := Scope(r.Context())
-		defer release()
-		if r = r.WithContext(ctx); r.ContentLength != 0 {
-			w.Header().Set("Connection", "close")
-			r.Body = requestBody{r.Body, w.Header()}
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// requestBody keeps the connection open only if it is read to its end. To keep one with
-// an unread body, net/http would wait for the rest while the answer holds its memory.
-type requestBody struct {
-	io.ReadCloser
-	answer http.Header
-}
-
-func (b requestBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if err == io.EOF {
-		b.answer.Del("Connection")
-	}
-	return n, err
-}
-
-// Listen returns a listener whose connections are charged to the budget.
-func (b *Budget) Listen(plain net.Listener) net.Listener { return listener{plain, b} }
-
-// learnCaller moves a proxy's connection to the address that this request came from.
-func (b *Budget) learnCaller(c *conn, r *http.Request) {
-	if len(b.proxies) == 0 {
-		return
-	}
-	// Each proxy appends the address that it heard from. What comes before the last stranger may be forged.
-	caller := parseAddr(r.RemoteAddr)
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		trusted := slices.ContainsFunc(b.proxies, func(proxy netip.Prefix) bool { return proxy.Contains(caller) })
-		if !trusted || !parseAddr(hop).IsValid() {
-			break
-		}
-		caller = parseAddr(hop)
-	}
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	held := c.held
-	b.charge(c, held, -1)
-	c.address = addressOf(caller)
-	b.charge(c, held, 1)
-}
-
-// parseAddr reads an IP address with or without a port. The result is not valid if there is none.
-func parseAddr(text string) netip.Addr {
-	text = strings.TrimSpace(text)
-	if withPort, err := netip.ParseAddrPort(text); err == nil {
-		return withPort.Addr().Unmap().WithZone("")
-	}
-	addr, _ := netip.ParseAddr(text)
-	return addr.Unmap().WithZone("")
-}
-
-// addressOf returns what counts as one caller. Under IPv6 a household has a whole /64.
-func addressOf(addr netip.Addr) netip.Prefix {
-	prefix, _ := addr.Prefix(min(addr.BitLen(), 64))
-	return prefix
 }

@@ -67,13 +67,14 @@ type Server struct {
 	queries http.Handler
 	http    *http.Server
 	budget  *budget.Budget
-	// sockets are the WebSockets that use the store. The HTTP server does not wait for those.
-	sockets sync.WaitGroup
+	outage  outage
+	// readers are the goroutines that use the store and that the HTTP server does not wait for, such as WebSockets.
+	readers sync.WaitGroup
 	// stop ends the requests that wait for blocks.
 	stop context.CancelFunc
 }
 
-// New returns a server that does not listen yet.
+// New returns a server that does not listen yet. It must be stopped even so.
 func New(config Config) *Server {
 	s := &Server{Config: config, budget: budget.New(config.Limits)}
 	s.store, s.feed, s.queries = config.App.Store(), config.App.Feed(), config.App.Queries()
@@ -85,6 +86,8 @@ func New(config Config) *Server {
 		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	s.budget.Guard(s.http)
+	s.outage.set(false)
+	s.readers.Go(func() { s.watchForOutages(running) })
 	return s
 }
 
@@ -101,7 +104,7 @@ func (s *Server) Stop() {
 	if s.http.Shutdown(ctx) != nil {
 		_ = s.http.Close()
 	}
-	s.sockets.Wait()
+	s.readers.Wait()
 }
 
 func (s *Server) handler() http.Handler {

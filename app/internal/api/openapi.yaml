@@ -988,11 +988,11 @@ paths:
   /v1/stream:
     get:
       description: Each message is an Update. The first has no events, and is the
-        moment to read the state. Another without events follows 15 seconds of silence.
-        At most one of account, match and lobby may be given. The setting http.max_streams
-        bounds the connections of both kinds together. If the node cannot go on, its
-        last message is a Refusal, which among server-sent events is in the field
-        `refusal` and not in `data`.
+        moment to read the state. Another without events follows 15 seconds of silence,
+        and any change of `held`. At most one of account, match and lobby may be given.
+        The setting http.max_streams bounds the connections of both kinds together.
+        If the node cannot go on, its last message is a Refusal, which among server-sent
+        events is in the field `refusal` and not in `data`.
       operationId: stream
       parameters:
         - description: Only this account's events.

@@ -55,8 +55,8 @@ func (s *Server) serveRPCSocket(w http.ResponseWriter, r *http.Request, handler 
 		err = budget.Occupy(r.Context(), budget.RPCSocket)
 	}
 	if err == nil {
-		s.sockets.Add(1)
-		defer s.sockets.Done()
+		s.readers.Add(1)
+		defer s.readers.Done()
 		err = web.Upgrade(w, r, s.Logger, func(conn web.Socket) error {
 			ctx, hangUp := context.WithCancel(r.Context())
 			socket := &rpcSocket{ctx, make(chan outgoing, s.Comet.Config.WebSocketWriteBufferSize)}

@@ -33,8 +33,8 @@ func (s *Server) guardSockets(next http.Handler, allowed func(*http.Request) boo
 // streamOverSocket is for browsers, which allow a host only six plain connections
 // among all their tabs.
 func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) error {
-	s.sockets.Add(1)
-	defer s.sockets.Done()
+	s.readers.Add(1)
+	defer s.readers.Done()
 	return web.Upgrade(w, r, s.Logger, func(socket web.Socket) error {
 		ctx, gone := context.WithCancel(r.Context())
 		defer gone()

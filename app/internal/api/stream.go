@@ -30,7 +30,7 @@ func (s *Server) streamRoute() route.Route {
 	return route.Route{
 		Pattern: "GET /v1/stream", ID: "stream", Summary: "Follow events as server-sent events, or over a WebSocket",
 		Details: "Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows " +
-			"15 seconds of silence. At most one of account, match and lobby may be given. The setting http.max_streams bounds the " +
+			"15 seconds of silence, and any change of `held`. At most one of account, match and lobby may be given. The setting http.max_streams bounds the " +
 			"connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent " +
 			"events is in the field `refusal` and not in `data`.",
 		Params: []route.Param{
@@ -93,9 +93,11 @@ func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, topic fe
 func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send func(row.Update) error) error {
 	silence := time.NewTimer(heartbeat)
 	defer silence.Stop()
+	var told *outagePhase
 	tell := func(events []*pb.Event) error {
 		silence.Reset(heartbeat)
-		return send(row.Update{Height: sent, Events: append([]*pb.Event{}, events...)})
+		told = s.outage.current.Load()
+		return send(row.Update{Height: sent, Events: append([]*pb.Event{}, events...), Held: told.held})
 	}
 	for err := tell(nil); ; {
 		if ctx.Err() != nil {
@@ -117,6 +119,8 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 		select {
 		case <-next:
 		case <-silence.C:
+			err = tell(nil)
+		case <-told.over:
 			err = tell(nil)
 		case <-ctx.Done():
 		}

@@ -3,7 +3,6 @@ package query
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
@@ -58,9 +57,13 @@ const (
 // matchRow returns a match with its clock as it stands now.
 func (q *request) matchRow(m *pb.Match) row.Match {
 	readable := row.MatchOf(m)
-	if clock := m.Contest.GetClock(); clock.GetRunning() != 0 {
-		thought := m.Contest.Terms.ClockTime(q.now.UnixMicro(), q.Time()) - clock.Since
-		*readable.Clocks = readable.Clocks.After(readable, time.Duration(thought)*time.Microsecond)
+	if clocks := readable.Clocks; clocks != nil && clocks.Running != "" {
+		left, held := q.TimeLeft(m, q.now.UnixMicro())
+		onTurn := &clocks.ChallengerMS
+		if clocks.Running == m.Host {
+			onTurn = &clocks.HostMS
+		}
+		*onTurn, clocks.Held = left/1000, held
 	}
 	return readable
 }

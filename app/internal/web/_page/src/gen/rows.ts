@@ -600,7 +600,7 @@ export interface paths {
         };
         /**
          * Follow events as server-sent events, or over a WebSocket
-         * @description Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows 15 seconds of silence. At most one of account, match and lobby may be given. The setting http.max_streams bounds the connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent events is in the field `refusal` and not in `data`.
+         * @description Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows 15 seconds of silence, and any change of `held`. At most one of account, match and lobby may be given. The setting http.max_streams bounds the connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent events is in the field `refusal` and not in `data`.
          */
         get: operations["stream"];
         put?: never;

@@ -132,7 +132,7 @@ func (p *Player) watch(ctx context.Context, topic client.Topic, notice func(*pb.
 		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !retryable(trouble) {
 			return trouble
 		}
-		if !pause(ctx, retryPause) {
+		if !pause(ctx) {
 			return ctx.Err()
 		}
 	}
@@ -152,7 +152,7 @@ func (p *Player) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row
 	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable) && pb.CodeOf(err) != pb.Code_RATE_LIMITED:
 		p.log("refused", 0, "", "a transaction did not go through: %s", err)
 	}
-	pause(ctx, retryPause)
+	pause(ctx)
 	return receipt, false, ctx.Err()
 }
 

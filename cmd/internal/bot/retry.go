@@ -24,7 +24,7 @@ func busy(err error) bool {
 func WhileBusy[T any](ctx context.Context, ask func(context.Context) (T, error)) (T, error) {
 	for deadline := time.Now().Add(busyPatience); ; {
 		answer, err := ask(ctx)
-		if !busy(err) || time.Now().After(deadline) || !pause(ctx, retryPause) {
+		if !busy(err) || time.Now().After(deadline) || !pause(ctx) {
 			return answer, err
 		}
 	}
@@ -58,16 +58,16 @@ func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
 		if err == nil || !retryable(err) {
 			return answer, err
 		}
-		if !pause(ctx, retryPause) {
+		if !pause(ctx) {
 			return answer, ctx.Err()
 		}
 	}
 }
 
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, length time.Duration) bool {
+// pause waits before another try, and reports whether ctx is still live.
+func pause(ctx context.Context) bool {
 	select {
-	case <-time.After(length):
+	case <-time.After(retryPause):
 		return true
 	case <-ctx.Done():
 		return false

@@ -114,7 +114,7 @@ func testnetStartCommand(env *command.Env) *cobra.Command {
 				})
 			}
 			if err == nil {
-				err = announceTestnet(env, ctx, args[0], nodes)
+				err = announceTestnet(ctx, env, args[0], nodes)
 			}
 			if err != nil {
 				stop()
@@ -152,7 +152,7 @@ func startTestnet(env *command.Env, dir string) (nodes []*node.Node, err error) 
 }
 
 // announceTestnet waits until every node takes transactions.
-func announceTestnet(env *command.Env, ctx context.Context, dir string, nodes []*node.Node) error {
+func announceTestnet(ctx context.Context, env *command.Env, dir string, nodes []*node.Node) error {
 	lines := []string{"HOME\tSERVES AT"}
 	for i, running := range nodes {
 		for running.Status().Status != row.NodeOK {

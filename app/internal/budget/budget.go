@@ -96,7 +96,7 @@ type Budget struct {
 // New returns a budget of which nothing is used.
 func New(limits Limits) *Budget {
 	// Go's collector lets garbage grow as large as the live memory, and needs some slack besides.
-	live, all := limits.MemoryBytes*45/100, int64(limits.Connections)
+	live, all := limits.MemoryBytes*42/100, int64(limits.Connections)
 	b := &Budget{proxies: limits.Proxies, now: time.Now, patience: time.Second, byAddress: map[netip.Prefix]*amounts{}, limit: amounts{
 		connections: all, memory: live, unreserved: live * 17 / 20, large: limits.MemoryBytes / 5,
 		// Together these leave some connections for plain requests, whatever the settings.

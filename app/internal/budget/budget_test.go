@@ -20,7 +20,7 @@ const (
 	ann, bob = "192.0.2.1", "192.0.2.2"
 )
 
-// port is a real server under a budget of 45 MiB of live memory, of which large requests get 20.
+// port is a real server under a budget of 42 MiB of live memory, of which large requests get 20.
 type port struct {
 	t       *testing.T
 	budget  *Budget

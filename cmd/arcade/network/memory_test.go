@@ -3,6 +3,7 @@ package network
 import (
 	"context"
 	"crypto/ed25519"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/snake"
 )
 
 var (
@@ -29,8 +32,9 @@ var (
 )
 
 const (
-	promisedMiB = 400
-	abuseLength = 6 * time.Second
+	promisedMiB  = 400
+	roundTimeout = 10 * time.Second
+	abuseLength  = 6 * time.Second
 )
 
 // abuse is one request, sent on count connections that then read nothing, unless drain is set.
@@ -79,8 +83,9 @@ func numberedHeaders(count int) string {
 	return text.String()
 }
 
-// commit sends a request on each connection, and keeps them until ctx ends. One that the node closes comes back once a second.
-func (a abuse) commit(ctx context.Context, address string, callers, connecting *sync.WaitGroup) {
+// start sends the request on each connection, and keeps those open until ctx ends. It
+// tries again after a second if the node closes one while it is sending or draining.
+func (a abuse) start(ctx context.Context, address string, callers, connecting *sync.WaitGroup) {
 	first, rest, _ := strings.Cut(a.request, upgraded)
 	head := []byte(first)
 	for range a.count {
@@ -120,6 +125,7 @@ func TestGreedyRequestsAddLittleMemory(t *testing.T) {
 	}
 	fullBlock := fillABlock(t, h)
 	all := abuses(fullBlock)
+	// Two are left out of the mix, to stay within the limit on open files.
 	mixes := [][]abuse{slices.DeleteFunc(slices.Clone(all), func(a abuse) bool { return strings.HasPrefix(a.name, "idle W") || a.name == "streams" })}
 	for i := range all {
 		mixes = slices.Insert(mixes, i, all[i:i+1])
@@ -132,36 +138,47 @@ func TestGreedyRequestsAddLittleMemory(t *testing.T) {
 			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 			var callers, connecting sync.WaitGroup
 			for _, a := range mix {
-				a.commit(ctx, strings.TrimPrefix(server.URL, "http://"), &callers, &connecting)
+				a.start(ctx, strings.TrimPrefix(server.URL, "http://"), &callers, &connecting)
 			}
 			connecting.Wait()
-			asked, failed, slowest := askHealth(server.URL, abuseLength*time.Duration(min(len(mix), 4)))
+			rounds := play(t, server.URL, abuseLength*time.Duration(min(len(mix), 4)))
 			added := residentMiB(t, server, "VmHWM") - before
 			stop()
 			callers.Wait()
-			t.Logf("added %d MiB; health failed %d of %d times, and took up to %s", added, failed, asked, slowest.Round(time.Millisecond))
-			if added > promisedMiB || failed > 0 {
-				t.Fail()
+			slices.Sort(rounds)
+			t.Logf("added %d MiB; a player's %d rounds took %s at the median, and up to %s", added, len(rounds), rounds[len(rounds)/2], rounds[len(rounds)-1])
+			if added > promisedMiB {
+				t.Errorf("the promise is %d MiB", promisedMiB)
 			}
 		})
 	}
 }
 
-// askHealth asks on a new connection each time, from the address of the greedy callers.
-func askHealth(url string, length time.Duration) (asked, failed int, slowest time.Duration) {
-	caller := http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+// play asks for health on a new connection and commits a transaction, over and over, from the address of
+// the greedy callers. It returns how long each such round took.
+func play(t *testing.T, url string, length time.Duration) (rounds []time.Duration) {
+	caller := http.Client{Timeout: roundTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
+	node, _ := client.New(url)
 	for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(200 * time.Millisecond) {
 		began := time.Now()
+		ctx, cancel := context.WithTimeout(t.Context(), roundTimeout)
 		response, err := caller.Get(url + "/v1/health")
-		if asked++; err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusOK {
-			failed++
+		if err == nil && (response.Body.Close() != nil || response.StatusCode != http.StatusOK) {
+			err = errors.New(response.Status)
 		}
-		slowest = max(slowest, time.Since(began))
+		if err == nil {
+			_, key, _ := ed25519.GenerateKey(nil)
+			_, err = node.Signer(fmt.Sprint("player", began.UnixNano()), key).SignUp(ctx)
+		}
+		if cancel(); err != nil {
+			t.Errorf("a player is shut out: %v", err)
+		}
+		rounds = append(rounds, time.Since(began).Round(time.Millisecond))
 	}
-	return asked, failed, slowest
+	return rounds
 }
 
-// fillABlock gives a home a block that is as near to 4 MiB as the node allows, and returns its height.
+// fillABlock gives a home a block as large as the node will make, and returns its height.
 func fillABlock(t *testing.T, h harness.Home) (height int64) {
 	h.Serve("dev", "--port", "0").Kill()
 	path := filepath.Join(h.Dir, "config", "config.toml")
@@ -172,6 +189,12 @@ func fillABlock(t *testing.T, h harness.Home) (height int64) {
 	server := h.Serve("dev", "--port", "0")
 	defer func() { _ = server.Stop() }()
 	node, _ := client.New(server.URL)
+	// The log outlasts its game, but only the replay in a block can tell.
+	mode, log := &snake.Game().Runs[0], game.Log{Ticks: 300_000 / game.MaxInputsPerTick}
+	for i := range uint32(300_000) {
+		log.Inputs = append(log.Inputs, game.TimedInput{Tick: i / game.MaxInputsPerTick})
+	}
+	run := &pb.Submit{Game: "snake", Mode: mode.Name, Seed: make([]byte, len(game.Seed{})), Inputs: mode.Encode(log), Work: mode.Work(log)}
 	var mutex sync.Mutex
 	var senders sync.WaitGroup
 	perBlock := map[int64]int{}
@@ -181,7 +204,7 @@ func fillABlock(t *testing.T, h harness.Home) (height int64) {
 			signer := node.Signer(fmt.Sprint("filler", i), key)
 			_, _ = signer.SignUp(t.Context())
 			for range 3 {
-				receipt, _ := signer.Send(t.Context(), &pb.Action_Move{Move: &pb.Act{Game: "tictactoe", By: signer.Account(), Move: strings.Repeat("x", 310<<10)}})
+				receipt, _ := signer.Send(t.Context(), &pb.Action_Submit{Submit: run})
 				mutex.Lock()
 				if perBlock[receipt.Height]++; receipt.Height != 0 && (height == 0 || perBlock[receipt.Height] > perBlock[height]) {
 					height = receipt.Height
@@ -193,7 +216,7 @@ func fillABlock(t *testing.T, h harness.Home) (height int64) {
 	if senders.Wait(); height == 0 {
 		t.Fatal("no large transaction reached a block")
 	}
-	t.Logf("block %d holds %d transactions of 310 KiB", height, perBlock[height])
+	t.Logf("block %d holds %d transactions of 300 KB", height, perBlock[height])
 	return height
 }
 

@@ -91,7 +91,7 @@ func TestAFaultIsLoggedAndAnsweredAsInternal(t *testing.T) {
 	}
 	log := new(nodeLog)
 	running := must(node.Start(chain.Home, chain.Config, undrawable(), log))
-	defer running.Stop()
+	defer func() { _ = running.Stop() }()
 
 	const panicked, damaged = "cannot draw", "damaged"
 	expect := func(what string, told *pb.Error, cause string) {
@@ -138,7 +138,8 @@ func TestAFaultIsLoggedAndAnsweredAsInternal(t *testing.T) {
 
 	refusalOf := func(conn *websocket.Conn) *pb.Error {
 		var told pb.Error
-		for told.Code == pb.Code_OK && conn.ReadJSON(&told) == nil {
+		for err := error(nil); err == nil && told.Code == pb.Code_OK; {
+			err = conn.ReadJSON(&told)
 		}
 		return &told
 	}

@@ -40,7 +40,10 @@ func sendRaw(t *testing.T, chain *nodetest.Chain, text string) net.Conn {
 }
 
 func statusOn(conn net.Conn) (status int, closes bool) {
-	response := must(http.ReadResponse(bufio.NewReader(conn), nil))
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		return 0, true
+	}
 	defer response.Body.Close()
 	return response.StatusCode, response.Close
 }
@@ -156,7 +159,10 @@ func TestABatchIsAnsweredCallByCall(t *testing.T) {
 	t.Parallel()
 	chain := nodetest.Start(t, game.Set{tictactoe.Game()}, "alice", "bob")
 	post := func(body string) []byte {
-		response := must(http.Post(chain.URL(), "application/json", strings.NewReader(body)))
+		response, err := http.Post(chain.URL(), "application/json", strings.NewReader(body))
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		return must(io.ReadAll(response.Body))
 	}

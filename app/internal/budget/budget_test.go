@@ -129,9 +129,9 @@ func (p *port) expect(want int, conn net.Conn) net.Conn {
 	return conn
 }
 
-func (p *port) grants(from, query string) net.Conn {
+func (p *port) grants(from, query string) {
 	p.t.Helper()
-	return p.expect(http.StatusOK, p.send(request(from, query, "")))
+	p.expect(http.StatusOK, p.send(request(from, query, "")))
 }
 
 func (p *port) refuses(from, query string) {

@@ -32,11 +32,7 @@ type cluster struct {
 
 // newCluster writes the homes that users get, but without rate limits.
 func (b *bench) newCluster(role string, validators int, c *crowd) *cluster {
-	return b.newClusterWith(role, validators, c.genesis(), func(config *node.Config) {
-		rates := &config.Rates
-		rates.AccountPerSecond, rates.SignUpsPerSecond, rates.AccountWorkPerSecond = 0, 0, 0
-		rates.AccountBytesPerDay, rates.NodeBytesPerDay, rates.AccountRowsPerDay, rates.NodeRowsPerDay = 0, 0, 0, 0
-	})
+	return b.newClusterWith(role, validators, c.genesis(), (*node.Config).TurnRatesOff)
 }
 
 func (b *bench) newClusterWith(role string, validators int, genesis machine.Genesis, adjust func(*node.Config)) *cluster {

@@ -1,17 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptrace"
 	"os"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/arcade/arcade/app/client"
@@ -34,13 +27,17 @@ const (
 // floods each give the nth transaction of the rivals. Each is sent at the highest rate
 // that the promise covers.
 var floods = []struct {
-	name    string
-	prepare func(f *flooded) func(n int) []byte
+	name, field string
+	// perRequest is how many transactions each request carries.
+	perRequest int
+	prepare    func(f *flooded) func(n int) []byte
 }{
-	{"short runs", (*flooded).shortRuns},
-	{"long runs", (*flooded).longRuns},
-	{"challenges", (*flooded).challenges},
-	{"clocked moves", (*flooded).clockedMoves},
+	{"short runs", "flood_move_ms", 20, (*flooded).shortRuns},
+	{"long runs", "flood_move_ms", 1, (*flooded).longRuns},
+	{"challenges", "flood_move_ms", 20, (*flooded).challenges},
+	{"clocked moves", "flood_move_ms", 20, (*flooded).clockedMoves},
+	{"lone challenges", "lone_flood_move_ms", 1, (*flooded).challenges},
+	{"lone clocked moves", "lone_flood_move_ms", 1, (*flooded).clockedMoves},
 }
 
 // flooded is a chain with the default rates. The honest players use its first node.
@@ -58,15 +55,16 @@ func (b *bench) underFloods(prefix string, validators int) {
 	for player := 1; player < c.players; player++ {
 		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: name(player), Key: fmt.Sprintf("%x", c.publicKey(player))})
 	}
-	moveField, otherField, sentField := prefix+"flood_move_ms", prefix+"flood_other_ms", prefix+"flood_sent"
+	otherField, sentField := prefix+"flood_other_ms", prefix+"flood_sent"
 	b.figures[sentField] = 1
 	for _, flood := range floods {
+		moveField := prefix + flood.field
 		func() {
 			f := &flooded{cluster: b.newClusterWith("arcade", validators, genesis, func(*node.Config) {}), crowd: c}
 			defer f.remove()
 			f.start()
 			f.node = must(client.New(f.urls[0]))
-			moves, others, sent := f.measure(f.requests(flood.prepare(f)))
+			moves, others, sent := f.measure(f.requests(flood.prepare(f), flood.perRequest))
 			percentile, slowest := milliseconds(moves[len(moves)*99/100]), milliseconds(others[len(others)-1])
 			fmt.Fprintf(os.Stderr, "  %s: %d moves, median %.0f ms, 99th percentile %.0f ms; others at most %.0f ms; %.2f of the flood sent\n",
 				flood.name, len(moves), milliseconds(moves[len(moves)/2]), percentile, slowest, sent)
@@ -108,7 +106,8 @@ func (f *flooded) challenges() func(int) []byte {
 	}
 }
 
-// clockedMoves are as urgent as the honest ones. They go round 5,000 matches.
+// clockedMoves are as urgent as the honest ones. They go round 5,000 matches. They are
+// signed beforehand, so after a refusal the later ones of its match are out of turn.
 func (f *flooded) clockedMoves() func(int) []byte {
 	const pairs, each = rivals / 2, 10
 	ids := make([][]uint64, pairs)
@@ -144,27 +143,24 @@ func nthMove(host int, id uint64, ply int) pb.ActionKind {
 	}}
 }
 
-// request is a part of a flood, ready to send.
-type request struct {
-	url  string
-	body []byte
-}
-
 // requests spreads a flood over the nodes and over both routes, so each node gets it from its peers too.
-func (f *flooded) requests(nth func(int) []byte) []request {
+func (f *flooded) requests(nth func(int) []byte, perRequest int) []request {
 	size := len(nth(0))
 	count := int(floodLength.Seconds() * min(floodTxRate, floodByteRate/float64(size)))
-	batches := slices.Collect(slices.Chunk(parallel(count, nth), max(1, 5000/size)))
+	batches := slices.Collect(slices.Chunk(parallel(count, nth), perRequest))
 	return parallel(len(batches), func(i int) request {
 		url := f.urls[i/2%len(f.urls)]
 		if i%2 == 0 {
-			return request{url + "/v1/txs", must(json.Marshal(map[string]any{"txs": batches[i]}))}
+			return newRequest(url+"/v1/txs", map[string]any{"txs": batches[i]})
 		}
 		var calls []rpcCall
 		for id, tx := range batches[i] {
 			calls = append(calls, rpcCall{"2.0", id, "broadcast_tx_async", map[string]any{"tx": tx}})
 		}
-		return request{url, must(json.Marshal(calls))}
+		if len(calls) == 1 {
+			return newRequest(url, calls[0])
+		}
+		return newRequest(url, calls)
 	})
 }
 
@@ -195,28 +191,4 @@ func (f *flooded) measure(flood []request) (moves, others []time.Duration, sent 
 		}
 	})
 	return slices.Sorted(slices.Values(slices.Concat(times[:honestMatches]...))), slices.Sorted(slices.Values(times[honestMatches])), sent
-}
-
-// pour sends requests at an even pace, without waiting for answers, and returns the part that went out.
-func pour(ctx context.Context, flood []request) float64 {
-	connections := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}}
-	defer connections.CloseIdleConnections()
-	var open sync.WaitGroup
-	var sent atomic.Int64
-	began := time.Now()
-	for i, r := range flood {
-		if time.Sleep(time.Until(began.Add(floodLength * time.Duration(i) / time.Duration(len(flood))))); ctx.Err() != nil {
-			break
-		}
-		open.Go(func() {
-			traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: sync.OnceFunc(func() { sent.Add(1) })})
-			response, err := connections.Do(must(http.NewRequestWithContext(traced, http.MethodPost, r.url, bytes.NewReader(r.body))))
-			if err == nil {
-				_, _ = io.Copy(io.Discard, response.Body) // Whatever it says, a flood goes on.
-				_ = response.Body.Close()
-			}
-		})
-	}
-	open.Wait()
-	return float64(sent.Load()) / float64(len(flood))
 }

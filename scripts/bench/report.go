@@ -25,6 +25,8 @@ var lines = []struct {
 	{"idle send to commit, four validators, ms", "four_latency_ms", "four_ceiling_latency_ms", 0, 1.5},
 	{"a clocked move under the worst flood, 99th percentile, ms", "flood_move_ms", "", 0, 1000},
 	{"the same on four validators", "four_flood_move_ms", "", 0, 1000},
+	{"the same with 5,000 requests a second, one validator", "lone_flood_move_ms", "", 0, 1000},
+	{"the same on four validators", "four_lone_flood_move_ms", "", 0, 1000},
 	{"the slowest of another account's transactions there, ms", "flood_other_ms", "", 0, 0},
 	{"the same on four validators", "four_flood_other_ms", "", 0, 0},
 	{"the least part of a flood that was sent in its time", "flood_sent", "", 0.95, 0},

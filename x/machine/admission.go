@@ -55,7 +55,7 @@ type Needs struct {
 	OnTurn bool
 }
 
-// Needs describes a transaction that Admit has passed.
+// Needs describes a transaction that has no Refusal. It does not look at the signature.
 func (v View) Needs(tx *Tx) Needs {
 	needs := Needs{SignUp: account.IsSignUp(tx.Body)}
 	for _, action := range tx.Body.Actions {

@@ -68,6 +68,8 @@ type Server struct {
 	http    *http.Server
 	budget  *budget.Budget
 	outage  outage
+	bulk    bulkQueue
+	started time.Time
 	// readers are the goroutines that use the store and that the HTTP server does not wait for, such as WebSockets.
 	readers sync.WaitGroup
 	// stop ends the requests that wait for blocks.
@@ -76,7 +78,7 @@ type Server struct {
 
 // New returns a server that does not listen yet. It must be stopped even so.
 func New(config Config) *Server {
-	s := &Server{Config: config, budget: budget.New(config.Limits)}
+	s := &Server{Config: config, budget: budget.New(config.Limits), started: time.Now()}
 	s.store, s.feed, s.queries = config.App.Store(), config.App.Feed(), config.App.Queries()
 	var running context.Context
 	running, s.stop = context.WithCancel(context.Background())

@@ -111,7 +111,7 @@ func TestLargeAnswersWaitForMemoryAndSmallOnesDoNot(t *testing.T) {
 	t.Parallel()
 	rules := tetromino.Game()
 	chain := nodetest.Start(t, game.Set{tictactoe.Game(), rules}, "alice", "bob")
-	chain.Config.HTTP.MaxMemoryMB = 100
+	chain.Config.Requests.MaxMemoryMB = 100
 	chain.Restart()
 	// The log outlasts its game, so the run is refused, but only in its block.
 	log := game.Log{Ticks: 20_000}

@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -55,7 +56,7 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	// The body's memory is given back before the wait for a block.
 	reading, release := budget.Scope(r.Context())
 	defer release()
-	raws, err := readTxs(r.WithContext(reading))
+	raws, err := s.readTxs(r.WithContext(reading))
 	if err == nil {
 		err = budget.Reserve(r.Context(), waiterBytes*len(raws))
 	}
@@ -68,7 +69,11 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), commitTimeout)
 	defer cancel()
 
-	hashes := s.App.Precheck(raws)
+	// Signatures are cheaper in a batch. A lone one is left to the mempool, which may refuse without it.
+	hashes := [][sha256.Size]byte{sha256.Sum256(raws[0])}
+	if len(raws) > 1 {
+		hashes = s.App.Precheck(raws)
+	}
 	// From here on the request only waits. If it must give way, its client sends the same bytes again.
 	defer budget.Idle(ctx)()
 	verdicts, waiters := make([]feed.Verdict, len(raws)), make([]<-chan feed.Verdict, len(raws))
@@ -95,9 +100,12 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	return results{receipts}, nil
 }
 
-func readTxs(r *http.Request) ([][]byte, error) {
+func (s *Server) readTxs(r *http.Request) ([][]byte, error) {
 	r.Body = &txCounter{ReadCloser: r.Body}
 	body, err := wire.ReadBody(r, maxSubmitBytes)
+	if err == nil {
+		err = s.awaitTurn(r.Context(), body)
+	}
 	if err != nil {
 		return nil, err
 	}

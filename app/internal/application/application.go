@@ -4,6 +4,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -85,7 +86,9 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 	}
 	a.queries = query.Handler(db, games, a.Now, options.Logger)
 	if db.Latest() != nil {
-		if err := a.Read(func(v machine.View, _ int64) error { return a.machine.Supports(v.Params) }); err != nil {
+		if err := a.Read(func(v machine.View, height int64) error {
+			return cmp.Or(a.machine.Supports(v.Params), a.noteClocks(v, height))
+		}); err != nil {
 			_ = db.Close()
 			return nil, err
 		}
@@ -214,6 +217,9 @@ func (a *App) Commit(context.Context, *abci.RequestCommit) (*abci.ResponseCommit
 		return nil, a.fault(fmt.Errorf("writing block %d: %w", block.news.Height, err))
 	}
 	a.pool.Commit(block.shares, a.Now())
+	if err := a.Read(a.noteClocks); err != nil {
+		return nil, a.fault(err)
+	}
 	a.feed.Publish(block.news)
 	a.checked.forget(block.news.Hashes...)
 	a.snapshotIfDue()

@@ -43,25 +43,40 @@ func (a *App) TryTx(raw []byte) *abci.ResponseCheckTx {
 	return a.verdict(func(v machine.View, height int64) error { return v.Admit(txs[0], height+1, a.Now().UnixMicro()) })
 }
 
-// IsClockedMove reports whether a transaction claims to be a player's move in a match
-// with a clock. It is quick, because it does not look at the signature.
-func (a *App) IsClockedMove(raw []byte) (clocked bool) {
-	if len(raw) > fairshare.MaxMoveBytes {
-		return false
+func (a *App) noteClocks(v machine.View, _ int64) error {
+	_, running := v.HeldFrom()
+	a.pool.SetQuick(running)
+	return nil
+}
+
+// ShortClockRuns reports whether any player's short clock runs, so that delays cost games.
+func (a *App) ShortClockRuns() bool { return a.pool.Quick() }
+
+// Triage is a quick look at a small transaction while a short clock runs. It reports
+// whether it claims to be a player's move in a match with a clock. If there is no room
+// for it, it returns that refusal, which spares checking the signatures of a flood.
+func (a *App) Triage(raw []byte) (move bool, refusal error) {
+	if len(raw) > fairshare.MaxMoveBytes || !a.pool.Quick() {
+		return false, nil
 	}
-	tx := a.checked.get(sha256.Sum256(raw))
-	if tx == nil {
+	hash := sha256.Sum256(raw)
+	tx := a.checked.get(hash)
+	verified := tx != nil
+	if !verified {
 		tx = machine.Decode(raw)
 	}
-	if tx.Refusal != nil || tx.Body.Actions[0].GetMove().GetId() == 0 {
-		return false
+	if tx.Refusal != nil {
+		return false, nil
 	}
 	// CheckTx will meet the same fault, if there is one.
 	_ = a.Read(func(v machine.View, _ int64) error {
-		clocked = v.Needs(tx).Match != 0
+		described := describe(v, tx, hash, len(raw))
+		if move = described.Match != 0; !verified {
+			refusal = a.pool.Foresee(described, a.Now())
+		}
 		return nil
 	})
-	return clocked
+	return move, refusal
 }
 
 func (a *App) verdict(judge func(v machine.View, height int64) error) *abci.ResponseCheckTx {
@@ -78,7 +93,7 @@ func (a *App) verdict(judge func(v machine.View, height int64) error) *abci.Resp
 	return &abci.ResponseCheckTx{Code: uint32(pb.CodeOf(err)), Log: err.Error()}
 }
 
-// describe is for a transaction that View.Admit has passed.
+// describe is for a transaction that has decoded.
 func describe(v machine.View, tx *machine.Tx, hash txHash, size int) fairshare.Tx {
 	needs := v.Needs(tx)
 	described := fairshare.Tx{

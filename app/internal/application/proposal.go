@@ -16,27 +16,28 @@ import (
 func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPrepareProposal) (*abci.ResponsePrepareProposal, error) {
 	txs, hashes := a.check(request.Txs)
 	now := a.Now()
-	var room fairshare.Room
-	candidates, raws := make([]fairshare.Tx, 0, len(txs)), make([][]byte, 0, len(txs))
+	response, idle := new(abci.ResponsePrepareProposal), false
 	err := a.Read(func(v machine.View, _ int64) error {
-		room = fairshare.Room{Bytes: int(request.MaxTxBytes), Work: time.Duration(v.Params.Limits.BlockWork)}
-		_, room.Quick = v.HeldFrom()
+		room := fairshare.Room{Bytes: int(request.MaxTxBytes), Work: time.Duration(v.Params.Limits.BlockWork)}
+		candidates, indexes := make([]fairshare.Tx, 0, len(txs)), make([]int, 0, len(txs))
 		for i, tx := range txs {
-			if v.Admit(tx, request.Height, now.UnixMicro()) == nil {
+			if tx.Refusal == nil {
 				size := cmttypes.ComputeProtoSizeForTxs([]cmttypes.Tx{request.Txs[i]})
-				candidates, raws = append(candidates, describe(v, tx, hashes[i], int(size))), append(raws, request.Txs[i])
+				candidates, indexes = append(candidates, describe(v, tx, hashes[i], int(size))), append(indexes, i)
 			}
 		}
+		valid := func(i int) bool { return v.Admit(txs[indexes[i]], request.Height, now.UnixMicro()) == nil }
+		for _, i := range a.pool.Propose(candidates, valid, room, now) {
+			response.Txs = append(response.Txs, request.Txs[indexes[i]])
+		}
+		// A settlement must not wait, since the last block's senders wait for it.
+		idle = a.pool.Quick() && len(response.Txs) == 0 && len(candidates) > 0 && !v.Time().Unsettled
 		return nil
 	})
 	if err != nil {
 		return nil, a.fault(err)
 	}
-	response := new(abci.ResponsePrepareProposal)
-	for _, i := range a.pool.Propose(candidates, room, now) {
-		response.Txs = append(response.Txs, raws[i])
-	}
-	if room.Quick && len(response.Txs) == 0 && len(candidates) > 0 {
+	if idle {
 		a.pool.Idle()
 	}
 	return response, nil

@@ -15,7 +15,7 @@ func (n *Node) ConfigureRPC() (*rpccore.Environment, error) {
 	environment, err := n.Node.ConfigureRPC()
 	if err == nil {
 		environment.ProxyAppMempool = dryRun{environment.ProxyAppMempool, n.app}
-		environment.Mempool = &intake{Mempool: environment.Mempool, isMove: n.app.IsClockedMove}
+		environment.Mempool = &intake{Mempool: environment.Mempool, app: n.app}
 	}
 	return environment, err
 }

@@ -3,6 +3,7 @@ package comet
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 
 	"github.com/cometbft/cometbft/mempool"
 	cmtnode "github.com/cometbft/cometbft/node"
@@ -67,12 +68,23 @@ func (g *gossip) forward(ctx context.Context) error {
 			batch = append(batch, <-g.queue)
 		}
 		if !g.WaitSync() {
+			batch = slices.DeleteFunc(batch, g.hasNoRoom)
 			g.app.Precheck(g.unseen(batch))
 		}
 		for _, envelope := range batch {
 			g.Reactor.Receive(envelope)
 		}
 	}
+}
+
+// hasNoRoom spares checking the signature of what the mempool would refuse anyway.
+func (g *gossip) hasNoRoom(envelope p2p.Envelope) bool {
+	message, _ := envelope.Message.(*mempoolproto.Txs)
+	if len(message.GetTxs()) != 1 {
+		return false
+	}
+	_, refusal := g.app.Triage(message.Txs[0])
+	return refusal != nil
 }
 
 func (g *gossip) unseen(batch []p2p.Envelope) (txs [][]byte) {

@@ -23,9 +23,12 @@ func (m stuckMempool) CheckTx(tx cmttypes.Tx, _ func(*abci.ResponseCheckTx), _ m
 	return nil
 }
 
+func (stuckMempool) Triage(tx []byte) (bool, error) { return string(tx) == "move", nil }
+func (stuckMempool) Precheck([][]byte) [][32]byte   { return nil }
+
 func TestAMovePassesAFullQueueAndTheRestIsRefusedAtOnce(t *testing.T) {
 	stuck := stuckMempool{released: make(chan struct{})}
-	in := &intake{Mempool: stuck, isMove: func(tx []byte) bool { return string(tx) == "move" }}
+	in := &intake{Mempool: stuck, app: stuck}
 	answers := make(chan error, maxQueued+1)
 	var senders sync.WaitGroup
 	for range maxQueued + 1 {

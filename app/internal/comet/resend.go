@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// A transaction that has waited for resendAfter is sent to the peers again.
+	// A transaction that waits is sent to the peers again every resendAfter, and that much
+	// less often for each resendBytes of its size, or large ones would slow the chain.
 	resendAfter    = 500 * time.Millisecond
+	resendBytes    = 32 << 10
 	maxResent      = 64
 	maxResentBytes = 1 << 20
 )
@@ -25,15 +27,14 @@ const (
 // once. A peer that was syncing or a block behind has dropped it, and an idle chain
 // makes no block until most validators hold a transaction.
 func (n *Node) resendWaiting(ctx context.Context) error {
-	var waited map[cmttypes.TxKey]bool
+	var waited map[cmttypes.TxKey]int
 	for wait.For(ctx, resendAfter) {
-		waiting, room := map[cmttypes.TxKey]bool{}, maxResentBytes
+		waiting, room := map[cmttypes.TxKey]int{}, maxResentBytes
 		for _, tx := range n.Mempool().ReapMaxTxs(maxResent) {
-			if room -= len(tx); room < 0 {
-				break
-			}
 			key := tx.Key()
-			if waiting[key] = true; waited[key] && !n.dropIfExpired(ctx, tx) {
+			waiting[key] = waited[key] + 1
+			if due := waited[key] > 0 && waited[key]%(1+len(tx)/resendBytes) == 0; due && len(tx) <= room && !n.dropIfExpired(ctx, tx) {
+				room -= len(tx)
 				n.Switch().TryBroadcast(p2p.Envelope{ChannelID: mempool.MempoolChannel, Message: &mempoolproto.Txs{Txs: [][]byte{tx}}})
 			}
 		}

@@ -32,6 +32,8 @@ type account struct {
 	latest, asked load
 	// served is the seconds of work that blocks have spent on it.
 	served float64
+	// refusals counts its transactions that were not admitted.
+	refusals float64
 	// at is the moment up to which those amounts have faded.
 	at time.Time
 
@@ -50,16 +52,22 @@ func (a *account) advance(now time.Time) {
 	}
 	kept := math.Exp(-passed.Seconds() / memory.Seconds())
 	a.latest, a.asked, a.served = load{}.plus(a.latest, kept), load{}.plus(a.asked, kept), a.served*kept
+	a.refusals *= kept
 	for _, b := range [...]*bucket{&a.txs, &a.work, &a.bytes, &a.rows} {
 		b.refill(passed)
 	}
 }
 
-func (a *account) ask(tx Tx) {
-	if tx.Hash != a.latestHash {
+func (a *account) ask(tx Tx) (repeated bool) {
+	if repeated = tx.Hash == a.latestHash; !repeated {
 		a.latestHash, a.latest, a.asked = tx.Hash, loadOf(tx), a.asked.plus(a.latest, 1)
 	}
+	return repeated
 }
+
+// pushing reports whether several of the account's transactions have lately been refused.
+// A player of one match has one move at a time, which is admitted, and so is not.
+func (a *account) pushing() bool { return a.refusals > 1.5 }
 
 func (a *account) checkRates(entry *waitingTx) error {
 	const tooMany = "this node takes %g transactions a second from one account: slow down"

@@ -10,6 +10,7 @@ package fairshare
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -41,8 +42,11 @@ type load struct {
 	work, heavy float64
 }
 
+// maxCountedWork lets a transaction of more work still fit the gap that a flood of light ones leaves.
+const maxCountedWork = 10 * time.Millisecond
+
 func loadOf(tx Tx) load {
-	l := load{txs: 1, bytes: float64(tx.Bytes), rows: float64(tx.Rows), work: tx.Work.Seconds()}
+	l := load{txs: 1, bytes: float64(tx.Bytes), rows: float64(tx.Rows), work: min(tx.Work, maxCountedWork).Seconds()}
 	if tx.Work > quickWork {
 		l.work, l.heavy = 0, 1
 	}
@@ -61,13 +65,15 @@ func (l load) room() [4]float64 { return [...]float64{l.txs, l.bytes, l.work, l.
 // proposer sees every move.
 var (
 	ordinaryRoom = load{txs: 9000, bytes: 2.5 * (1 << 20), work: 3, heavy: 10}.room()
-	accountRoom  = load{txs: 256, bytes: 1 << 20, work: 1, heavy: 4}.room()
+	// While a short clock runs, blocks take less, and a long queue would only slow them down.
+	quickRoom   = load{txs: 1500, bytes: 1.5 * (1 << 20), work: 0.25, heavy: 10}.room()
+	accountRoom = load{txs: 256, bytes: 1 << 20, work: 1, heavy: 4}.room()
 )
 
 const (
 	// Up to sharedMoveRoom, any move in a clocked match waits as an urgent one. From
-	// there to moveRoom, only the first of each account does.
-	sharedMoveRoom = 1000
+	// there to moveRoom, only one move of each account does, unless the account is pushing.
+	sharedMoveRoom = 300
 	moveRoom       = 2500
 	// MaxMoveBytes is more than a move with the longest names.
 	MaxMoveBytes = 600
@@ -104,6 +110,7 @@ type Pool struct {
 	// moving holds the players who have an urgent move waiting.
 	moving map[player]bool
 	blocks int64
+	quick  atomic.Bool
 	// heavyAfter is when a quick block may next take a heavy transaction.
 	heavyAfter time.Time
 	arrivals   chan struct{}
@@ -124,9 +131,12 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 	defer p.mutex.Unlock()
 	if !tx.Wake && p.waiting[tx.Hash] == nil {
 		sender := p.accounts.get(tx.Account, p.rates.Rates, now)
-		entry := &waitingTx{Tx: tx, sender: sender, urgent: p.hasRoomAsUrgent(tx, sender), seenAt: p.blocks}
-		sender.ask(tx)
+		entry := &waitingTx{Tx: tx, sender: sender, urgent: p.isUrgent(tx), seenAt: p.blocks}
+		repeated := sender.ask(tx)
 		if err := p.check(entry, now); err != nil {
+			if !repeated {
+				sender.refusals++
+			}
 			return err
 		}
 		sender.charge(entry)
@@ -143,32 +153,73 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 	return nil
 }
 
-// hasRoomAsUrgent does not ask whose turn it is: a peer that is one block ahead may know better.
-func (p *Pool) hasRoomAsUrgent(tx Tx, sender *account) bool {
-	return tx.Match != 0 && tx.Bytes <= MaxMoveBytes && !p.moving[player{tx.Account, tx.Match}] &&
-		(len(p.moving) < sharedMoveRoom || len(p.moving) < moveRoom && sender.moves == 0)
+// SetQuick says whether a short clock runs, so that blocks must be quick.
+func (p *Pool) SetQuick(quick bool) { p.quick.Store(quick) }
+
+// Quick returns what SetQuick was last told.
+func (p *Pool) Quick() bool { return p.quick.Load() }
+
+// Foresee returns the refusal that an account that is pushing would get for lack of room,
+// if any. It counts nothing against the account, so it can be asked before the signature is checked.
+func (p *Pool) Foresee(tx Tx, now time.Time) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	sender := p.accounts.byName[tx.Account]
+	if sender == nil || tx.Wake || p.waiting[tx.Hash] != nil {
+		return nil
+	}
+	if sender.advance(now); !sender.pushing() {
+		return nil
+	}
+	asked := sender.asked
+	if tx.Hash != sender.latestHash {
+		asked = asked.plus(sender.latest, 1)
+	}
+	return p.checkRoom(&waitingTx{Tx: tx, sender: sender, urgent: p.isUrgent(tx)}, asked)
+}
+
+// isUrgent does not ask whose turn it is: a peer that is one block ahead may know better.
+func (p *Pool) isUrgent(tx Tx) bool {
+	return tx.Match != 0 && tx.Bytes <= MaxMoveBytes && !p.moving[player{tx.Account, tx.Match}]
 }
 
 func (p *Pool) check(entry *waitingTx, now time.Time) error {
-	sender := entry.sender
-	if err := sender.checkRates(entry); err != nil || entry.urgent {
+	if err := entry.sender.checkRates(entry); err != nil {
 		return err
 	}
-	if err := p.rates.check(entry, now); err != nil {
-		return err
+	if !entry.urgent {
+		if err := p.rates.check(entry, now); err != nil {
+			return err
+		}
 	}
-	own, all, asked := sender.waiting.room(), p.ordinary.room(), sender.asked.room()
-	for i, wanted := range loadOf(entry.Tx).room() {
+	return p.checkRoom(entry, entry.sender.asked)
+}
+
+func (p *Pool) checkRoom(entry *waitingTx, ownAsked load) error {
+	tx, sender := entry.Tx, entry.sender
+	if entry.urgent {
+		if len(p.moving) < sharedMoveRoom || len(p.moving) < moveRoom && sender.moves == 0 && !sender.pushing() {
+			return nil
+		}
+		return errFull
+	}
+	own, all, asked, room := sender.waiting.room(), p.ordinary.room(), ownAsked.room(), ordinaryRoom
+	if p.Quick() {
+		room = quickRoom
+	}
+	for i, wanted := range loadOf(tx).room() {
 		switch {
 		case wanted == 0:
-		case own[i]+wanted > accountRoom[i] && entry.Account != "":
-			return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", entry.Account)
-		case all[i]+wanted > ordinaryRoom[i]*(1-reserved(wanted, asked[i], ordinaryRoom[i]/crowd)):
-			return pb.Code_BUSY.Errorf("the mempool is full: try again")
+		case own[i]+wanted > accountRoom[i] && tx.Account != "":
+			return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", tx.Account)
+		case all[i]+wanted > room[i]*(1-reserved(wanted, asked[i], room[i]/crowd)):
+			return errFull
 		}
 	}
 	return nil
 }
+
+var errFull = pb.Code_BUSY.Errorf("the mempool is full: try again")
 
 func (p *Pool) add(entry *waitingTx) {
 	p.waiting[entry.Hash] = entry

@@ -19,7 +19,10 @@ type testPool struct {
 }
 
 func newTestPool(rates Rates) *testPool {
-	return &testPool{Pool: NewPool(rates), now: time.Unix(1e9, 0)}
+	pool := NewPool(rates)
+	pool.SetQuick(true)
+
+	return &testPool{Pool: pool, now: time.Unix(1e9, 0)}
 }
 
 func light(account string) Tx {
@@ -34,7 +37,10 @@ func (p *testPool) send(tx *Tx) pb.Code {
 		p.made++
 		binary.BigEndian.PutUint64(tx.Hash[:], p.made)
 	}
-	err := p.Admit(*tx, p.now, func() error { return nil })
+	err := p.Foresee(*tx, p.now)
+	if err == nil || tx.Bytes > MaxMoveBytes {
+		err = p.Admit(*tx, p.now, func() error { return nil })
+	}
 	if err == nil {
 		p.mempool = append(p.mempool, *tx)
 	}
@@ -45,7 +51,7 @@ func (p *testPool) send(tx *Tx) pb.Code {
 func (p *testPool) next() (taken map[Hash]bool) {
 	p.now, taken = p.now.Add(100*time.Millisecond), map[Hash]bool{}
 	block := Block{Failed: func(int) bool { return false }}
-	for _, i := range p.Propose(p.mempool, Room{Bytes: 4 << 20, Work: 500 * time.Millisecond, Quick: true}, p.now) {
+	for _, i := range p.Propose(p.mempool, func(int) bool { return true }, Room{Bytes: 4 << 20, Work: 500 * time.Millisecond}, p.now) {
 		tx := p.mempool[i]
 		taken[tx.Hash], block.Hashes, block.Heaviest = true, append(block.Hashes, tx.Hash), max(block.Heaviest, tx.Work)
 	}
@@ -124,6 +130,13 @@ func TestAFloodOfMovesLeavesRoomForEveryAccountsFirst(t *testing.T) {
 	}
 	for i := range 30_000 {
 		p.send(move(rival(i), i+1))
+	}
+	p.next()
+	for i := range 30_000 {
+		p.send(move(rival(i), i+30_001))
+	}
+	if len(p.mempool) != sharedMoveRoom {
+		t.Errorf("%d moves of those who push wait", len(p.mempool))
 	}
 	honest := move("ann", 1<<30)
 	if p.send(honest) != pb.Code_OK || len(p.mempool) >= MempoolSize || !p.next()[honest.Hash] {

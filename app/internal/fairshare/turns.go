@@ -24,17 +24,11 @@ const (
 type Room struct {
 	Bytes int
 	Work  time.Duration
-	// Quick is set while a short clock runs.
-	Quick bool
 }
 
-func (r *Room) take(tx Tx) bool {
-	if tx.Bytes > r.Bytes || tx.Work > r.Work {
-		return false
-	}
-	r.Bytes, r.Work = r.Bytes-tx.Bytes, r.Work-tx.Work
-	return true
-}
+func (r Room) fits(tx Tx) bool { return tx.Bytes <= r.Bytes && tx.Work <= r.Work }
+
+func (r *Room) take(tx Tx) { r.Bytes, r.Work = r.Bytes-tx.Bytes, r.Work-tx.Work }
 
 // turn is a transaction's place in the queue: how much work its account will have had before it.
 type turn struct {
@@ -44,36 +38,40 @@ type turn struct {
 
 // Propose chooses a block from the transactions that wait, which are in the order of
 // their arrival, and returns their indexes. The urgent ones come first. The accounts take
-// turns at the room that is left, and what they get keeps its order.
-func (p *Pool) Propose(txs []Tx, room Room, now time.Time) []int {
+// turns at the room that is left, and what they get keeps its order. It asks whether one
+// is still valid only when it would take it, since most of a long queue must wait anyway.
+func (p *Pool) Propose(txs []Tx, valid func(i int) bool, room Room, now time.Time) []int {
 	urgent, ordinary, heavyAllowed := p.queues(txs, now)
 	var chosen []int
 	for _, t := range urgent {
-		if room.take(txs[t.index]) {
+		if room.fits(txs[t.index]) && valid(t.index) {
+			room.take(txs[t.index])
 			chosen = append(chosen, t.index)
 		}
 	}
 	first, share := len(chosen), room
-	if room.Quick || len(urgent) > 0 {
+	if p.Quick() || len(urgent) > 0 {
 		share.Bytes, share.Work = min(room.Bytes, quickBytes), min(room.Work, quickWork)
 	}
 	// An account's later transactions may depend on one that was passed over.
 	passed := map[string]bool{}
 	for _, t := range ordinary {
 		tx := txs[t.index]
-		switch {
-		case passed[tx.Account]:
-			continue
-		case share.take(tx):
-			passed[tx.Account] = !room.take(tx)
-		case tx.Work > quickWork && heavyAllowed && room.take(tx):
-			heavyAllowed = false
-		default:
+		inShare := share.fits(tx)
+		if passed[tx.Account] || !room.fits(tx) || !inShare && (tx.Work <= quickWork || !heavyAllowed) {
 			passed[tx.Account] = true
+			continue
 		}
-		if !passed[tx.Account] {
-			chosen = append(chosen, t.index)
+		if !valid(t.index) {
+			continue
 		}
+		if inShare {
+			share.take(tx)
+		} else {
+			heavyAllowed = false
+		}
+		room.take(tx)
+		chosen = append(chosen, t.index)
 	}
 	slices.Sort(chosen[first:])
 	return chosen

@@ -46,7 +46,8 @@ type Config struct {
 	Kind   Kind   `toml:"kind" comment:"node, dev or testnet. Only in the first do new keys need a passphrase."`
 	Name   string `toml:"name" comment:"The account that votes for this node, if it is a validator."`
 
-	HTTP httpConfig `toml:"http"`
+	HTTP     httpConfig     `toml:"http"`
+	Requests requestsConfig `toml:"requests"`
 
 	P2P struct {
 		Listen    string   `toml:"listen" comment:"Where other nodes connect."`
@@ -69,7 +70,8 @@ type Config struct {
 		MinFreeMB        int64 `toml:"min_free_mb" comment:"The node stops when its disk has less room than this."`
 	} `toml:"storage"`
 
-	Rates ratesConfig `toml:"rates"`
+	Rates      ratesConfig      `toml:"rates"`
+	Allowances allowancesConfig `toml:"allowances"`
 
 	Clock struct {
 		FollowChain bool `toml:"follow_chain" comment:"If the chain's time is ahead of this machine's clock, go on from the chain's time. Set it only after a validator's clock has run ahead."`
@@ -86,7 +88,9 @@ type Config struct {
 
 // DefaultConfig returns the settings of a new home.
 func DefaultConfig() Config {
-	c := Config{Format: homeFormat, Kind: Permanent, Name: "validator", HTTP: defaultHTTP(), Rates: defaultRates()}
+	c := Config{Format: homeFormat, Kind: Permanent, Name: "validator"}
+	c.setDefaultHTTP()
+	c.setDefaultRates()
 	c.P2P.Listen = "127.0.0.1:0"
 	// Longer than CometBFT waits for a chunk before it tries another snapshot.
 	c.Join.PatienceSeconds = 150
@@ -157,7 +161,7 @@ func parseConfig(text []byte) (Config, error) {
 	for i, peer := range c.P2P.Peers {
 		c.P2P.Peers[i] = strings.ToLower(strings.TrimSpace(peer))
 	}
-	c.HTTP.tidy()
+	c.tidyOrigins()
 	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
 	return c, CheckConfig(c)
 }
@@ -194,7 +198,7 @@ func CheckConfig(c Config) error {
 	if err := checkAddress(c.P2P.Advertise); err != nil && c.P2P.Advertise != "" {
 		return fmt.Errorf("p2p.advertise: %w", err)
 	}
-	if err := cmp.Or(c.HTTP.check(), c.Rates.check()); err != nil {
+	if err := cmp.Or(c.checkHTTP(), c.checkRates()); err != nil {
 		return err
 	}
 	storage := c.Storage

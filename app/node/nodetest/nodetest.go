@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/client"
-	"github.com/arcade/arcade/app/internal/home"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
@@ -42,7 +41,7 @@ func Start(t testing.TB, games game.Set, accounts ...string) *Chain {
 	t.Helper()
 	c := &Chain{Home: node.Home(t.TempDir()), Config: node.DefaultConfig(), t: t, games: games}
 	c.Config.Kind = node.Dev
-	home.WithoutRates(&c.Config)
+	c.Config.TurnRatesOff()
 	c.Config.SetPort(0)
 	c.check(c.Home.Prepare(c.Config))
 

@@ -30,6 +30,14 @@ func TestUnderNohupANodeAndABotOutliveTheirTerminal(t *testing.T) {
 	}
 }
 
+func TestAScriptStopsANodeInTheBackgroundWithCtrlC(t *testing.T) {
+	t.Parallel()
+	node := harness.NewHome(t).With("sh").Serve("-c", `trap "" INT; exec "$0" "$@"`, harness.Program(t), "dev", "--port", "0")
+	if err := node.Stop(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestDevTakesAPeerPortAndStopsWhenItsTerminalCloses(t *testing.T) {
 	t.Parallel()
 	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})

@@ -7,19 +7,15 @@ import (
 	"syscall"
 )
 
-// Signals are those to listen for. A signal that was ignored when the program started
-// is left out, because listening would undo that: nohup ignores SIGHUP, and a script
-// ignores Ctrl-C for the commands that it starts with &.
-var Signals = notIgnored()
+// Signals are those to listen for. SIGHUP is left out if it was ignored when the program
+// started, as under nohup, because listening would undo that. SIGINT is not: a shell ignores
+// it for the commands that a script starts with &, and scripts stop those with "kill -INT".
+var Signals = listened()
 
-func notIgnored() []os.Signal {
-	// Go never inherits the ignoring of SIGTERM. So the list is never empty, which
-	// signal.Notify would take to mean every signal.
-	signals := []os.Signal{syscall.SIGTERM}
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signals = append(signals, s)
-		}
+func listened() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
 	}
 	return signals
 }

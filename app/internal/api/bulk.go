@@ -1,0 +1,79 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"time"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
+
+// Nobody's share can be known until a request has been parsed and its signatures
+// checked, and a flood of large ones can keep every core busy with that alone. So while a
+// short clock runs, large requests get an allowance of processor time with each block.
+// If blocks slow down, so does the flood. A lone move is small, and never waits here.
+const (
+	// bulkBytes is the size from which a request is large.
+	bulkBytes = 1 << 10
+	// The allowance is bulkPerBlock, and 1/bulkTimeShare of the time so that it also grows
+	// on a chain at rest. Up to bulkBurst is saved up.
+	bulkPerBlock  = 5 * time.Millisecond
+	bulkTimeShare = 50
+	bulkBurst     = 50 * time.Millisecond
+	// maxBulkQueue is how much may wait for its allowance before the next is refused.
+	maxBulkQueue = 800 * time.Millisecond
+	// What a request costs on its way to the peers is estimated from its bytes, and from its
+	// commas, of which each transaction has at least one.
+	byteCost, commaCost = 80 * time.Nanosecond, 100 * time.Microsecond
+)
+
+// bulkQueue hands out an allowance in the order of arrival.
+type bulkQueue struct {
+	mutex sync.Mutex
+	// spent is all the allowance that has been promised so far.
+	spent time.Duration
+}
+
+// join takes the allowance so far, and returns what it must reach before the request's turn.
+func (q *bulkQueue) join(body []byte, allowance time.Duration) (turn time.Duration, ok bool) {
+	cost := time.Duration(len(body))*byteCost + time.Duration(1+bytes.Count(body, []byte(",")))*commaCost
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if turn = max(q.spent, allowance-bulkBurst); turn > allowance+maxBulkQueue {
+		return 0, false
+	}
+	q.spent = turn + cost
+	return turn, true
+}
+
+func (s *Server) bulkAllowance() time.Duration {
+	return time.Duration(s.height())*bulkPerBlock + time.Since(s.started)/bulkTimeShare
+}
+
+// awaitTurn returns when a request that may carry transactions can be parsed.
+func (s *Server) awaitTurn(ctx context.Context, body []byte) error {
+	if len(body) < bulkBytes || !s.App.ShortClockRuns() {
+		return nil
+	}
+	busy := pb.Code_BUSY.Errorf("clocks are running, and other large requests wait for their turn: try again")
+	turn, ok := s.bulk.join(body, s.bulkAllowance())
+	if !ok {
+		return busy
+	}
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	for {
+		nextBlock := s.feed.Next()
+		lacking := turn - s.bulkAllowance()
+		if lacking <= 0 {
+			return nil
+		}
+		select {
+		case <-nextBlock:
+		case <-time.After(lacking * bulkTimeShare):
+		case <-ctx.Done():
+			return busy
+		}
+	}
+}

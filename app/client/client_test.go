@@ -237,8 +237,8 @@ func TestClocksOnARealNode(t *testing.T) {
 		must(signer.Send(ctx, action))
 		return sent, time.Now()
 	}
-	const hour, slack = 3_600_000, 100
-	id := challenge("1h+0s")
+	const total, slack = 20_000, 100
+	id := challenge("20s+0s")
 
 	// The chain idles before the match and during alice's thought, and only the second counts.
 	time.Sleep(time.Second)
@@ -247,20 +247,20 @@ func TestClocksOnARealNode(t *testing.T) {
 	moveSent, moved := timed(alice, must(chain.Match(ctx, id)).Move("alice", "h8"))
 	clocks := must(chain.Match(ctx, id)).Clocks
 	least, most := moveSent.Sub(accepted).Milliseconds(), moved.Sub(acceptSent).Milliseconds()
-	if charged := hour - clocks.HostMS; charged < least-slack || charged > most+slack {
+	if charged := total - clocks.HostMS; charged < least-slack || charged > most+slack {
 		t.Errorf("alice thought for %d to %d ms, and was charged %d", least, most, charged)
 	}
-	if charged := hour - clocks.ChallengerMS; charged > time.Since(moveSent).Milliseconds()+slack {
+	if charged := total - clocks.ChallengerMS; charged > time.Since(moveSent).Milliseconds()+slack {
 		t.Errorf("bob was charged %d ms of alice's thought", charged)
 	}
 
-	// An outage longer than 15 s costs bob nothing.
+	// With 20 s left the beat is 3.9 s, so a restart of this length costs bob nothing.
 	chain.Stop()
-	const outage = 16 * time.Second
+	const outage = 7 * time.Second
 	time.Sleep(outage)
 	chain.Restart()
 	timed(bob, must(chain.Match(ctx, id)).Move("bob", "h9"))
-	if charged := hour - must(chain.Match(ctx, id)).Clocks.ChallengerMS; charged > (time.Since(moveSent)-outage).Milliseconds()+slack {
+	if charged := total - must(chain.Match(ctx, id)).Clocks.ChallengerMS; charged > (time.Since(moveSent)-outage).Milliseconds()+slack {
 		t.Errorf("the outage cost bob %d ms", charged)
 	}
 	timed(bob, &pb.Action_Resign{Resign: must(chain.Match(ctx, id)).Act("bob")})
@@ -279,9 +279,9 @@ func TestClocksOnARealNode(t *testing.T) {
 		t.Errorf("%s won by %s, %s after the deadline", m.Winner, m.Reason, late)
 	}
 
-	// With no clock running, not even the ten-second beat makes a block.
+	// With no clock running, the beat, which was at its quickest, has stopped.
 	idle := settledHeight(t, chain)
-	time.Sleep(11 * time.Second)
+	time.Sleep(2 * time.Second)
 	if height := must(chain.Info(ctx)).Height; height != idle {
 		t.Errorf("the idle chain grew from %d to %d", idle, height)
 	}

@@ -154,7 +154,7 @@ func TestAWipedFollowerStartsAgainAndAWipedValidatorSignsNothing(t *testing.T) {
 	s.stop()
 
 	// With a slow clock, the blocks from before it was a validator look as if they were new.
-	node.SetClock(s.home, -30*time.Second)
+	node.SetClock(s.home, -10*time.Second)
 	s.wipe()
 	s.start().reports(row.NodeStalled, signingRecord+" is missing, so this validator signs nothing")
 	tip := source.Status().Height

@@ -40,6 +40,7 @@ func (v *visitor) signOut() {
 }
 
 func TestKeysAreBackedUpAndApproved(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	ann, phone := newVisitor(t), newVisitor(t).onPhone()
 	ann.signUp(site, "ann")
@@ -83,6 +84,7 @@ func TestKeysAreBackedUpAndApproved(t *testing.T) {
 }
 
 func TestJoinsByInvitation(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	h.Run("council", "propose", "sign-up", "invited", "--as", "validator")
 	ann, ben := newVisitor(t), newVisitor(t)
@@ -104,6 +106,7 @@ func TestJoinsByInvitation(t *testing.T) {
 }
 
 func TestExplorerShowsTextAsText(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tictactoe.Game()}, "alice", "bob")
 	site, alice := onLAN(chain.URL()), chain.Signer("alice")

@@ -27,6 +27,7 @@ func servePage(t *testing.T) (harness.Home, string) {
 }
 
 func TestTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	ann, ben := newVisitor(t), newVisitor(t).onPhone()
 	// Ben's device is a day behind, which would make all that he signs expired.
@@ -93,6 +94,7 @@ func TestTwoBrowsersFinishAMatchThroughALink(t *testing.T) {
 }
 
 func TestPlaysTheCLIAndAnyoneWatches(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	ben, spectator := newVisitor(t), newVisitor(t)
 	ben.signUp(site, "ben")
@@ -132,6 +134,7 @@ func TestPlaysTheCLIAndAnyoneWatches(t *testing.T) {
 }
 
 func TestRecoversWhenTheNodeRestarts(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	h := harness.NewHome(t)
 	running := h.Serve("dev", "--port", "0", "--accounts", "alice")
@@ -173,6 +176,7 @@ func TestRecoversWhenTheNodeRestarts(t *testing.T) {
 }
 
 func TestSaysWhyAHaltedChainConfirmsNothing(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	v := testnet.New(t, 2)
 	testnet.StartAll(v...)
@@ -190,6 +194,7 @@ func TestSaysWhyAHaltedChainConfirmsNothing(t *testing.T) {
 }
 
 func TestFromChallengeToReplayOnASmallPhone(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	dora := newVisitor(t).onSmallPhone()
 	dora.expectFailedRequests("404")
@@ -228,6 +233,7 @@ func TestFromChallengeToReplayOnASmallPhone(t *testing.T) {
 }
 
 func TestReplaysAnImportedRecord(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{gomoku.Game()}, "alice")
 	record := &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: "h8 i9 h9"}}
@@ -244,6 +250,7 @@ func TestReplaysAnImportedRecord(t *testing.T) {
 }
 
 func TestTwoPeopleShareAScreen(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tictactoe.Game(), gomoku.Game()})
 	site := onLAN(chain.URL())

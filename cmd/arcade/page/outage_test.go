@@ -14,6 +14,7 @@ import (
 )
 
 func TestAClockIsHeldDuringAnOutage(t *testing.T) {
+	t.Parallel()
 	findChromium(t)
 	v := testnet.New(t, 2)
 	testnet.StartAll(v...)
@@ -60,6 +61,7 @@ func TestAClockIsHeldDuringAnOutage(t *testing.T) {
 }
 
 func TestShowsWhatTheValidatorsHaveVoted(t *testing.T) {
+	t.Parallel()
 	h, site := servePage(t)
 	h.Run("council", "propose", "suspend", "alice", "--as", "validator")
 	h.Run("council", "propose", "sign-up", "validators", "--as", "validator")

@@ -191,6 +191,20 @@ func TestDoomedSignUpsTakeNothingFromOthers(t *testing.T) {
 	}
 }
 
+func TestRivalSignUpsForOneNameHoldUpNobodyElse(t *testing.T) {
+	c := newBusyChain(t, 0)
+	c.rates.SignUp = fairshare.Rate{PerSecond: 0.1, Burst: 8}
+	c.reopen()
+	for i := range 8 {
+		key := fmt.Sprint("key", i)
+		c.send(c.sign("dave@"+key, invite("dave", key)))
+	}
+	c.next()
+	if code := c.send(c.sign("erin", invite("erin", "erin"))); code != pb.Code_OK {
+		t.Fatalf("the next sign-up gets %s", code)
+	}
+}
+
 func TestATrialOfATransactionTakesNoRoom(t *testing.T) {
 	e := newChain(t)
 	for range 300 {

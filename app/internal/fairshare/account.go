@@ -12,6 +12,8 @@ const (
 	crowd = 1000
 	// memory is how long it takes for what an account asked for to fade to a third.
 	memory = 15 * time.Second
+	// An account is pushing if more than this many of its transactions have lately been refused.
+	pushing = 1.5
 	// minSweep is how many accounts the pool follows before it looks for idle ones.
 	minSweep = 4096
 )
@@ -32,8 +34,8 @@ type account struct {
 	latest, asked load
 	// served is the seconds of work that blocks have spent on it.
 	served float64
-	// refusals counts its transactions that were not admitted.
-	refusals float64
+	// refusals counts its transactions that were not admitted, and refusedMoves the urgent ones of those.
+	refusals, refusedMoves float64
 	// at is the moment up to which those amounts have faded.
 	at time.Time
 
@@ -52,7 +54,7 @@ func (a *account) advance(now time.Time) {
 	}
 	kept := math.Exp(-passed.Seconds() / memory.Seconds())
 	a.latest, a.asked, a.served = load{}.plus(a.latest, kept), load{}.plus(a.asked, kept), a.served*kept
-	a.refusals *= kept
+	a.refusals, a.refusedMoves = a.refusals*kept, a.refusedMoves*kept
 	for _, b := range [...]*bucket{&a.txs, &a.work, &a.bytes, &a.rows} {
 		b.refill(passed)
 	}
@@ -65,9 +67,11 @@ func (a *account) ask(tx Tx) (repeated bool) {
 	return repeated
 }
 
-// pushing reports whether several of the account's transactions have lately been refused.
-// A player of one match has one move at a time, which is admitted, and so is not.
-func (a *account) pushing() bool { return a.refusals > 1.5 }
+func (a *account) refuse(entry *waitingTx) {
+	if a.refusals++; entry.urgent {
+		a.refusedMoves++
+	}
+}
 
 func (a *account) checkRates(entry *waitingTx) error {
 	const tooMany = "this node takes %g transactions a second from one account: slow down"

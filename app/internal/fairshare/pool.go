@@ -12,8 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 // Hash names a transaction.
@@ -35,56 +33,9 @@ type Tx struct {
 	OnTurn bool
 }
 
-// load is an amount of each thing that a node can run out of.
-type load struct {
-	txs, bytes, rows float64
-	// Heavy transactions have turns of their own, so they are counted and their work is not.
-	work, heavy float64
-}
-
-// maxCountedWork lets a transaction of more work still fit the gap that a flood of light ones leaves.
-const maxCountedWork = 10 * time.Millisecond
-
-func loadOf(tx Tx) load {
-	l := load{txs: 1, bytes: float64(tx.Bytes), rows: float64(tx.Rows), work: min(tx.Work, maxCountedWork).Seconds()}
-	if tx.Work > quickWork {
-		l.work, l.heavy = 0, 1
-	}
-	return l
-}
-
-func (l load) plus(o load, times float64) load {
-	return load{l.txs + times*o.txs, l.bytes + times*o.bytes, l.rows + times*o.rows, l.work + times*o.work, l.heavy + times*o.heavy}
-}
-
-// room lists the amounts of which a mempool holds only so much.
-func (l load) room() [4]float64 { return [...]float64{l.txs, l.bytes, l.work, l.heavy} }
-
-// CometBFT shows a proposer only as much of the mempool as a block could hold, in the
-// order of arrival. All that is allowed to wait fits in that, which is 4 MiB, so a
-// proposer sees every move.
-var (
-	ordinaryRoom = load{txs: 9000, bytes: 2.5 * (1 << 20), work: 3, heavy: 10}.room()
-	// While a short clock runs, blocks take less, and a long queue would only slow them down.
-	quickRoom   = load{txs: 1500, bytes: 1.5 * (1 << 20), work: 0.25, heavy: 10}.room()
-	accountRoom = load{txs: 256, bytes: 1 << 20, work: 1, heavy: 4}.room()
-)
-
-const (
-	// Up to sharedMoveRoom, any move in a clocked match waits as an urgent one. From
-	// there to moveRoom, only one move of each account does, unless the account is pushing.
-	sharedMoveRoom = 300
-	moveRoom       = 2500
-	// MaxMoveBytes is more than a move with the longest names.
-	MaxMoveBytes = 600
-
-	// MempoolSize leaves CometBFT's own limit, which refuses without asking, unreached.
-	MempoolSize = 12_000
-
-	// forgetAfter is how many blocks a transaction counts as waiting without a recheck.
-	// CometBFT does not say when it drops one.
-	forgetAfter = 8
-)
+// forgetAfter is how many blocks a transaction counts as waiting without a recheck.
+// CometBFT does not say when it drops one.
+const forgetAfter = 8
 
 // player is an account in a match.
 type player struct {
@@ -135,7 +86,7 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 		repeated := sender.ask(tx)
 		if err := p.check(entry, now); err != nil {
 			if !repeated {
-				sender.refusals++
+				sender.refuse(entry)
 			}
 			return err
 		}
@@ -168,7 +119,7 @@ func (p *Pool) Foresee(tx Tx, now time.Time) error {
 	if sender == nil || tx.Wake || p.waiting[tx.Hash] != nil {
 		return nil
 	}
-	if sender.advance(now); !sender.pushing() {
+	if sender.advance(now); sender.refusals <= pushing {
 		return nil
 	}
 	asked := sender.asked
@@ -194,32 +145,6 @@ func (p *Pool) check(entry *waitingTx, now time.Time) error {
 	}
 	return p.checkRoom(entry, entry.sender.asked)
 }
-
-func (p *Pool) checkRoom(entry *waitingTx, ownAsked load) error {
-	tx, sender := entry.Tx, entry.sender
-	if entry.urgent {
-		if len(p.moving) < sharedMoveRoom || len(p.moving) < moveRoom && sender.moves == 0 && !sender.pushing() {
-			return nil
-		}
-		return errFull
-	}
-	own, all, asked, room := sender.waiting.room(), p.ordinary.room(), ownAsked.room(), ordinaryRoom
-	if p.Quick() {
-		room = quickRoom
-	}
-	for i, wanted := range loadOf(tx).room() {
-		switch {
-		case wanted == 0:
-		case own[i]+wanted > accountRoom[i] && tx.Account != "":
-			return pb.Code_BUSY.Errorf("this node holds as much as it takes from %s at once: try again when some of it is committed", tx.Account)
-		case all[i]+wanted > room[i]*(1-reserved(wanted, asked[i], room[i]/crowd)):
-			return errFull
-		}
-	}
-	return nil
-}
-
-var errFull = pb.Code_BUSY.Errorf("the mempool is full: try again")
 
 func (p *Pool) add(entry *waitingTx) {
 	p.waiting[entry.Hash] = entry
@@ -289,6 +214,9 @@ func (p *Pool) Commit(block Block, now time.Time) {
 		}
 		if block.Failed(i) {
 			p.rates.refund(entry)
+		}
+		// All sign-ups share one account, so a wait for one of them would hold up the others.
+		if block.Failed(i) && entry.Account != "" {
 			entry.sender.wasteSignUps(entry.SignUps, p.rates.SignUp)
 		}
 	}

@@ -138,6 +138,10 @@ func TestAFloodOfMovesLeavesRoomForEveryAccountsFirst(t *testing.T) {
 	if len(p.mempool) != sharedMoveRoom {
 		t.Errorf("%d moves of those who push wait", len(p.mempool))
 	}
+	// That her other transactions are refused takes nothing from her move.
+	for range 300 {
+		p.send(new(light("ann")))
+	}
 	honest := move("ann", 1<<30)
 	if p.send(honest) != pb.Code_OK || len(p.mempool) >= MempoolSize || !p.next()[honest.Hash] {
 		t.Errorf("the move is refused, or not in the next block; %d wait", len(p.mempool))

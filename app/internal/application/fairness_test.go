@@ -145,7 +145,8 @@ func TestNoFloodHoldsUpAMoveOrAnotherAccount(t *testing.T) {
 
 func TestAMoveGoesAheadOfItsOwnAccountsOthers(t *testing.T) {
 	c := newBusyChain(t, 0)
-	for c.send(c.sign("alice", &pb.Action_Start{Start: &pb.Start{Game: "snake"}})) == pb.Code_OK {
+	for code := pb.Code_OK; code == pb.Code_OK; {
+		code = c.send(c.sign("alice", &pb.Action_Start{Start: &pb.Start{Game: "snake"}}))
 	}
 	queued, move, early := slices.Clone(c.mempool), c.move(0), c.move(1)
 	if c.send(early) != pb.Code_OK || c.send(move) != pb.Code_OK {

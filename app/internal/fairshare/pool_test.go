@@ -197,7 +197,8 @@ func TestTheNodesRatesBoundWhatACrowdAdds(t *testing.T) {
 
 func TestWhatTheMempoolDroppedInSilenceIsForgotten(t *testing.T) {
 	p := newTestPool(Rates{})
-	for p.send(new(light("ann"))) == pb.Code_OK {
+	for code := pb.Code_OK; code == pb.Code_OK; {
+		code = p.send(new(light("ann")))
 	}
 	p.mempool = nil
 	for range 2 * forgetAfter {

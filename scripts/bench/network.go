@@ -18,6 +18,7 @@ const (
 	openRequests = 32
 	// idlePause lets the chain come to rest between two timed transactions.
 	idlePause = 60 * time.Millisecond
+	busyPause = 50 * time.Millisecond
 )
 
 // inTurn has several workers do the jobs in order, and passes on the first panic.
@@ -50,11 +51,25 @@ func (cl *cluster) sender() commit {
 	}
 	return func(txs [][]byte) {
 		requests := slices.Collect(slices.Chunk(txs, requestSize))
-		cl.inTurn(openRequests, len(requests), func(i int) {
-			for _, receipt := range must(nodes[i%len(nodes)].SubmitAll(cl.ctx, requests[i])) {
+		cl.inTurn(openRequests, len(requests), func(i int) { commitAll(cl.ctx, nodes[i%len(nodes)], requests[i]) })
+	}
+}
+
+// commitAll sends again what the node had no room for, as any client does.
+func commitAll(ctx context.Context, node *client.Client, txs [][]byte) {
+	for {
+		var busy [][]byte
+		for i, receipt := range must(node.SubmitAll(ctx, txs)) {
+			if receipt.Code == pb.Code_BUSY {
+				busy = append(busy, txs[i])
+			} else {
 				check(receipt.Err())
 			}
-		})
+		}
+		if txs = busy; len(txs) == 0 {
+			return
+		}
+		time.Sleep(busyPause)
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	// defaultCellWork covers the default bot, which plays each cell up to
 	// 2 × (maxCandidates + 1) times.
 	defaultCellWork = 10_000
+	undoLabel       = "undo"
 )
 
 // Opponent is the computer's side of a board game played as a run. Validators
@@ -46,7 +47,7 @@ func (m BoardMode) Versus(opponent Opponent) RunMode {
 		Summary:   cmp.Or(opponent.Summary, m.Summary),
 		MaxTicks:  uint32(min(maxTurns, MaxWork/work)),
 		Inputs:    cells + 1,
-		Keys:      []Key{{Names: []string{"u"}, Label: "undo", Input: Input(cells)}},
+		Keys:      []Key{{Names: []string{"u"}, Label: undoLabel, Input: Input(cells)}},
 		InputWork: work,
 		Board:     &m,
 		Start: func(seed Seed) Run {
@@ -58,7 +59,7 @@ func (m BoardMode) Versus(opponent Opponent) RunMode {
 
 // BoardOf returns a copy of the board of a run that Versus made, and nil for any other.
 func BoardOf(run Run) *Board {
-	if v, ok := run.(*versus); ok {
+	if v, ok := unpaced(run).(*versus); ok {
 		return v.now.board.Clone()
 	}
 	return nil
@@ -76,7 +77,11 @@ type versus struct {
 	reply  func(*Board, *Rand) string
 	chance Rand
 	undos  int
+	paced  bool
 }
+
+// Reseed also ends undos, which would let a player ask for another reply.
+func (v *versus) Reseed(seed Seed) { v.chance, v.paced = NewRand(seed), true }
 
 func (v *versus) Step(inputs []Input) error {
 	if len(inputs) != 1 {
@@ -84,6 +89,9 @@ func (v *versus) Step(inputs []Input) error {
 	}
 	cell := int(inputs[0])
 	if cell == len(v.now.board.Cells) {
+		if v.paced {
+			return errors.New("a paced run has no undo")
+		}
 		if v.now.previous == nil {
 			return errors.New("there is no move to undo")
 		}

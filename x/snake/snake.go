@@ -182,6 +182,9 @@ func (r *run) Step(directions []game.Input) error {
 	return nil
 }
 
+// Reseed has nothing to draw again, since the food is in sight.
+func (r *run) Reseed(seed game.Seed) { r.chance = game.NewRand(seed) }
+
 func (r *run) Over() bool { return r.ending != "" }
 
 func (r *run) Score() uint64 { return r.score }

@@ -2,6 +2,7 @@
 package tetromino
 
 import (
+	"slices"
 	"time"
 
 	"github.com/arcade/arcade/x/game"
@@ -107,15 +108,26 @@ func start(seed game.Seed, width, height int) *run {
 func (r *run) deal() kind {
 	if r.dealt == len(r.bag) {
 		r.bag, r.dealt = [kinds]kind{pieceI, pieceJ, pieceL, pieceO, pieceS, pieceT, pieceZ}, 0
-		for i := len(r.bag) - 1; i > 0; i-- {
-			j := r.chance.Below(i + 1)
-			r.bag[i], r.bag[j] = r.bag[j], r.bag[i]
-		}
+		r.shuffle(r.bag[:])
 	}
 	k := r.next
 	r.next = r.bag[r.dealt]
 	r.dealt++
 	return k
+}
+
+func (r *run) shuffle(pieces []kind) {
+	for i := len(pieces) - 1; i > 0; i-- {
+		j := r.chance.Below(i + 1)
+		pieces[i], pieces[j] = pieces[j], pieces[i]
+	}
+}
+
+// Reseed shuffles the rest of the bag again. Sorting it first leaves nothing of its old order.
+func (r *run) Reseed(seed game.Seed) {
+	r.chance = game.NewRand(seed)
+	slices.Sort(r.bag[r.dealt:])
+	r.shuffle(r.bag[r.dealt:])
 }
 
 // appear puts a piece just above the well, and lowers it into sight if it can.

@@ -11,6 +11,7 @@
 //   - a board plays on from its cells and log alone, as the chain stores it;
 //   - every game ends within its limits, and its log replays;
 //   - bots, openings and the list of legal moves are legal;
+//   - a run that takes fresh chance shows no change, and keeps none of its old chance;
 //   - formats read what they write.
 //
 // It measures no time, so it cannot tell whether a mode's stated work is honest.

@@ -38,6 +38,11 @@ func checkRunMode(m *game.RunMode) error {
 			return fmt.Errorf("random inputs on seed %d: %w", n, err)
 		}
 	}
+	if m.Reseeds() {
+		if err := checkReseeding(m); err != nil {
+			return err
+		}
+	}
 	if m.Bot == nil {
 		return nil
 	}

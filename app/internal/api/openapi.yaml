@@ -1509,6 +1509,10 @@ components:
           items:
             $ref: '#/components/schemas/Key'
           type: array
+        leg_ticks:
+          description: '`leg_ticks` is the ticks of a leg, if the run is paced.'
+          format: int64
+          type: integer
         tick_ms:
           description: '`tick_ms` is 0 for a game of turns.'
           format: double
@@ -1523,6 +1527,7 @@ components:
         - tick_work
         - input_work
         - forks
+        - leg_ticks
       type: object
     DoubleSigner:
       description: DoubleSigner is a validator whose key has signed conflicting votes.
@@ -2132,6 +2137,8 @@ components:
           type: string
         mode:
           type: string
+        paced:
+          $ref: '#/components/schemas/PacedOpening'
         replay:
           description: '`replay` says that the log is whole, and that requests move
             about in it.'
@@ -2141,10 +2148,31 @@ components:
           type: integer
         seed:
           type: string
+        watch:
+          description: '`watch` says that someone else plays. Replies then show the
+            ticks that each request adds, and not those to come, and the log counts
+            as far as it replays.'
+          type: boolean
       required:
         - game
         - rules
         - seed
+      type: object
+    PacedOpening:
+      description: PacedOpening is what a paced run has besides its seed.
+      properties:
+        chance:
+          description: '`chance` is that of each leg so far.'
+          items:
+            type: string
+          type: array
+        max_ticks:
+          description: '`max_ticks` is the attempt''s longest run, or 0 for the mode''s.'
+          format: int64
+          type: integer
+      required:
+        - max_ticks
+        - chance
       type: object
     PaidRow:
       description: PaidRow is a row under show_payer. Nobody pays here, so the host
@@ -2182,7 +2210,7 @@ components:
           type: array
         frames:
           description: '`frames` show that tick and about a second more, without further
-            input.'
+            input, as far as there is chance.'
           items:
             $ref: '#/components/schemas/Frame'
           type: array
@@ -2192,7 +2220,8 @@ components:
           type: string
         tick:
           description: '`tick` is less than was asked for if the run ended earlier,
-            or if the game refused an input.'
+            if the game refused an input or if a leg has no chance yet. For a watcher
+            it is the tick of the first frame.'
           format: int64
           type: integer
       required:
@@ -2203,6 +2232,13 @@ components:
       description: PlayRequest says how far the player is, and gives the inputs that
         are new.
       properties:
+        chance:
+          description: '`chance` is that of the next legs of a paced run. A turn that
+            is asked for before its chance has come is only checked, and must be asked
+            for again.'
+          items:
+            type: string
+          type: array
         inputs:
           description: '`inputs` are those not yet sent, in order. Any stamped with
             `tick` itself belong to the step that is about to be played.'

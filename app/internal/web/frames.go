@@ -18,6 +18,8 @@ const (
 	forkTick    = 50 * time.Millisecond
 	forkFrames  = 4
 	maxForkKeys = 8
+	// maxWatchedFrames is two legs of a quick game.
+	maxWatchedFrames = 256
 )
 
 // frame is a view, as its difference from the frame before.
@@ -74,7 +76,11 @@ type future struct {
 	run        game.Run
 	tick, last uint32
 	over       bool
+	// known is the last tick that has its chance.
+	known uint32
 }
+
+func (f *future) goesOn() bool { return !f.over && f.tick < f.known }
 
 func (f *future) step(inputs []game.Input) {
 	f.tick++
@@ -85,7 +91,7 @@ func (f *future) step(inputs []game.Input) {
 func (f *future) withInputs(inputs []game.Input) []frame {
 	other := *f
 	other.run, other.frames = f.run.Clone(), nil
-	for ; len(other.frames) < forkFrames && !other.over; inputs = nil {
+	for ; len(other.frames) < forkFrames && other.goesOn(); inputs = nil {
 		other.step(inputs)
 	}
 	return other.frames
@@ -94,9 +100,9 @@ func (f *future) withInputs(inputs []game.Input) []frame {
 // foresee shows the run as it is, and as it will go on if the player does nothing more.
 func (s *stepper) foresee() playReply {
 	answer := playReply{Tick: s.tick()}
-	ahead := future{run: s.recorder.Run().Clone(), tick: s.tick(), last: s.mode.MaxTicks, over: s.recorder.Over()}
+	ahead := future{run: s.recorder.Run().Clone(), tick: s.tick(), last: s.mode.MaxTicks, over: s.recorder.Over(), known: s.lastKnownTick()}
 	ahead.add(ahead.run, ahead.over)
-	for inputs := s.waiting; ahead.tick < answer.Tick+lookahead(s.mode) && !ahead.over; inputs = nil {
+	for inputs := s.waiting; ahead.tick < answer.Tick+lookahead(s.mode) && ahead.goesOn(); inputs = nil {
 		if s.mode.Tick >= forkTick && len(inputs) < game.MaxInputsPerTick {
 			for _, key := range s.mode.Keys[:min(len(s.mode.Keys), maxForkKeys)] {
 				answer.Forks = append(answer.Forks, fork{ahead.tick, key.Input, ahead.withInputs(append(slices.Clip(inputs), key.Input))})

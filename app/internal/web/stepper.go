@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"time"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -17,6 +18,19 @@ type opening struct {
 	Log []byte `json:"log,omitempty"`
 	// Replay says that the log is whole, and that requests move about in it.
 	Replay bool `json:"replay,omitempty"`
+	// Paced is set for an attempt in a contest.
+	Paced *pacedOpening `json:"paced,omitempty"`
+	// Watch says that someone else plays. Replies then show the ticks that each request
+	// adds, and not those to come, and the log counts as far as it replays.
+	Watch bool `json:"watch,omitempty"`
+}
+
+// pacedOpening is what a paced run has besides its seed.
+type pacedOpening struct {
+	// MaxTicks is the attempt's longest run, or 0 for the mode's.
+	MaxTicks uint32 `json:"max_ticks"`
+	// Chance is that of each leg so far.
+	Chance []game.Chance `json:"chance"`
 }
 
 // description answers the opening with what it takes to play and to submit.
@@ -30,6 +44,8 @@ type description struct {
 	InputWork uint64 `json:"input_work"`
 	// Forks says that replies show what each key would do.
 	Forks bool `json:"forks"`
+	// LegTicks is the ticks of a leg, if the run is paced.
+	LegTicks uint32 `json:"leg_ticks"`
 }
 
 // playRequest says how far the player is, and gives the inputs that are new.
@@ -39,13 +55,17 @@ type playRequest struct {
 	// Inputs are those not yet sent, in order. Any stamped with Tick itself belong to
 	// the step that is about to be played.
 	Inputs []game.TimedInput `json:"inputs,omitempty"`
+	// Chance is that of the next legs of a paced run. A turn that is asked for before
+	// its chance has come is only checked, and must be asked for again.
+	Chance []game.Chance `json:"chance,omitempty"`
 }
 
 // playReply shows the run from a tick on.
 type playReply struct {
-	// Tick is less than was asked for if the run ended earlier, or if the game refused an input.
+	// Tick is less than was asked for if the run ended earlier, if the game refused an input
+	// or if a leg has no chance yet. For a watcher it is the tick of the first frame.
 	Tick uint32 `json:"tick"`
-	// Frames show that tick and about a second more, without further input.
+	// Frames show that tick and about a second more, without further input, as far as there is chance.
 	Frames []frame `json:"frames"`
 	Forks  []fork  `json:"forks,omitempty"`
 	// Refused says why the game refused an input, which is dropped with those after it.
@@ -59,6 +79,9 @@ type stepper struct {
 	recorder *game.Recorder
 	// waiting are the inputs of the recorder's next tick.
 	waiting []game.Input
+
+	paced, watched bool
+	chance         []game.Chance
 }
 
 func (o opening) start(games game.Set) (*stepper, error) {
@@ -80,12 +103,20 @@ func (o opening) start(games game.Set) (*stepper, error) {
 			return nil, pb.Code_BAD_REPLAY.Errorf("%s", err)
 		}
 	}
-	s := &stepper{mode: mode}
+	s := &stepper{mode: mode, paced: o.Paced != nil, watched: o.Watch}
+	if s.paced {
+		s.mode = mode.Paced(cmp.Or(o.Paced.MaxTicks, mode.MaxTicks), &s.chance)
+		if err := s.addChance(o.Paced.Chance); err != nil {
+			return nil, err
+		}
+	}
 	if o.Replay {
-		s.playback, err = mode.Playback(seed, log)
+		s.playback, err = s.mode.Playback(seed, log)
 	} else {
-		s.recorder = mode.Record(seed)
-		err = s.advance(playRequest{log.Ticks, log.Inputs})
+		s.recorder = s.mode.Record(seed)
+		if refusal := s.recorder.Follow(log); !s.watched {
+			err = refusal
+		}
 	}
 	if err != nil {
 		return nil, pb.Code_BAD_REPLAY.Errorf("%s", err)
@@ -93,11 +124,27 @@ func (o opening) start(games game.Set) (*stepper, error) {
 	return s, nil
 }
 
+func (s *stepper) addChance(chance []game.Chance) error {
+	if len(s.chance)+len(chance) > game.MaxLegs {
+		return pb.Code_BAD_REQUEST.Errorf("a run has chance for at most %d legs", game.MaxLegs)
+	}
+	s.chance = append(s.chance, chance...)
+	return nil
+}
+
+// lastKnownTick returns how far the run can be played with the chance that has come.
+func (s *stepper) lastKnownTick() uint32 {
+	if !s.paced {
+		return s.mode.MaxTicks
+	}
+	return uint32(min(uint64(len(s.chance))*uint64(s.mode.LegTicks()), uint64(s.mode.MaxTicks)))
+}
+
 func (s *stepper) describe() description {
 	m := s.mode
 	return description{
 		TickMS: float64(m.Tick) / float64(time.Millisecond), Keys: append([]game.Key{}, m.Keys...),
-		Inputs: m.Inputs, TickWork: m.TickWork, InputWork: m.InputWork, Forks: m.Tick >= forkTick,
+		Inputs: m.Inputs, TickWork: m.TickWork, InputWork: m.InputWork, Forks: m.Tick >= forkTick, LegTicks: m.LegTicks(),
 	}
 }
 
@@ -105,8 +152,11 @@ func (s *stepper) answer(asked playRequest) (playReply, error) {
 	if s.playback != nil {
 		return s.seek(asked.Tick), nil
 	}
-	if err := s.check(asked); err != nil {
+	if err := cmp.Or(s.check(asked), s.addChance(asked.Chance)); err != nil {
 		return playReply{}, err
+	}
+	if s.watched {
+		return s.catchUp(asked), nil
 	}
 	refusal := s.advance(asked)
 	answer := s.foresee()
@@ -147,10 +197,31 @@ func (s *stepper) advance(asked playRequest) error {
 		if s.tick() == asked.Tick || s.recorder.Over() {
 			return nil
 		}
-		inputs := s.waiting
-		s.waiting = nil
+		inputs, known := s.waiting, s.tick() < s.lastKnownTick()
+		if !known && s.mode.Tick != 0 {
+			return nil
+		}
+		if s.waiting = nil; !known && len(inputs) == 1 {
+			return game.CheckTurn(s.recorder.Run(), inputs[0])
+		}
 		if err := s.recorder.Step(inputs); err != nil {
 			return err
+		}
+	}
+}
+
+// catchUp plays what a watcher has learnt, and shows its last ticks.
+func (s *stepper) catchUp(asked playRequest) playReply {
+	log := game.Log{Ticks: asked.Tick - min(asked.Tick, maxWatchedFrames-1), Inputs: asked.Inputs}
+	// Whatever stops the log has ended the run, as it will for the chain.
+	_ = s.recorder.Follow(log)
+	answer := playReply{Tick: s.tick()}
+	var film film
+	for {
+		film.add(s.recorder.Run(), s.recorder.Over())
+		if log.Ticks = s.tick() + 1; log.Ticks > asked.Tick || s.recorder.Over() || s.recorder.Follow(log) != nil {
+			answer.Frames = film.frames
+			return answer
 		}
 	}
 }

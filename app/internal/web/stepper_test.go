@@ -105,12 +105,12 @@ func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
 
 func TestARefusedTurnChangesNothing(t *testing.T) {
 	s := must(opening{Game: "tictactoe", Rules: 1, Seed: "0"}.start(games))
-	first := must(s.answer(playRequest{1, []game.TimedInput{{Tick: 0, Input: 4}}}))
-	again := must(s.answer(playRequest{2, []game.TimedInput{{Tick: 1, Input: 4}}}))
+	first := must(s.answer(playRequest{Tick: 1, Inputs: []game.TimedInput{{Tick: 0, Input: 4}}}))
+	again := must(s.answer(playRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 4}}}))
 	if again.Tick != 1 || again.Refused != "b2 is taken" || !reflect.DeepEqual(again.Frames, first.Frames) {
 		t.Fatalf("got %+v", again)
 	}
-	if undone := must(s.answer(playRequest{2, []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
+	if undone := must(s.answer(playRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
 		t.Fatalf("the undo gave %+v", undone)
 	}
 }
@@ -140,9 +140,9 @@ func TestBadMessagesAreRefused(t *testing.T) {
 		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, playRequest{}, "cut short"},
 		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, playRequest{}, "the run is over"},
 		{good, playRequest{Tick: 2}, "has reached tick 3"},
-		{good, playRequest{4, []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
-		{good, playRequest{4, []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
-		{good, playRequest{4, []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
+		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
+		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
+		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
 	} {
 		s, err := c.open.start(games)
 		if err == nil {

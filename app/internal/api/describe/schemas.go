@@ -70,6 +70,8 @@ func schemaName(t reflect.Type) string {
 func (c *catalog) complete(_ string, t reflect.Type, tag reflect.StructTag, schema *openapi3.Schema) error {
 	schema.Nullable = tag.Get("nullable") == "true"
 	switch {
+	case t == reflect.TypeFor[game.Chance]():
+		*schema = *openapi3.NewStringSchema()
 	case schema.Type.Is(openapi3.TypeInteger):
 		schema.Format, schema.Min, schema.Max = "int64", nil, nil
 	case t == reflect.TypeFor[game.Shape]():

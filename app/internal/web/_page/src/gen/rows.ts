@@ -872,6 +872,11 @@ export interface components {
             inputs: number;
             keys: components["schemas"]["Key"][];
             /**
+             * Format: int64
+             * @description `leg_ticks` is the ticks of a leg, if the run is paced.
+             */
+            leg_ticks: number;
+            /**
              * Format: double
              * @description `tick_ms` is 0 for a game of turns.
              */
@@ -1194,11 +1199,24 @@ export interface components {
              */
             log?: string;
             mode?: string;
+            paced?: components["schemas"]["PacedOpening"];
             /** @description `replay` says that the log is whole, and that requests move about in it. */
             replay?: boolean;
             /** Format: int64 */
             rules: number;
             seed: string;
+            /** @description `watch` says that someone else plays. Replies then show the ticks that each request adds, and not those to come, and the log counts as far as it replays. */
+            watch?: boolean;
+        };
+        /** @description PacedOpening is what a paced run has besides its seed. */
+        PacedOpening: {
+            /** @description `chance` is that of each leg so far. */
+            chance: string[];
+            /**
+             * Format: int64
+             * @description `max_ticks` is the attempt's longest run, or 0 for the mode's.
+             */
+            max_ticks: number;
         };
         /** @description PaidRow is a row under show_payer. Nobody pays here, so the host stands in. */
         PaidRow: {
@@ -1214,18 +1232,20 @@ export interface components {
         /** @description PlayReply shows the run from a tick on. */
         PlayReply: {
             forks?: components["schemas"]["Fork"][];
-            /** @description `frames` show that tick and about a second more, without further input. */
+            /** @description `frames` show that tick and about a second more, without further input, as far as there is chance. */
             frames: components["schemas"]["Frame"][];
             /** @description `refused` says why the game refused an input, which is dropped with those after it. */
             refused?: string;
             /**
              * Format: int64
-             * @description `tick` is less than was asked for if the run ended earlier, or if the game refused an input.
+             * @description `tick` is less than was asked for if the run ended earlier, if the game refused an input or if a leg has no chance yet. For a watcher it is the tick of the first frame.
              */
             tick: number;
         };
         /** @description PlayRequest says how far the player is, and gives the inputs that are new. */
         PlayRequest: {
+            /** @description `chance` is that of the next legs of a paced run. A turn that is asked for before its chance has come is only checked, and must be asked for again. */
+            chance?: string[];
             /** @description `inputs` are those not yet sent, in order. Any stamped with `tick` itself belong to the step that is about to be played. */
             inputs?: components["schemas"]["TimedInput"][];
             /**
@@ -1705,6 +1725,7 @@ export type Mode = components['schemas']['Mode'];
 export type Node = components['schemas']['Node'];
 export type Offer = components['schemas']['Offer'];
 export type Opening = components['schemas']['Opening'];
+export type PacedOpening = components['schemas']['PacedOpening'];
 export type PaidRow = components['schemas']['PaidRow'];
 export type Panel = components['schemas']['Panel'];
 export type PlayReply = components['schemas']['PlayReply'];

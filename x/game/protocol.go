@@ -18,7 +18,19 @@ type Protocol struct {
 	// Read interprets a line of the engine's, which may be any bytes at all. Its
 	// error completes "the engine". The move need not be legal.
 	Read func(line string) (Reply, error)
+
+	// The rest is optional.
+
+	// Configure returns the lines that follow Start, and give an engine the user's
+	// options and the protocol's defaults.
+	Configure func(options []Option) ([]string, error)
+	// Moves turns an answer on a board into the moves that it stands for, where one
+	// answer may be several moves in a row. Its error completes "the engine".
+	Moves func(b *Board, answer string) ([]string, error)
 }
+
+// Option is a setting that the user passes to an engine. Neither part holds a line break.
+type Option struct{ Key, Value string }
 
 // Budget is the time that an engine may use.
 type Budget struct {
@@ -33,4 +45,9 @@ type Budget struct {
 type Reply struct {
 	Ready bool
 	Move  string
+	// Refusal is an engine's complaint. It ends an engine that is not ready yet, and is
+	// otherwise a remark.
+	Refusal string
+	// Response is a line that the engine must be sent before it goes on.
+	Response string
 }

@@ -5,21 +5,45 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/arcade/arcade/x/game"
 )
 
-// forever is the most time that an engine with 32-bit numbers can be told.
-const forever = math.MaxInt32 * time.Millisecond
+const (
+	// forever is the most time that an engine with 32-bit numbers can be told.
+	forever = math.MaxInt32 * time.Millisecond
+	// defaultMemory is the limit of the Gomocup tournament, in bytes.
+	defaultMemory = 350 << 20
+)
 
 func (v *variant) gomocup() *game.Protocol {
 	return &game.Protocol{
 		Name: "Gomocup", LineEnd: "\r\n",
 		Start: []string{fmt.Sprint("START ", v.size)}, End: []string{"END"},
-		Ask: v.askEngine, Read: v.readEngine,
+		Ask: v.askEngine, Read: v.readEngine, Configure: configureEngine,
 	}
+}
+
+func configureEngine(options []game.Option) ([]string, error) {
+	lines := []string{fmt.Sprint("INFO max_memory ", defaultMemory)}
+	for _, option := range options {
+		line := "INFO " + option.Key + " " + option.Value
+		switch strings.ToLower(option.Key) {
+		case "rule", "timeout_match", "timeout_turn", "time_left":
+			return nil, fmt.Errorf("%s follows from the mode and the clock, and is no option", option.Key)
+		case "max_memory":
+			if _, err := strconv.ParseUint(option.Value, 10, 64); err != nil {
+				return nil, fmt.Errorf("max_memory is a number of bytes, such as %d, and not %q", defaultMemory, option.Value)
+			}
+			lines[0] = line
+		default:
+			lines = append(lines, line)
+		}
+	}
+	return lines, nil
 }
 
 func (v *variant) gomocupRule() int {
@@ -63,24 +87,28 @@ func (v *variant) askEngine(b *game.Board, known int, budget game.Budget) []stri
 }
 
 var (
-	engineRemark  = regexp.MustCompile(`^(?i:message|debug)\b|^$`)
-	engineRefusal = regexp.MustCompile(`^(?i:error|unknown)\b`)
-	engineMove    = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})$`)
+	engineReady      = regexp.MustCompile(`^(?i:ok)\b`)
+	engineRefusal    = regexp.MustCompile(`^(?i:error)\b`)
+	engineSuggestion = regexp.MustCompile(`^(?i:suggest)\s+(\d{1,9})\s*,\s*(\d{1,9})$`)
+	engineMove       = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})$`)
 )
 
+// readEngine takes any line that it does not know for a remark, as other managers do.
+// Real engines print banners, and complain of the INFO that they should ignore.
 func (v *variant) readEngine(line string) (game.Reply, error) {
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
-	switch {
-	case engineRemark.MatchString(line):
-		return game.Reply{}, nil
-	case strings.EqualFold(line, "OK"):
+	if engineReady.MatchString(line) {
 		return game.Reply{Ready: true}, nil
-	case engineRefusal.MatchString(line):
-		return game.Reply{}, fmt.Errorf("refused with %.200q", line)
+	}
+	if engineRefusal.MatchString(line) {
+		return game.Reply{Refusal: line}, nil
+	}
+	if move := engineSuggestion.FindStringSubmatch(line); move != nil {
+		return game.Reply{Response: "PLAY " + move[1] + "," + move[2]}, nil
 	}
 	move := engineMove.FindStringSubmatch(line)
 	if move == nil {
-		return game.Reply{}, fmt.Errorf("answered %.80q, which is neither OK nor a move x,y (a remark starts with MESSAGE or DEBUG)", line)
+		return game.Reply{}, nil
 	}
 	x, y := integer(move[1]), integer(move[2])
 	if min(x, y) < 0 || max(x, y) >= v.size {

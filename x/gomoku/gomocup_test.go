@@ -41,13 +41,14 @@ func TestGomocupReplies(t *testing.T) {
 	mode, _ := Game().Board("standard")
 	for line, want := range map[string]game.Reply{
 		"OK": {Ready: true}, "\ufeffok ": {Ready: true}, "7,8": {Move: "h9"}, " 0 , 14": {Move: "a15"}, "": {}, "MESSAGE 1,1": {}, "DEBUG": {},
+		"Unknown command": {}, "h8": {}, "1,2,3": {}, "ERROR size": {Refusal: "ERROR size"}, "SUGGEST 3, 4": {Response: "PLAY 3,4"},
 	} {
 		if got, err := mode.Protocol.Read(line); got != want || err != nil {
 			t.Errorf("%q is %+v, %v; want %+v", line, got, err, want)
 		}
 	}
 	for line, want := range map[string]string{
-		"ERROR size": "refused", "UNKNOWN": "refused", "15,0": "0,0 to 14,14", "-1,3": "0,0 to 14,14", "h8": "neither", "1,2,3": "neither",
+		"15,0": "0,0 to 14,14", "-1,3": "0,0 to 14,14",
 	} {
 		if _, err := mode.Protocol.Read(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", line, err, want)

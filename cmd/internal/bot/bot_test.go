@@ -154,7 +154,7 @@ func TestAnOpponentCanLeaveOnlyAFewMatchesWaiting(t *testing.T) {
 
 func TestABadEngineLosesAndTheBotPlaysOn(t *testing.T) {
 	for habit, want := range map[string]string{
-		"crash": "ended with no answer (exit status 3)", "flood": "flooded", "nonsense": "answered", "corner": "made an illegal move", "hang": "gave no answer",
+		"crash": "ended with no answer (exit status 3)", "flood": "flooded", "corner": "made an illegal move", "hang": "gave no answer",
 	} {
 		t.Run(habit, func(t *testing.T) {
 			c := newClub(t)

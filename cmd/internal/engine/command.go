@@ -1,5 +1,5 @@
-// Package engine has outside programs choose moves, in the protocol that a game's
-// mode names. An engine is not trusted to answer, to stop talking or to exit.
+// Package engine has outside programs choose moves and inputs, in the protocol that a
+// game's mode names or in JSON. An engine is not trusted to answer, to stop talking or to exit.
 package engine
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,13 @@ import (
 type Command struct {
 	// Args is the program and its arguments.
 	Args []string
+	// Game is the name of the game, and Player that of the account, which marks its lines in a log.
+	Game, Player string
+	// JSON chooses that protocol even where the mode has its own.
+	JSON    bool
+	Options []game.Option
+	// LogDir, if set, is an existing folder that gets a transcript of each match.
+	LogDir string
 	// Margin is kept back from the clock, for a move to reach the chain.
 	Margin time.Duration
 	// MoveTime, if set, is the most that a move is given.
@@ -66,11 +74,32 @@ func isFile(name string) bool {
 	return err == nil && !info.IsDir()
 }
 
+// Protocol returns the protocol in which the engine plays a mode.
+func (c *Command) Protocol(mode *game.BoardMode) *game.Protocol {
+	if c.JSON || mode.Protocol == nil {
+		return c.jsonProtocol(mode)
+	}
+	return mode.Protocol
+}
+
+// greeting returns what a new engine is sent, or why the protocol does not take its options.
+func (c *Command) greeting(protocol *game.Protocol) ([]string, error) {
+	if protocol.Configure == nil {
+		if len(c.Options) > 0 && protocol.Name != JSON {
+			return nil, fmt.Errorf("the protocol %s has no options", protocol.Name)
+		}
+		return protocol.Start, nil
+	}
+	settings, err := protocol.Configure(c.Options)
+	return slices.Concat(protocol.Start, settings), err
+}
+
 // Check starts the engine once, to see that it is ready to play a mode.
 func (c *Command) Check(ctx context.Context, mode *game.BoardMode) error {
 	player := c.Start(mode)
 	defer player.Close(ctx)
-	if err := player.awaitReady(ctx, startLimit); err != nil {
+	if err := player.awaitReady(ctx, StartLimit); err != nil {
+		player.LogAs("start")
 		return fmt.Errorf("%s cannot play %s: %w", c.Args[0], mode.Name, err)
 	}
 	return nil

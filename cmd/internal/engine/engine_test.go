@@ -55,13 +55,13 @@ func expectMove(t *testing.T, player *Instance, moves, want string) {
 }
 
 func TestConversation(t *testing.T) {
-	for _, habits := range []string{"", "cr", "lf", "chatty", "chatty cr"} {
+	for _, habits := range []string{"", "cr", "lf", "chatty", "chatty cr", "stray"} {
 		player, fake := start(t, habits)
 		expectMove(t, player, "", "a1")
 		expectMove(t, player, "a1 b1", "c1")
 		player.Close(t.Context())
 		const times = "INFO timeout_turn 30000|INFO time_left 2147483647|"
-		want := strings.ReplaceAll("START 15|INFO rule 1|INFO timeout_match 0|"+times+"BEGIN|"+times+"TURN 1,0|", "|", "\r\n")
+		want := strings.ReplaceAll("START 15|INFO max_memory 367001600|INFO rule 1|INFO timeout_match 0|"+times+"BEGIN|"+times+"TURN 1,0|", "|", "\r\n")
 		if heard := fake.Heard(); len(heard) != 1 || strings.TrimSuffix(heard[0], "END\r\n") != want {
 			t.Errorf("%q heard %q", habits, heard)
 		}
@@ -81,37 +81,44 @@ func TestResumingAndTakebacksShowTheBoard(t *testing.T) {
 }
 
 func TestMisbehaviour(t *testing.T) {
-	for habit, want := range map[string]string{
-		"crash":        `the engine ended with no answer (exit status 3); its standard error ends with "out of stones"`,
-		"hang":         "the engine gave no answer in",
-		"mute":         "the engine gave no answer in",
-		"flood":        "the engine flooded its output",
-		"flood-line":   "the engine flooded its output",
-		"flood-stderr": "the engine flooded its output",
-		"nonsense":     `the engine answered "pawn to e4\x1b[2J"`,
-		"outside":      "the engine played 99,0, but the board runs from 0,0 to 14,14",
-		"corner":       "the engine made an illegal move: a1 is taken",
-		"ok":           "when it was asked for a move",
+	for habit, want := range map[string]struct {
+		kind FailureKind
+		text string
+	}{
+		"crash":        {Crash, `the engine ended with no answer (exit status 3); its standard error ends with "out of stones"`},
+		"hang":         {Hang, "the engine gave no answer in"},
+		"mute":         {Hang, "the engine gave no answer in"},
+		"flood":        {Crash, "the engine flooded its output"},
+		"flood-line":   {Crash, "the engine flooded its output"},
+		"flood-stderr": {Crash, "the engine flooded its output"},
+		"outside":      {IllegalMove, "the engine played 99,0, but the board runs from 0,0 to 14,14"},
+		"corner":       {IllegalMove, "the engine made an illegal move: a1 is taken"},
 	} {
 		t.Run(habit, func(t *testing.T) {
 			player, fake := start(t, habit, "parent")
 			eventually(t, "it has a child", func() bool { return fake.Alive() == 2 })
 			var clock Clock
-			if strings.Contains(want, "no answer in") {
+			if want.kind == Hang {
 				clock = Clock{PerMove: time.Second, Deadline: time.Now().Add(200 * time.Millisecond)}
 			}
-			if _, err := player.Move(t.Context(), after(t, "a1"), clock); err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("got %v, want %s", err, want)
-			}
+			_, err := player.Move(t.Context(), after(t, "a1"), clock)
+			expectFailure(t, err, want.kind, want.text)
 			eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
 		})
+	}
+}
+
+func expectFailure(t *testing.T, err error, kind FailureKind, text string) {
+	t.Helper()
+	if failure, is := errors.AsType[*Failure](err); !is || failure.Kind != kind || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %#v (%[1]v), want kind %d and %s", err, kind, text)
 	}
 }
 
 func TestASecondAnswerIsNotTheNextMove(t *testing.T) {
 	player, _ := start(t, "twice")
 	expectMove(t, player, "", "f6")
-	eventually(t, "it has answered again", func() bool { return len(player.process.replies) > 0 })
+	eventually(t, "it has answered again", func() bool { return len(player.process.answers) > 0 })
 	if _, err := player.Move(t.Context(), after(t, "f6 a1"), Clock{}); err == nil || !strings.Contains(err.Error(), "not asked") {
 		t.Errorf("got %v", err)
 	}
@@ -189,6 +196,10 @@ func TestPlan(t *testing.T) {
 		"in the margin":  {Clock{PerMove: s}, 400 * ms, 0, game.Budget{Move: 200 * ms, Left: 200 * ms}, 300 * ms},
 		"for each move":  {Clock{PerMove: 30 * s}, 30 * s, 0, game.Budget{Move: 29 * s, Left: 29 * s}, 29500 * ms},
 		"a long clock":   {Clock{PerMove: 7200 * s}, 7200 * s, 0, game.Budget{Move: 5 * s, Left: 7199 * s}, 15 * s},
+		"both limits":    {Clock{Total: 120 * s, PerMove: 5 * s, TotalLeft: 101 * s}, 5 * s, 0, game.Budget{Move: 4 * s, Match: 120 * s, Left: 100 * s}, 4500 * ms},
+		"both, late":     {Clock{Total: 120 * s, PerMove: 5 * s, TotalLeft: 17 * s}, 5 * s, 0, game.Budget{Move: 2 * s, Match: 120 * s, Left: 16 * s}, 4500 * ms},
+		"a first move":   {Clock{PerMove: 3 * s}, 10 * s, 0, game.Budget{Move: 2 * s, Left: 2 * s}, 9 * s},
+		"first, a total": {Clock{Total: 51 * s, TotalLeft: 51 * s}, 10 * s, 0, game.Budget{Move: 2 * s, Match: 51 * s, Left: 50 * s}, 9 * s},
 		"told move time": {Clock{PerMove: 30 * s}, 30 * s, 2 * s, game.Budget{Move: 2 * s, Left: 29 * s}, 9 * s},
 	} {
 		if c.left != 0 {

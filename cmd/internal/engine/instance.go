@@ -3,107 +3,169 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/arcade/arcade/x/game"
 )
 
-// startLimit is how long a new engine may take to say that it is ready.
-const startLimit = 30 * time.Second
-
 // Instance is an engine that was started for one match. It is for one goroutine at a time.
 type Instance struct {
-	command *Command
-	mode    *game.BoardMode
-	process *process
+	command  *Command
+	mode     *game.BoardMode
+	protocol *game.Protocol
+	log      *transcript
+	process  *process
+	loaded   chan struct{}
 	// broken is why there is no process, or why it is of no more use.
 	broken error
-	ready  bool
-	// known is the moves that the process has seen.
-	known []string
+	// seen is the board after the engine's last answer, of which Move has yet to hand out unplayed.
+	seen     *game.Board
+	unplayed []string
 }
 
-// Start starts an engine and does not wait for it, so that it can load while the
-// opponent thinks. If it cannot start, Move says so. Call Close afterwards.
+// Start starts an engine and does not wait for it, so that it can load before its clock
+// runs. If it cannot start, Move says so. Call Close or Finish afterwards.
 func (c *Command) Start(mode *game.BoardMode) *Instance {
-	e := &Instance{command: c, mode: mode}
-	if mode.Protocol == nil {
-		e.broken = errors.New("has no protocol in which to be asked for moves")
-	} else if e.process, e.broken = launch(c.Args, mode.Protocol); e.broken == nil {
-		e.process.send(mode.Protocol.Start)
-	}
+	e := &Instance{command: c, mode: mode, protocol: c.Protocol(mode), log: c.newTranscript(), loaded: make(chan struct{})}
+	e.launch()
+	go func(p *process) {
+		defer close(e.loaded)
+		if p != nil {
+			_ = p.awaitReady(context.Background(), StartLimit) // Move reports it.
+		}
+	}(e.process)
 	return e
 }
 
-// Move returns the engine's move, which is legal. After an error, unless that is
-// the end of ctx, the engine has been killed.
-func (e *Instance) Move(ctx context.Context, board *game.Board, clock Clock) (string, error) {
-	moves := board.Moves()
-	// Engines differ in how well they take moves back, so a new one is shown the board.
-	rewound := len(e.known) > 0 && (len(moves) != len(e.known)+1 || !slices.Equal(moves[:len(e.known)], e.known))
-	if rewound || errors.Is(e.broken, context.Canceled) {
-		e.Close(ctx)
-		*e = *e.command.Start(e.mode)
+func (e *Instance) launch() {
+	e.seen, e.unplayed = nil, nil
+	e.process, e.broken = launch(e.command, e.protocol, e.log)
+}
+
+// Loaded is closed once the engine is ready, or there is no use in waiting for that.
+func (e *Instance) Loaded() <-chan struct{} { return e.loaded }
+
+// LogAs names the match's transcript, which also gets all that was said before.
+func (e *Instance) LogAs(name string) { e.log.open(name) }
+
+// Revive starts the engine again if it has exited while it waited for its match.
+func (e *Instance) Revive() {
+	if e.process != nil && closed(e.process.gone) {
+		e.launch()
 	}
-	limit := startLimit
+}
+
+// Move returns the engine's move, which is legal. Its error is the end of ctx or a
+// [Failure], and the engine has then been killed.
+func (e *Instance) Move(ctx context.Context, board *game.Board, clock Clock) (string, error) {
+	if len(e.unplayed) == 0 || !slices.Equal(append(board.Moves(), e.unplayed...), e.seen.Moves()) {
+		// Engines differ in how well they take moves back, so a new one is shown the board.
+		if !e.follows(board) || errors.Is(e.broken, context.Canceled) {
+			e.stop(ctx, e.protocol.End)
+			e.launch()
+		}
+		if err := e.think(ctx, board, clock); err != nil {
+			return "", e.fail(err)
+		}
+	}
+	move := e.unplayed[0]
+	e.unplayed = e.unplayed[1:]
+	return move, nil
+}
+
+// follows reports whether only the opponent has moved since the engine's last answer.
+func (e *Instance) follows(board *game.Board) bool {
+	if e.seen == nil {
+		return true
+	}
+	moves, since := board.Moves(), e.seen.Clone()
+	if len(moves) < since.Plies || !slices.Equal(moves[:since.Plies], since.Moves()) {
+		return false
+	}
+	for _, move := range moves[since.Plies:] {
+		if since.Turn() == board.Turn() || since.Play(move) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// think has the engine answer a board, and sets unplayed.
+func (e *Instance) think(ctx context.Context, board *game.Board, clock Clock) error {
+	limit := StartLimit
 	if !clock.Deadline.IsZero() {
 		limit = min(limit, time.Until(clock.Deadline)-e.command.Margin/2)
 	}
 	if err := e.awaitReady(ctx, limit); err != nil {
-		return "", err
+		return err
 	}
-	if err := e.process.silent(); err != nil {
-		return "", e.fail(err)
+	known := 0
+	if e.seen != nil {
+		known = e.seen.Plies
 	}
 	budget, limit := e.command.plan(clock, time.Now())
-	e.process.send(e.mode.Protocol.Ask(board, len(e.known), budget))
-	reply, err := e.process.await(ctx, limit)
+	answer, err := e.process.answer(ctx, e.protocol.Ask(board, known, budget), limit)
 	if err != nil {
-		return "", e.fail(err)
+		return err
 	}
-	if reply.Move == "" {
-		return "", e.fail(errors.New("said that it is ready, when it was asked for a move"))
+	moves := []string{answer}
+	if e.protocol.Moves != nil {
+		if moves, err = e.protocol.Moves(board, answer); err != nil {
+			return failf(IllegalMove, "%w", err)
+		}
 	}
 	after := board.Clone()
-	if err := after.Play(reply.Move); err != nil {
-		return "", e.fail(fmt.Errorf("made an illegal move: %w", err))
+	for _, move := range moves {
+		if after.Turn() != board.Turn() {
+			return failf(IllegalMove, "went on to move for its opponent")
+		}
+		if err := after.Play(move); err != nil {
+			return failf(IllegalMove, "made an illegal move: %w", err)
+		}
 	}
-	e.known = after.Moves()
-	return reply.Move, nil
+	if len(moves) == 0 {
+		return failf(IllegalMove, "answered %.80q, which is no move", answer)
+	}
+	e.seen, e.unplayed = after, after.Moves()[board.Plies:]
+	return nil
 }
 
 func (e *Instance) awaitReady(ctx context.Context, limit time.Duration) error {
 	if e.broken != nil {
-		return e.fail(e.broken)
+		return e.broken
 	}
-	if e.ready {
-		return nil
-	}
-	reply, err := e.process.await(ctx, limit)
-	if err == nil && !reply.Ready {
-		err = errors.New("moved before it said that it is ready")
-	}
-	if e.ready = err == nil; !e.ready {
-		return e.fail(err)
-	}
-	return nil
+	return e.process.awaitReady(ctx, limit)
 }
 
 func (e *Instance) fail(cause error) error {
-	e.broken = cause
+	e.broken, e.unplayed = cause, nil
+	if !errors.Is(cause, context.Canceled) {
+		e.log.add(noted, cause.Error())
+	}
 	if e.process != nil {
 		e.process.kill()
 	}
-	return fmt.Errorf("the engine %w", cause)
+	return cause
 }
 
 // Close asks the engine to exit, and then kills it and all that it started. Once
-// ctx has ended it does not ask.
-func (e *Instance) Close(ctx context.Context) {
+// ctx has ended it does not wait in between.
+func (e *Instance) Close(ctx context.Context) { e.Finish(ctx, Result{}) }
+
+// Finish is Close for a match that has ended. It tells the result, if the protocol can.
+func (e *Instance) Finish(ctx context.Context, result Result) {
+	farewell := e.protocol.End
+	if e.protocol.Name == JSON {
+		farewell = jsonLine(jsonMatchEnd{"end", result})
+	}
+	e.stop(ctx, farewell)
+	e.log.close()
+}
+
+func (e *Instance) stop(ctx context.Context, farewell []string) {
 	if e.process != nil {
-		e.process.close(ctx)
+		e.process.close(ctx, farewell)
 		e.process = nil
 	}
 }

@@ -19,52 +19,72 @@ import (
 )
 
 const (
+	// StartLimit is how long a new engine may take to say that it is ready.
+	StartLimit   = 30 * time.Second
 	maxLineBytes = 64 << 10
 	// maxOutputBytes is the most that an engine may print, on both outputs, for one move.
 	maxOutputBytes = 8 << 20
 	// maxUnread is how many answers may wait. A second is already one too many.
 	maxUnread = 4
+	// maxUnsent is how many messages may wait for an engine that does not read them.
+	maxUnsent = 16
 	// lastWordsBytes is how much of its standard error explains a crash.
 	lastWordsBytes = 300
 	// exitLimit is how long an engine may take to exit when it is asked to.
 	exitLimit = time.Second
 )
 
-var errFlood = fmt.Errorf("flooded its output, with over %d MiB for one move or %d KiB in a line", maxOutputBytes>>20, maxLineBytes>>10)
+var errFlood = failf(Crash, "flooded its output, with over %d MiB for one move or %d KiB in a line", maxOutputBytes>>20, maxLineBytes>>10)
 
-// process is a running engine. Its errors complete "the engine".
+// process is a running engine.
 type process struct {
 	protocol *game.Protocol
-	stdin    io.WriteCloser
-	replies  chan game.Reply
+	log      *transcript
+	unsent   chan string
+	answers  chan string
 	printed  atomic.Int64
 	// kill ends the engine and all that it started.
 	kill func()
+	// ready is closed when the engine has said that it is.
+	ready chan struct{}
 	// gone is closed when the process has been reaped and its output read.
 	gone chan struct{}
 	exit string
 
 	mutex sync.Mutex
 	// fault is why it was killed.
-	fault     error
-	lastWords []byte
+	fault error
+	// lastRemark is the latest line that answered nothing, and lastWords the end of standard error.
+	lastRemark string
+	lastWords  []byte
 }
 
-func launch(args []string, protocol *game.Protocol) (*process, error) {
-	p := &process{protocol: protocol, replies: make(chan game.Reply, maxUnread), gone: make(chan struct{})}
+// launch starts an engine, and sends it the protocol's first lines.
+func launch(c *Command, protocol *game.Protocol, log *transcript) (*process, error) {
+	greeting, err := c.greeting(protocol)
+	if err != nil {
+		return nil, failf(Crash, "did not start: %w", err)
+	}
+	p := &process{
+		protocol: protocol, log: log, unsent: make(chan string, maxUnsent), answers: make(chan string, maxUnread),
+		ready: make(chan struct{}), gone: make(chan struct{}),
+	}
+	folder, args := ownFolder(c.Args)
 	command := exec.Command(args[0], args[1:]...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ARCADE_PASSPHRASE=") })
+	command.Dir = folder
+	command.Env = slices.DeleteFunc(command.Environ(), func(v string) bool { return strings.HasPrefix(v, "ARCADE_PASSPHRASE=") })
 	// Pipes of our own let Wait return while a grandchild still holds them.
 	stdout, stdoutEnd, err := os.Pipe()
 	if err != nil {
-		return nil, fmt.Errorf("did not start: %w", err)
+		return nil, failf(Crash, "did not start: %w", err)
 	}
 	defer stdoutEnd.Close()
+	var stdin io.Writer
 	stderr, stderrEnd, err := os.Pipe()
 	if err == nil {
 		defer stderrEnd.Close()
 		command.Stdout, command.Stderr = stdoutEnd, stderrEnd
-		p.stdin, err = command.StdinPipe()
+		stdin, err = command.StdinPipe()
 	}
 	var killGroup func()
 	if err == nil {
@@ -72,9 +92,11 @@ func launch(args []string, protocol *game.Protocol) (*process, error) {
 	}
 	if err != nil {
 		_, _ = stdout.Close(), stderr.Close()
-		return nil, fmt.Errorf("did not start: %w", err)
+		return nil, failf(Crash, "did not start: %w", err)
 	}
 	p.kill = sync.OnceFunc(killGroup)
+	p.ask(greeting)
+	go p.write(stdin)
 
 	var readers sync.WaitGroup
 	readers.Go(func() { p.readReplies(stdout) })
@@ -92,6 +114,7 @@ func launch(args []string, protocol *game.Protocol) (*process, error) {
 		case <-read:
 		case <-time.After(exitLimit): // Something that left the group holds the pipes.
 		}
+		p.log.add(noted, p.exit)
 		close(p.gone)
 		_, _ = stdout.Close(), stderr.Close()
 	}()
@@ -103,23 +126,51 @@ func (p *process) readReplies(stdout io.Reader) {
 	lines.Buffer(nil, maxLineBytes)
 	lines.Split(splitLines)
 	for lines.Scan() && p.count(len(lines.Bytes())+1) {
-		reply, err := p.protocol.Read(lines.Text())
-		if err != nil {
-			p.condemn(err)
-			return
-		}
-		if reply == (game.Reply{}) {
-			continue
-		}
-		select {
-		case p.replies <- reply:
-		default:
-			p.condemn(errors.New("flooded its output with answers that were not asked for"))
-			return
+		if line := strings.TrimPrefix(lines.Text(), "\ufeff"); line != "" {
+			p.log.add(received, line)
+			if err := p.hear(line); err != nil {
+				p.condemn(err)
+				return
+			}
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		p.condemn(errFlood)
+	}
+}
+
+// hear acts on one line. After an error the engine must be killed.
+func (p *process) hear(line string) error {
+	reply, err := p.protocol.Read(line)
+	switch ready := closed(p.ready); {
+	case err != nil:
+		return failf(IllegalMove, "%w", err)
+	case reply.Refusal != "" && !ready:
+		return failf(Crash, "refused with %.200q", reply.Refusal)
+	case reply.Ready && !ready:
+		close(p.ready)
+	case reply.Response != "":
+		p.send(reply.Response)
+	case reply.Move != "" && ready:
+		select {
+		case p.answers <- reply.Move:
+		default:
+			return failf(IllegalMove, "flooded its output with answers that were not asked for")
+		}
+	default:
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.lastRemark = line
+	}
+	return nil
+}
+
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
 	}
 }
 
@@ -139,6 +190,9 @@ func (p *process) readLastWords(stderr io.Reader) {
 	chunk := make([]byte, 16<<10)
 	for {
 		n, err := stderr.Read(chunk)
+		for line := range strings.Lines(string(chunk[:n])) {
+			p.log.add(complained, strings.TrimRight(line, "\r\n"))
+		}
 		p.mutex.Lock()
 		p.lastWords = append(p.lastWords, chunk[:n]...)
 		p.lastWords = p.lastWords[max(0, len(p.lastWords)-lastWordsBytes):]
@@ -167,52 +221,97 @@ func (p *process) condemn(fault error) {
 	p.kill()
 }
 
+// ask sends a question, for whose answer the engine may print anew.
+func (p *process) ask(lines []string) {
+	p.printed.Store(0)
+	p.mutex.Lock()
+	p.lastRemark = ""
+	p.mutex.Unlock()
+	p.send(lines...)
+}
+
 // send does not wait, since the engine may never read. One that cannot be written
 // to gives no answer, which is how that is noticed.
-func (p *process) send(lines []string) {
-	p.printed.Store(0)
-	go func() { _, _ = io.WriteString(p.stdin, strings.Join(lines, p.protocol.LineEnd)+p.protocol.LineEnd) }()
-}
-
-// silent makes sure that nothing waits which would pass for the next answer.
-func (p *process) silent() error {
-	if len(p.replies) > 0 {
-		return errors.New("answered when it was not asked")
+func (p *process) send(lines ...string) {
+	for _, line := range lines {
+		p.log.add(sent, line)
 	}
-	return nil
+	select {
+	case p.unsent <- strings.Join(lines, p.protocol.LineEnd) + p.protocol.LineEnd:
+	default:
+	}
 }
 
-func (p *process) await(ctx context.Context, limit time.Duration) (game.Reply, error) {
-	var overdue error
+func (p *process) write(stdin io.Writer) {
+	for {
+		select {
+		case text := <-p.unsent:
+			_, _ = io.WriteString(stdin, text)
+		case <-p.gone:
+			return
+		}
+	}
+}
+
+func (p *process) awaitReady(ctx context.Context, limit time.Duration) error {
 	select {
-	case reply := <-p.replies:
-		return reply, nil
+	case <-p.ready:
 	case <-ctx.Done():
-		return game.Reply{}, ctx.Err()
+		return ctx.Err()
 	case <-time.After(limit):
-		overdue = fmt.Errorf("gave no answer in %s", max(0, limit).Round(time.Millisecond))
 	case <-p.gone:
 	}
-	if len(p.replies) > 0 {
-		return <-p.replies, nil
+	if closed(p.ready) {
+		return nil
 	}
+	return p.silence(limit)
+}
+
+// answer asks a question, and waits for the answer.
+func (p *process) answer(ctx context.Context, question []string, limit time.Duration) (string, error) {
+	if len(p.answers) > 0 {
+		return "", failf(IllegalMove, "answered when it was not asked")
+	}
+	p.ask(question)
+	select {
+	case answer := <-p.answers:
+		return answer, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case <-time.After(limit):
+	case <-p.gone:
+	}
+	if len(p.answers) > 0 {
+		return <-p.answers, nil
+	}
+	return "", p.silence(limit)
+}
+
+// silence explains why no answer has come.
+func (p *process) silence(limit time.Duration) error {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.fault != nil {
-		return game.Reply{}, p.fault
+		return p.fault
 	}
-	cause := overdue
-	if cause == nil {
-		cause = fmt.Errorf("ended with no answer (%s)", p.exit)
+	var clues string
+	if p.lastRemark != "" {
+		clues = fmt.Sprintf("; its last line was %.120q", p.lastRemark)
 	}
 	if words := bytes.TrimSpace(p.lastWords); len(words) > 0 {
-		cause = fmt.Errorf("%w; its standard error ends with %q", cause, words)
+		clues += fmt.Sprintf("; its standard error ends with %q", words)
 	}
-	return game.Reply{}, cause
+	if closed(p.gone) {
+		return failf(Crash, "ended with no answer (%s)%s", p.exit, clues)
+	}
+	return failf(Hang, "gave no answer in %s%s", max(0, limit).Round(time.Millisecond), clues)
 }
 
-func (p *process) close(ctx context.Context) {
-	p.send(p.protocol.End)
+// close sends the last lines, and then kills the engine. Once ctx has ended it does not wait in between.
+func (p *process) close(ctx context.Context, farewell []string) {
+	if !closed(p.gone) {
+		p.ask(farewell)
+	}
 	select {
 	case <-p.gone:
 	case <-ctx.Done():

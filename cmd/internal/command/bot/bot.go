@@ -105,7 +105,10 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 			return b, err
 		}
 	}
-	program, err := f.command(f.engine, b.Game)
+	if err := f.engines.Check(withEngines(map[string]string{me: f.engine})...); err != nil {
+		return b, err
+	}
+	program, err := f.engines.Command(f.engine, b.Game, me)
 	if err != nil {
 		return b, err
 	}
@@ -169,13 +172,10 @@ func playableModes(env *command.Env, program *engine.Command, g game.Game, asked
 	verdicts := map[string]error{}
 	var refusals []error
 	for i, mode := range g.Boards {
-		if mode.Protocol == nil && asked == nil || asked != nil && !slices.Contains(asked, mode.Name) {
+		if asked != nil && !slices.Contains(asked, mode.Name) {
 			continue
 		}
-		var start string
-		if mode.Protocol != nil {
-			start = fmt.Sprint(mode.Protocol.Start)
-		}
+		start := fmt.Sprint(program.Protocol(&g.Boards[i]).Start)
 		if _, tried := verdicts[start]; !tried {
 			if verdicts[start] = program.Check(env.Ctx, &g.Boards[i]); verdicts[start] != nil {
 				refusals = append(refusals, verdicts[start])

@@ -5,11 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
@@ -31,9 +31,9 @@ const builtInSlots = 32
 
 // playerFlags are the flags that bot and series share.
 type playerFlags struct {
+	engines            arg.EngineFlags
 	engine             string
 	concurrency, games int
-	moveTime, margin   time.Duration
 }
 
 func (f *playerFlags) addFlags(cmd *cobra.Command, games string) {
@@ -41,16 +41,14 @@ func (f *playerFlags) addFlags(cmd *cobra.Command, games string) {
 	flags.StringVar(&f.engine, "engine", "", "the `CMD` that starts an engine, with its arguments (default the built-in bot)")
 	flags.IntVar(&f.concurrency, "concurrency", 0, fmt.Sprintf("play `N` matches at once (default one for each core with an engine, else %d)", builtInSlots))
 	flags.IntVar(&f.games, "games", 0, games)
-	flags.DurationVar(&f.moveTime, "move-time", 0, fmt.Sprintf("the most `TIME` for an engine's move (default %s, but by the clock if that is an hour or less)", engine.DefaultMoveTime))
-	flags.DurationVar(&f.margin, "margin", engine.DefaultMargin, "the `TIME` that is kept from an engine, for its move to reach the chain")
+	f.engines.AddTo(cmd)
+	f.engines.AddMargin()
 }
 
 func (f *playerFlags) check(cmd *cobra.Command) error {
 	switch given := cmd.Flags().Changed; {
 	case given("concurrency") && f.concurrency < 1 || given("games") && f.games < 1:
 		return arg.Usage("--concurrency and --games are at least 1")
-	case given("move-time") && f.moveTime < time.Millisecond || f.margin < 0:
-		return arg.Usage("--move-time is at least 1ms, and --margin at least 0")
 	case given("engine") && f.engine == "":
 		return arg.Usage("--engine is empty: name a program, or leave it out for the built-in bot")
 	}
@@ -64,16 +62,10 @@ func (f *playerFlags) slots(engines bool) int {
 	return cmp.Or(f.concurrency, builtInSlots)
 }
 
-// command returns the engine that a command line starts, or nil if that is empty.
-func (f *playerFlags) command(line string, g game.Game) (*engine.Command, error) {
-	if line == "" {
-		return nil, nil
-	}
-	if !slices.ContainsFunc(g.Boards, func(mode game.BoardMode) bool { return mode.Protocol != nil }) {
-		return nil, arg.Usage("%s has no protocol for engines, so only the built-in bot can play it", g.Name)
-	}
-	args, err := engine.Split(line)
-	return &engine.Command{Args: args, Margin: f.margin, MoveTime: f.moveTime}, err
+// withEngines returns the players whose command line is not empty.
+func withEngines(lines map[string]string) []string {
+	maps.DeleteFunc(lines, func(_, line string) bool { return line == "" })
+	return slices.Collect(maps.Keys(lines))
 }
 
 // chainGame returns a board game under the rules that the chain plays it by.

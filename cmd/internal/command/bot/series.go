@@ -98,7 +98,7 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 			return nil, err
 		}
 		claims = append(claims, claim)
-		program, err := f.command(line, g)
+		program, err := f.engines.Command(line, g, name)
 		if err == nil && program != nil {
 			err = program.Check(env.Ctx, mode)
 		}
@@ -118,6 +118,9 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 	opponent := s.Invite.To
 	if me == opponent {
 		return s, release, arg.Usage(`a series needs two accounts: make another with "arcade account create NAME"`)
+	}
+	if err := f.engines.Check(withEngines(map[string]string{me: f.engine, opponent: f.opponentEngine})...); err != nil {
+		return s, release, err
 	}
 	if s.Player, err = playerFor(me, f.engine); s.Player == nil {
 		return s, release, cmp.Or(err, fmt.Errorf("a bot of this home plays %s as %s, and would move in the series too: stop it first", g.Name, me))

@@ -1,5 +1,5 @@
-// Package enginetest makes a test binary stand in for a Gomocup engine, well or
-// badly behaved. Call [Main] first in TestMain.
+// Package enginetest makes a test binary stand in for an engine, well or badly
+// behaved. It speaks Gomocup, or with the habit "json" that protocol. Call [Main] first in TestMain.
 package enginetest
 
 import (
@@ -53,6 +53,9 @@ func (e Engine) Heard() []string {
 	return heard
 }
 
+// Release lets the processes with the habit "loading" say that they are ready.
+func (e Engine) Release() { _ = os.WriteFile(filepath.Join(e.dir, "released"), nil, 0o600) }
+
 // Alive counts the processes that still run, grandchildren too, by the locks that they hold.
 func (e Engine) Alive() (alive int) {
 	names, _ := filepath.Glob(filepath.Join(e.dir, "*.lock"))
@@ -68,7 +71,7 @@ func (e Engine) Alive() (alive int) {
 
 // Main acts as the engine and exits, if this process was started as one.
 func Main() {
-	if len(os.Args) != 4 || os.Args[1] != marker {
+	if len(os.Args) < 4 || os.Args[1] != marker {
 		return
 	}
 	time.AfterFunc(lifetime, func() { os.Exit(1) })
@@ -102,7 +105,11 @@ func Main() {
 		if err != nil || line == "END\r\n" {
 			break
 		}
-		e.obey(strings.TrimSpace(line))
+		if !e.habits["json"] {
+			e.obey(strings.TrimSpace(line))
+		} else if e.obeyJSON(line) {
+			break
+		}
 	}
 	if e.habits["stubborn"] {
 		time.Sleep(lifetime)
@@ -120,18 +127,47 @@ func (e *engine) say(line string) {
 	if e.habits["chatty"] {
 		fmt.Print("MESSAGE depth 1,1" + e.lineEnd + e.lineEnd + "DEBUG OK" + e.lineEnd)
 	}
+	if e.habits["stray"] {
+		fmt.Print("Fake 1.0, by nobody" + e.lineEnd + "{'depth': 1}" + e.lineEnd)
+		fmt.Fprintln(os.Stderr, "thinking")
+	}
 	fmt.Print(line + e.lineEnd)
+}
+
+// load does what an engine does before it is ready.
+func (e *engine) load() {
+	for e.habits["loading"] {
+		if _, err := os.Stat(filepath.Join(os.Args[2], "released")); err == nil {
+			break
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	if e.habits["files"] {
+		// It needs the file "weights" in its folder, and each that its further arguments name.
+		for _, name := range append(os.Args[4:], "weights") {
+			if _, err := os.Stat(strings.TrimPrefix(name, "--book=")); err != nil {
+				e.say("ERROR " + err.Error())
+			}
+		}
+	}
 }
 
 func (e *engine) obey(line string) {
 	switch word, rest, _ := strings.Cut(line, " "); word {
 	case "START":
+		e.load()
 		if e.size, _ = strconv.Atoi(rest); e.habits["small"] && e.size > 15 {
 			e.say("ERROR unsupported size")
 		} else if !e.habits["mute"] {
 			e.say("OK")
 		}
-	case "INFO", "BOARD":
+	case "INFO":
+		if e.habits["stray"] {
+			fmt.Print("Unknown command" + e.lineEnd + "ERROR no such key" + e.lineEnd + "OK" + e.lineEnd)
+		}
+	case "BOARD":
+	case "PLAY":
+		e.say(rest)
 	case "TURN", "BEGIN", "DONE":
 		e.taken[rest] = true
 		e.answer()
@@ -140,7 +176,8 @@ func (e *engine) obey(line string) {
 	}
 }
 
-func (e *engine) answer() {
+// misbehave reports whether a habit has taken the place of an answer.
+func (e *engine) misbehave() bool {
 	switch {
 	case e.habits["crash"]:
 		fmt.Fprintln(os.Stderr, "out of stones")
@@ -161,18 +198,28 @@ func (e *engine) answer() {
 		}
 	case e.habits["nonsense"]:
 		e.say("pawn to e4\x1b[2J")
+	default:
+		return false
+	}
+	return true
+}
+
+func (e *engine) answer() {
+	switch {
+	case e.misbehave():
 	case e.habits["outside"]:
 		e.say("99,0")
 	case e.habits["corner"]:
 		e.say("0,0")
 	case e.habits["twice"]:
 		e.say("5,5" + e.lineEnd + "6,6")
-	case e.habits["ok"]:
-		e.say("OK")
 	default:
 		for i := 0; ; i++ {
 			if cell := fmt.Sprintf("%d,%d", i%e.size, i/e.size); !e.taken[cell] {
 				e.taken[cell] = true
+				if e.habits["suggest"] {
+					cell = "SUGGEST " + cell
+				}
 				e.say(cell)
 				return
 			}

@@ -12,6 +12,27 @@ type Format struct {
 	Read func(text, mode string) (Transcript, error)
 	// Write is given the board and the players' names, which may be empty.
 	Write func(b *Board, first, second string) string
+
+	// A format whose files can hold several games, one after another, sets the last two.
+	// A tournament can then be exported in it.
+
+	// Length returns how many bytes the first game of a text takes, or 0 if the text ends before the game does.
+	Length func(text string) int
+	// WriteHeaded is Write with all that is known of the game.
+	WriteHeaded func(b *Board, heading Heading) string
+}
+
+// Heading is what a file says of a game beside its moves. Any of it may be missing.
+type Heading struct {
+	First, Second string
+	// Event is the name of a tournament, which may be any text.
+	Event string
+	Round int
+	// Date is such as 2026-12-31.
+	Date string
+	// Outcome differs from the board's where the Reason is such as "time", "resignation" or "forfeit".
+	Outcome Outcome
+	Reason  string
 }
 
 // Transcript is what a Format reads.
@@ -23,4 +44,6 @@ type Transcript struct {
 	Lines []int
 	// First and Second name the players, if the text does.
 	First, Second string
+	// Stated is the result that the text gives, if it gives one.
+	Stated Outcome
 }

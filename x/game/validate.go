@@ -88,6 +88,9 @@ func (g Game) validate() error {
 		if f.Detect == nil || f.Read == nil || f.Write == nil {
 			return fmt.Errorf("format %q: set Detect, Read and Write", f.Name)
 		}
+		if (f.Length == nil) != (f.WriteHeaded == nil) {
+			return fmt.Errorf("format %q: set both Length and WriteHeaded, or neither", f.Name)
+		}
 	}
 	return nil
 }

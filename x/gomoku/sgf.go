@@ -15,7 +15,11 @@ var sgfFormat = game.Format{
 	Name:   "sgf",
 	Detect: sgfStart.MatchString,
 	Read:   readSGF,
-	Write:  writeSGF,
+	Write: func(b *game.Board, first, second string) string {
+		return writeSGF(b, game.Heading{First: first, Second: second, Outcome: b.Outcome})
+	},
+	Length:      sgfLength,
+	WriteHeaded: writeSGF,
 }
 
 var (
@@ -35,15 +39,39 @@ type sgfReader struct {
 	rule       string
 }
 
-func readSGF(text, mode string) (game.Transcript, error) {
+// newSGFReader starts at the first game of a text, or returns nil if there is none.
+func newSGFReader(text string) *sgfReader {
 	start := sgfStart.FindStringIndex(text)
 	if start == nil {
-		return game.Transcript{}, errors.New(`line 1: an SGF file starts with "(;"`)
+		return nil
 	}
-	r := sgfReader{
+	return &sgfReader{
 		rest:       text[start[0]:],
 		line:       1 + strings.Count(text[:start[0]], "\n"),
 		doubleByte: !utf8.ValidString(text) && sgfDoubleByte.MatchString(text),
+	}
+}
+
+func sgfLength(text string) int {
+	for r, depth := newSGFReader(text), 0; r != nil && r.rest != ""; {
+		switch r.next() {
+		case '[':
+			r.value()
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return len(text) - len(r.rest)
+			}
+		}
+	}
+	return 0
+}
+
+func readSGF(text, mode string) (game.Transcript, error) {
+	r := newSGFReader(text)
+	if r == nil {
+		return game.Transcript{}, errors.New(`line 1: an SGF file starts with "(;"`)
 	}
 	if err := r.read(); err != nil {
 		return game.Transcript{}, fmt.Errorf("line %d: %w", r.line, err)
@@ -169,15 +197,28 @@ func (r *sgfReader) property(name, value string) error {
 		r.First = value
 	case "PW":
 		r.Second = value
+	case "RE":
+		winner, _, _ := strings.Cut(strings.ToLower(value), "+")
+		r.Stated = map[string]game.Outcome{"b": game.FirstWins, "w": game.SecondWins, "0": game.Draw, "draw": game.Draw}[winner]
 	}
 	return nil
 }
 
-func writeSGF(b *game.Board, first, second string) string {
+// sgfReasons follow the winner in a result. A bot whose engine failed has resigned for it.
+var sgfReasons = map[string]string{"time": "T", "forfeit": "F", "resignation": "R", "crash": "R", "hang": "R", "illegal move": "R"}
+
+func writeSGF(b *game.Board, heading game.Heading) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "(;FF[4]GM[4]CA[UTF-8]SZ[%d]RU[%s]", b.Mode.Rows, b.Mode.Name)
-	result := [...]string{game.FirstWins: "B+", game.SecondWins: "W+", game.Draw: "0"}[b.Outcome]
-	for _, property := range [][2]string{{"PB", first}, {"PW", second}, {"RE", result}} {
+	how, round := sgfReasons[heading.Reason], ""
+	result := [...]string{game.FirstWins: "B+" + how, game.SecondWins: "W+" + how, game.Draw: "0"}[heading.Outcome]
+	if heading.Reason == "abort" {
+		result = "Void"
+	}
+	if heading.Round > 0 {
+		round = strconv.Itoa(heading.Round)
+	}
+	for _, property := range [][2]string{{"EV", heading.Event}, {"RO", round}, {"DT", heading.Date}, {"PB", heading.First}, {"PW", heading.Second}, {"RE", result}} {
 		if property[1] != "" {
 			fmt.Fprintf(&out, "%s[%s]", property[0], sgfEscaper.Replace(property[1]))
 		}

@@ -63,7 +63,10 @@ func (r Record) MarshalJSON() ([]byte, error) {
 		f.Host, f.Challenger, f.Winner, f.Reason = r.Host, r.Challenger, r.Winner, r.Reason
 		f.Moves = new(append(moveList{}, r.Moves...))
 	}
-	return json.Marshal(f)
+	return json.Marshal(struct {
+		file
+		Occasion
+	}{f, r.Occasion})
 }
 
 func readJSON(games game.Set, text string) (Record, error) {

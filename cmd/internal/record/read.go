@@ -61,6 +61,9 @@ func Read(games game.Set, name string, data []byte, hints Hints) (Record, error)
 		hints.Game, candidates = g.Name, game.Set{g}
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	if holdsGameList(content) {
+		return Record{}, errors.New(`it holds a tournament's games, which "arcade verify" checks; "arcade export ID" writes one of them`)
+	}
 	if strings.HasPrefix(strings.TrimSpace(content), "{") {
 		r, err := readJSON(games, content)
 		if err != nil {
@@ -105,7 +108,7 @@ func fromTranscript(g game.Game, t game.Transcript) (Record, error) {
 		return Record{}, err
 	}
 	return Record{
-		Game: g.Name, Mode: mode.Name, Rules: g.Rules, Moves: t.Moves, lines: t.Lines,
+		Game: g.Name, Mode: mode.Name, Rules: g.Rules, Moves: t.Moves, lines: t.Lines, stated: t.Stated,
 		Host: printable(t.First), Challenger: printable(t.Second),
 	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/arcade/arcade/x/game"
 )
@@ -25,9 +26,22 @@ type Record struct {
 	Moves []string
 	// The rest is optional. Winner is a player's name, or a word as in BoardResult.
 	Host, Challenger, Winner, Reason string
+	// Occasion is written, and not read back.
+	Occasion
 
+	// stated is the result that a file in one of the game's formats gave.
+	stated game.Outcome
 	// lines holds the line of each move in the file that was read.
 	lines []int
+}
+
+// Occasion says in which tournament a match was played, and when.
+type Occasion struct {
+	Tournament uint64 `json:"tournament,omitempty"`
+	// Event is the tournament's name.
+	Event string    `json:"event,omitempty"`
+	Round int       `json:"round,omitempty"`
+	Date  time.Time `json:"date,omitzero"`
 }
 
 // Run is what only a run's record has.
@@ -85,6 +99,8 @@ type BoardResult struct {
 	Moves int `json:"moves"`
 	// Winner is "first", "second", "draw" or "none", judged from the board alone.
 	Winner string `json:"winner"`
+	// Stated is "first", "second" or "draw" if the file gives a result, which a clock or a resignation may have decided.
+	Stated string `json:"stated,omitempty"`
 
 	Board *game.Board `json:"-"`
 }
@@ -116,7 +132,24 @@ func (r Record) Check(games game.Set) (Result, error) {
 		return Result{}, err
 	}
 	result.Mode, result.BoardResult = b.Mode.Name, &BoardResult{Moves: b.Plies, Winner: b.Outcome.String(), Board: b}
+	if stated := r.statedOutcome(); stated != game.Open {
+		result.Stated = stated.String()
+	}
 	return result, nil
+}
+
+// statedOutcome returns the result that the record claims. A player may be named "first", so names come before words.
+func (r Record) statedOutcome() game.Outcome {
+	switch winner := strings.ToLower(r.Winner); winner {
+	case "":
+		return r.stated
+	case strings.ToLower(r.Host):
+		return game.FirstWins
+	case strings.ToLower(r.Challenger):
+		return game.SecondWins
+	default:
+		return map[string]game.Outcome{"first": game.FirstWins, "second": game.SecondWins, "draw": game.Draw}[winner]
+	}
 }
 
 func (r Record) checkRun(g game.Game) (*RunResult, error) {

@@ -225,6 +225,9 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		again, err := verify("", must(r.Write(games, "json")), record.Hints{})
+		if err == nil && r.Run == nil && r.Winner == "" {
+			first.Stated = "" // JSON has no place for a result that neither the board nor a reason bears out.
+		}
 		if err != nil || !bytes.Equal(must(json.Marshal(first)), must(json.Marshal(again))) {
 			t.Errorf("written as JSON, it gives another result: %v", err)
 		}

@@ -1,9 +1,11 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
@@ -36,6 +38,15 @@ func (r Record) writeAs(games game.Set, f game.Format) ([]byte, error) {
 	result, err := r.Check(games)
 	if err != nil {
 		return nil, err
+	}
+	if r.Run == nil && f.WriteHeaded != nil {
+		heading := game.Heading{
+			First: r.Host, Second: r.Challenger, Event: r.Event, Round: r.Round, Outcome: cmp.Or(r.statedOutcome(), result.Board.Outcome), Reason: r.Reason,
+		}
+		if !r.Date.IsZero() {
+			heading.Date = r.Date.Format(time.DateOnly)
+		}
+		return []byte(f.WriteHeaded(result.Board, heading)), nil
 	}
 	if r.Run == nil {
 		return []byte(f.Write(result.Board, r.Host, r.Challenger)), nil

@@ -62,20 +62,25 @@ func exportCertificate(env *command.Env, node *client.Client, id uint64, out str
 	return env.Print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)
 }
 
-// readVerifiable returns a file as it is and, if it is a certificate, also as UTF-8.
-func readVerifiable(env *command.Env, name string) (raw, certificate []byte, err error) {
+// readVerifiable hands a file to use: as UTF-8 if it is a certificate, and else as a stream of its bytes.
+func readVerifiable(env *command.Env, name string, use func(file io.Reader, certificate []byte) error) error {
+	var head []byte
 	from, err := env.OpenInput(name)
 	if err == nil {
 		defer from.Close()
-		raw, err = io.ReadAll(io.LimitReader(from, trust.MaxCertificateBytes+1))
+		head, err = io.ReadAll(io.LimitReader(from, trust.MaxCertificateBytes+1))
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	if decoded := text.Decode(raw); trust.IsCertificate(decoded) {
-		return raw, decoded, err
+	if err != nil {
+		return err
 	}
-	return raw, nil, err
+	// A tournament's name in an SGF file may hold the words that mark a certificate.
+	if decoded := text.Decode(head); trust.IsCertificate(decoded) && !bytes.HasPrefix(decoded, []byte("(;")) {
+		return use(nil, decoded)
+	}
+	return use(io.MultiReader(bytes.NewReader(head), from), nil)
 }
 
 func verifyCertificate(env *command.Env, prover *proof.Prover, name string, file []byte, hints record.Hints) error {

@@ -3,6 +3,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -18,15 +19,15 @@ func addHintFlags(cmd *cobra.Command, hints *record.Hints) {
 }
 
 // readRecord reads a file that a user named, or standard input for "-".
-func readRecord(env *command.Env, name string, hints record.Hints) (record.Record, error) {
-	file, certificate, err := readVerifiable(env, name)
-	if certificate != nil {
-		err = errors.New(`it is a certificate, which "arcade verify" checks; "arcade export ID" writes its game as a record`)
-	}
-	if err != nil {
-		return record.Record{}, err
-	}
-	return record.Read(env.Games, name, file, hints)
+func readRecord(env *command.Env, name string, hints record.Hints) (r record.Record, err error) {
+	err = readVerifiable(env, name, func(file io.Reader, certificate []byte) (err error) {
+		if certificate != nil {
+			return errors.New(`it is a certificate, which "arcade verify" checks; "arcade export ID" writes its game as a record`)
+		}
+		r, err = record.ReadFrom(env.Games, name, file, hints)
+		return err
+	})
+	return r, err
 }
 
 // eachFile goes on after a bad file, and fails at the end if there was one.
@@ -35,19 +36,34 @@ func eachFile(env *command.Env, names []string, handle func(name string) error) 
 		if err := env.Ctx.Err(); err != nil {
 			return err
 		}
-		err := handle(name)
-		if err == nil {
-			continue
-		}
-		failure = command.ErrReported
-		env.Warn("Error: %s: %s", name, command.Explain(err))
-		if env.Flags.JSON {
-			if err := env.PrintJSON(map[string]string{"file": name, "error": err.Error()}); err != nil {
-				return err
-			}
+		if err := handle(name); err != nil {
+			failure = reportBadFile(env, name, 0, err)
 		}
 	}
 	return failure
+}
+
+// reportBadFile says what is wrong with a file, or with one of its games if number is not 0.
+func reportBadFile(env *command.Env, name string, number int, trouble error) error {
+	if errors.Is(trouble, command.ErrReported) {
+		return trouble
+	}
+	env.Warn("Error: %s: %s", placeInFile(name, number), command.Explain(trouble))
+	if env.Flags.JSON {
+		_ = env.PrintJSON(struct { // The command fails either way.
+			Error  string `json:"error"`
+			File   string `json:"file"`
+			Number int    `json:"number,omitempty"`
+		}{trouble.Error(), name, number})
+	}
+	return command.ErrReported
+}
+
+func placeInFile(name string, number int) string {
+	if number == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s, game %d", name, number)
 }
 
 func verifyCommand(env *command.Env) *cobra.Command {
@@ -73,25 +89,54 @@ func verifyCommand(env *command.Env) *cobra.Command {
 }
 
 func verifyFile(env *command.Env, prover *proof.Prover, name string, hints record.Hints) error {
-	file, certificate, err := readVerifiable(env, name)
-	if err != nil {
-		return err
+	return readVerifiable(env, name, func(file io.Reader, certificate []byte) error {
+		if certificate != nil {
+			return verifyCertificate(env, prover, name, certificate, hints)
+		}
+		if prover.RootNamed() {
+			return errors.New("it is no certificate, so no validator vouches for it: leave out --genesis and --validators to replay it all the same")
+		}
+		return verifyRecords(env, name, file, hints)
+	})
+}
+
+// verifyRecords goes on after a bad game, and fails at the end if there was one.
+func verifyRecords(env *command.Env, name string, file io.Reader, hints record.Hints) (failure error) {
+	for r, err := range record.ReadEach(env.Games, name, file, hints) {
+		if env.Ctx.Err() != nil {
+			return env.Ctx.Err()
+		}
+		var result record.Result
+		if err == nil {
+			result, err = r.Check(env.Games)
+		}
+		if err != nil {
+			failure = reportBadFile(env, name, r.Number, err)
+			continue
+		}
+		line, players := struct {
+			fileResult
+			Number int `json:"number,omitempty"`
+		}{fileResult{name, result}, r.Number}, ""
+		if r.Number > 0 && r.Host != "" {
+			players = fmt.Sprintf("%s against %s, ", r.Host, r.Challenger)
+		}
+		if err := env.Print(line, "%s: %s%s%s", placeInFile(name, r.Number), players, describeResult(result), describeStated(result)); err != nil {
+			return err
+		}
 	}
-	if certificate != nil {
-		return verifyCertificate(env, prover, name, certificate, hints)
+	return failure
+}
+
+// describeStated adds a file's own result, where the board does not show it.
+func describeStated(result record.Result) string {
+	switch {
+	case result.BoardResult == nil || result.Stated == "" || result.Stated == result.Winner:
+		return ""
+	case result.Stated == "draw":
+		return "; the file states a draw"
 	}
-	if prover.RootNamed() {
-		return errors.New("it is no certificate, so no validator vouches for it: leave out --genesis and --validators to replay it all the same")
-	}
-	r, err := record.Read(env.Games, name, file, hints)
-	if err != nil {
-		return err
-	}
-	result, err := r.Check(env.Games)
-	if err != nil {
-		return err
-	}
-	return env.Print(fileResult{name, result}, "%s: %s", name, describeResult(result))
+	return fmt.Sprintf("; the file states that the %s player won", result.Stated)
 }
 
 type fileResult struct {

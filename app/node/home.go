@@ -11,7 +11,8 @@ import (
 type (
 	// Home is the folder that holds a node's config, keys and data. Its methods prepare it
 	// (Prepare, AddValidator, SetGenesis, Install, Join), read it (Config, Genesis,
-	// GenesisPath, Card, ValidatorKey, URL, HasConfig, HasChain) and copy it (Backup, Restore).
+	// GenesisPath, Card, ValidatorKey, URL, HasConfig, HasChain), copy it (Backup, Restore)
+	// and free it for another chain (SetChainAside).
 	Home = home.Home
 	// Config is a home's config.toml. A setting that the file leaves out has its default.
 	Config = home.Config

@@ -21,33 +21,28 @@ func devCommand(env *command.Env) *cobra.Command {
 		Use:   "dev",
 		Short: "Run a chain of your own, to play or to try things out",
 		Long: "Run a chain with one validator. It makes or reopens the home, adds the accounts that are missing,\n" +
-			"and switches on the games and versions that are new in this program. Its keys have no passphrase.",
-		Example: "  arcade dev\n  arcade dev --accounts ann,ben --listen 0.0.0.0",
+			"and switches on the games and versions that are new in this program. Its keys have no passphrase.\n" +
+			"It stops if a game's rules were edited so that the chain's history no longer replays.",
+		Example: "  arcade dev\n  arcade dev --accounts ann,ben --listen 0.0.0.0\n  arcade dev --reset",
 	}
 	chain, where := addChainFlags(cmd, "alice", "bob"), addListenFlags(cmd).withPeerPort()
+	reset := cmd.Flags().Bool("reset", false, "start a fresh chain, and keep the old one in the home's folder aside")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if err := chain.check(); err != nil {
 			return err
 		}
-		if !env.Home().HasChain() {
-			config := node.DefaultConfig()
-			config.Kind, config.Log.Level = node.Dev, "warn"
-			if err := createChain(env, config, chain); err != nil {
-				return err
-			}
-		}
-		config, err := env.Home().Config()
+		config, err := prepareDevChain(env, chain, *reset)
 		if err != nil {
 			return err
-		}
-		if config.Kind != node.Dev {
-			return fmt.Errorf(`%s was not made by "arcade dev": run it with "arcade start", or choose another --home`, env.Home())
 		}
 		where.apply(&config)
 		return runNode(env, config, func(running *node.Node) (string, error) {
 			// Whatever --node says, what follows is meant for this node.
 			connection, err := env.Connect(running.URL())
 			if err != nil {
+				return "", err
+			}
+			if err := checkRulesUnedited(env, connection); err != nil {
 				return "", err
 			}
 			if !cmd.Flags().Changed("sign-up") {
@@ -60,6 +55,31 @@ func devCommand(env *command.Env) *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// prepareDevChain gives the home a chain unless it has one that is to stay, and returns its config.
+func prepareDevChain(env *command.Env, chain *chainFlags, reset bool) (node.Config, error) {
+	home := env.Home()
+	config, err := home.Config()
+	switch isDev := err == nil && config.Kind == node.Dev; {
+	case !home.HasChain() && !isDev:
+		config = node.DefaultConfig()
+		config.Kind, config.Log.Level = node.Dev, "warn"
+	case err != nil:
+		return config, err
+	case !isDev:
+		return config, fmt.Errorf(`%s was not made by "arcade dev": run it with "arcade start", or choose another --home`, home)
+	case home.HasChain() && !reset:
+		return config, nil
+	case home.HasChain():
+		if err := setChainAside(env); err != nil {
+			return config, err
+		}
+	}
+	if err := createChain(env, config, chain); err != nil {
+		return config, err
+	}
+	return home.Config()
 }
 
 // upgradeDev has the chain's one validator vote in whatever this program knows and

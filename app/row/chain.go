@@ -44,6 +44,30 @@ type Mode struct {
 	// TickMS is set for a run in real time.
 	TickMS float64    `json:"tick_ms,omitempty"`
 	Keys   []game.Key `json:"keys,omitempty"`
+	// Submission is set in a mode for one player.
+	Submission *Submission `json:"submission,omitempty"`
+}
+
+// Submission is what it takes to encode a run's log, to keep it valid, and to declare its work.
+type Submission struct {
+	// Inputs counts the different inputs, which are numbered from 0.
+	Inputs int `json:"inputs"`
+	// The work of a log is TickWork for each tick and InputWork for each input.
+	TickWork  uint64 `json:"tick_work"`
+	InputWork uint64 `json:"input_work"`
+
+	MaxTicks         uint32 `json:"max_ticks"`
+	MaxInputsPerTick int    `json:"max_inputs_per_tick"`
+	MaxBytes         int    `json:"max_bytes"`
+	MaxWork          uint64 `json:"max_work"`
+}
+
+func submissionOf(mode game.RunMode) *Submission {
+	perTick := game.MaxInputsPerTick
+	if mode.Tick == 0 {
+		perTick = 1
+	}
+	return &Submission{mode.Inputs, mode.TickWork, mode.InputWork, mode.MaxTicks, perTick, game.MaxLogBytes, game.MaxWork}
 }
 
 // RulesOf describes a game.
@@ -53,7 +77,7 @@ func RulesOf(g game.Game) Rules {
 		rules.Matches = append(rules.Matches, Mode{Name: mode.Name, Summary: mode.Summary})
 	}
 	for _, mode := range g.Runs {
-		rules.Runs = append(rules.Runs, Mode{mode.Name, mode.Summary, float64(mode.Tick) / float64(time.Millisecond), mode.Keys})
+		rules.Runs = append(rules.Runs, Mode{mode.Name, mode.Summary, float64(mode.Tick) / float64(time.Millisecond), mode.Keys, submissionOf(mode)})
 	}
 	return rules
 }

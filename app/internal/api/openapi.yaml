@@ -1993,6 +1993,8 @@ components:
           type: array
         name:
           type: string
+        submission:
+          $ref: '#/components/schemas/Submission'
         summary:
           type: string
         tick_ms:
@@ -2810,6 +2812,44 @@ components:
       required:
         - ratings
         - scores
+      type: object
+    Submission:
+      description: Submission is what it takes to encode a run's log, to keep it valid,
+        and to declare its work.
+      properties:
+        input_work:
+          format: int64
+          type: integer
+        inputs:
+          description: '`inputs` counts the different inputs, which are numbered from
+            0.'
+          format: int64
+          type: integer
+        max_bytes:
+          format: int64
+          type: integer
+        max_inputs_per_tick:
+          format: int64
+          type: integer
+        max_ticks:
+          format: int64
+          type: integer
+        max_work:
+          format: int64
+          type: integer
+        tick_work:
+          description: The work of a log is `tick_work` for each tick and `input_work`
+            for each input.
+          format: int64
+          type: integer
+      required:
+        - inputs
+        - tick_work
+        - input_work
+        - max_ticks
+        - max_inputs_per_tick
+        - max_bytes
+        - max_work
       type: object
     TablePage:
       description: TablePage is a part of a table, with its rows in the form that

@@ -1114,6 +1114,7 @@ export interface components {
         Mode: {
             keys?: components["schemas"]["Key"][];
             name: string;
+            submission?: components["schemas"]["Submission"];
             summary: string;
             /**
              * Format: double
@@ -1521,6 +1522,29 @@ export interface components {
             ratings: components["schemas"]["Rating"][];
             scores: components["schemas"]["Score"][];
         };
+        /** @description Submission is what it takes to encode a run's log, to keep it valid, and to declare its work. */
+        Submission: {
+            /** Format: int64 */
+            input_work: number;
+            /**
+             * Format: int64
+             * @description `inputs` counts the different inputs, which are numbered from 0.
+             */
+            inputs: number;
+            /** Format: int64 */
+            max_bytes: number;
+            /** Format: int64 */
+            max_inputs_per_tick: number;
+            /** Format: int64 */
+            max_ticks: number;
+            /** Format: int64 */
+            max_work: number;
+            /**
+             * Format: int64
+             * @description The work of a log is `tick_work` for each tick and `input_work` for each input.
+             */
+            tick_work: number;
+        };
         /** @description TablePage is a part of a table, with its rows in the form that was asked for. */
         TablePage: {
             more: boolean;
@@ -1750,6 +1774,7 @@ export type Score = components['schemas']['Score'];
 export type ScoreRanking = components['schemas']['ScoreRanking'];
 export type SignedBlock = components['schemas']['SignedBlock'];
 export type Standings = components['schemas']['Standings'];
+export type Submission = components['schemas']['Submission'];
 export type TablePage = components['schemas']['TablePage'];
 export type TableRequest = components['schemas']['TableRequest'];
 export type Terms = components['schemas']['Terms'];

@@ -83,7 +83,7 @@ func TestALateCheckpointDoesNotShortenARun(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = r.Step([]game.Input{4})
-	late := r.Checkpoint()
+	late := r.Saver()
 	_ = r.Step([]game.Input{9})
 	r.Finish()
 	if err := late(); err != nil {

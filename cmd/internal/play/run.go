@@ -134,9 +134,9 @@ func (r *Run) PlayBot() error {
 	return err
 }
 
-// Checkpoint returns a function that saves the run as it stands now. Any goroutine
+// Saver returns a function that saves the run as it stands now. Any goroutine
 // may call it, so that a slow disk does not hold up the game.
-func (r *Run) Checkpoint() func() error {
+func (r *Run) Saver() func() error {
 	now := r.start.With(r.Mode, r.Recorder)
 	return func() error {
 		r.saving.Lock()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -12,45 +11,22 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-const (
-	// checkpointEvery is the most play that a killed program loses.
-	checkpointEvery = 5 * time.Second
-	countdownFrom   = 3
-	countdownStep   = 600 * time.Millisecond
-)
+// saveEvery is the most play that a killed program loses.
+const saveEvery = 5 * time.Second
 
 // ErrNoTerminal refuses a game in real time where there is no screen for it.
 var ErrNoTerminal = errors.New("this game runs in real time and needs a terminal; without one, --bot plays it and \"arcade verify\" checks it")
 
-type phase int
-
-const (
-	drawing phase = iota
-	ready
-	playing
-	paused
-	counting
-	over
-)
-
 // runScreen plays one run, from its ticket to its rank.
 type runScreen struct {
-	base
+	solo
 	game   game.Game
-	mode   *game.RunMode
 	player play.Player
 
-	phase phase
 	// trouble is why there is no ticket.
 	trouble error
 	run     *play.Run
-	view    game.View
-
-	pace      pace
-	alarm     alarmClock
-	inputs    []game.Input
-	countdown int
-	savedAt   time.Time
+	savedAt time.Time
 
 	// The background task that sends the result owns it until sending is cleared.
 	result  *play.Result
@@ -58,7 +34,7 @@ type runScreen struct {
 }
 
 func (a *app) playRun(g game.Game, mode *game.RunMode) {
-	a.signIn(func() { a.push(&runScreen{game: g, mode: mode, player: a.Player}) })
+	a.signIn(func() { a.push(&runScreen{solo: solo{mode: mode}, game: g, player: a.Player}) })
 }
 
 func (r *runScreen) open() {
@@ -82,6 +58,7 @@ func (r *runScreen) open() {
 		return r.whileOpen(func() {
 			abandoned()
 			r.run, r.game, r.mode, r.view, r.phase = run, run.Game, run.Mode, run.Run().View(), ready
+			r.played, r.step = run.Recorder, r.play
 			if r.mode.Tick == 0 {
 				r.phase = playing
 			}
@@ -97,7 +74,6 @@ func (r *runScreen) scene() scene {
 	if !r.run.Ticketed() {
 		s.corner = "unranked"
 	}
-	s.view = &r.view
 	if rival, found := r.run.ToBeat(); found {
 		holder := rival.Player
 		if holder == r.player.Name() {
@@ -107,39 +83,16 @@ func (r *runScreen) scene() scene {
 	} else {
 		s.panels = []game.Panel{{Label: "To beat", Text: "nobody"}}
 	}
-	if board := game.BoardOf(r.run.Run()); board != nil {
-		s.players = playersOf(board, "you", "computer")
-	}
 	if r.phase != over && r.run.Log().Ticks > 0 {
 		s.leaving = "end the run"
 	}
-	switch {
-	case r.phase == over:
+	rankedPause := r.phase == paused && r.run.Ticketed()
+	if s = r.show(s, rankedPause); rankedPause {
+		s.banner = append(s.banner, "A very long pause makes the run unranked.")
+	}
+	if r.phase == over {
 		return r.overScene(s)
-	case r.mode.Tick == 0:
-		s.status = "Your move."
-		if isBoard(s.view) {
-			s.enter, s.controls = r.move, slices.Clone(boardKeys)
-		}
-		for _, key := range r.mode.Keys {
-			s.controls = append(s.controls, control{key.Names[0], key.Label, key.Label, func() { r.turn(key.Input) }})
-		}
-		return s
-	case r.phase == ready:
-		s.banner = []string{"Ready", "Any key starts."}
-	case r.phase == paused:
-		s.banner = []string{"Paused", "Space resumes."}
-		if r.run.Ticketed() {
-			s.banner = append(s.banner, "A very long pause makes the run unranked.")
-		}
-	case r.phase == counting:
-		// In the status, so that the player sees the whole field before it moves.
-		s.status, s.urgent = fmt.Sprintf("Resuming in %d", r.countdown), true
 	}
-	for _, key := range r.mode.Keys {
-		s.controls = append(s.controls, control{key: key.Names[0], label: key.Label})
-	}
-	s.controls = append(s.controls, control{key: "space", label: "pause"})
 	return s
 }
 
@@ -157,22 +110,11 @@ func (r *runScreen) ticketScene(s scene) scene {
 }
 
 func (r *runScreen) overScene(s scene) scene {
-	headline := "Game over"
-	if board := game.BoardOf(r.run.Run()); board != nil {
-		headline = [...]string{"Game over", "You win", "The computer wins", "A draw"}[board.Outcome]
-	}
-	s.banner = []string{headline}
-	switch {
-	case r.run.Run().Over() && r.view.Status != "":
-		s.banner = append(s.banner, sentence(r.view.Status)+".")
-	case r.run.AtLimit():
-		s.banner = append(s.banner, "No run can be longer.")
-	}
-	s.banner = append(s.banner, fmt.Sprintf("Score %d", r.run.Run().Score()), r.standing())
+	s.banner = append(r.ending(), fmt.Sprintf("Score %d", r.run.Run().Score()), r.standing())
 	s.busy = r.sending
 	s.controls = []control{{"r", "again", "play again", func() {
 		r.pop()
-		r.push(&runScreen{game: r.game, mode: r.mode, player: r.Player})
+		r.push(&runScreen{solo: solo{mode: r.mode}, game: r.game, player: r.Player})
 	}}}
 	if !r.sending && r.result.Unsent != nil {
 		s.controls = append(s.controls, control{"s", "send", "send again", r.send})
@@ -200,116 +142,33 @@ func (r *runScreen) standing() string {
 	return `Saved. "arcade submit" sends it.`
 }
 
-func (r *runScreen) press(key string) bool {
-	if r.phase == drawing || r.phase == over || r.mode.Tick == 0 && isBoard(&r.view) {
-		return false
-	}
-	bound := slices.IndexFunc(r.mode.Keys, func(k game.Key) bool { return slices.Contains(k.Names, key) })
-	switch {
-	case r.mode.Tick == 0:
-		if bound >= 0 {
-			r.turn(r.mode.Keys[bound].Input)
-		}
-		return true
-	case key == "q" && bound < 0:
-		r.back()
-		return true
-	case r.phase == ready:
-		r.resume()
-		if key == "enter" {
-			// It means "start", whatever it does in the game.
-			return true
-		}
-	case key == "space" && r.phase == paused:
-		r.count(countdownFrom)
-	case key == "space":
-		r.pause()
-	}
-	if bound >= 0 && (r.phase == playing || r.phase == counting && r.countdown == 1) && len(r.inputs) < game.MaxInputsPerTick {
-		r.inputs = append(r.inputs, r.mode.Keys[bound].Input)
-	}
-	return true
-}
-
 func (r *runScreen) pause() {
-	if r.mode.Tick != 0 && (r.phase == playing || r.phase == counting) {
-		r.phase = paused
-		r.alarm.silence()
-		r.checkpoint()
+	if r.moving() {
+		r.halt(paused)
+		r.save()
 	}
 }
 
-func (r *runScreen) count(from int) {
-	if r.phase, r.countdown = counting, from; from == 0 {
-		r.resume()
-		return
-	}
-	r.alarm.ring(&r.base, countdownStep, func() { r.count(from - 1) })
-}
-
-func (r *runScreen) resume() {
-	r.phase, r.pace, r.savedAt = playing, startPace(r.mode.Tick, time.Now()), time.Now()
-	r.alarm.ring(&r.base, r.mode.Tick, r.tick)
-}
-
-func (r *runScreen) tick() {
-	now := time.Now()
-	// By the wall clock: on some systems the monotonic one sleeps with the machine.
-	if now.Round(0).Sub(r.pace.next.Round(0)) > maxStall {
-		r.pause()
-		return
-	}
-	for due := r.pace.due(now); due > 0 && !r.run.Over(); due-- {
-		r.showError(r.run.Step(r.inputs))
-		r.inputs = nil
-	}
-	if r.view = r.run.Run().View(); r.run.Over() {
+func (r *runScreen) play(inputs []game.Input) {
+	r.showError(r.run.Step(inputs))
+	if r.run.Over() {
 		r.finish()
-		return
+	} else if r.mode.Tick == 0 || time.Since(r.savedAt) >= saveEvery {
+		r.save()
 	}
-	if now.Sub(r.savedAt) >= checkpointEvery {
-		r.checkpoint()
-	}
-	r.alarm.ring(&r.base, time.Until(r.pace.next), r.tick)
 }
 
-func (r *runScreen) checkpoint() {
+func (r *runScreen) save() {
 	r.savedAt = time.Now()
-	save := r.run.Checkpoint()
+	save := r.run.Saver()
 	r.fetch(func() callback {
 		err := save()
 		return func() { r.showError(err) }
 	})
 }
 
-// move plays a typed or chosen move against the computer.
-func (r *runScreen) move(text string) {
-	if board := game.BoardOf(r.run.Run()); board != nil {
-		// The rules know the other spellings of a move, and why one is illegal.
-		if err := board.Play(text); err != nil {
-			r.showError(err)
-			return
-		}
-		text = board.Moves()[board.Plies-1]
-	}
-	if cell := slices.Index(r.view.Moves, text); cell >= 0 {
-		r.cursor = cell
-		r.turn(game.Input(cell))
-	}
-}
-
-func (r *runScreen) turn(input game.Input) {
-	r.showError(r.run.Step([]game.Input{input}))
-	if r.view = r.run.Run().View(); r.run.Over() {
-		r.finish()
-		return
-	}
-	r.checkpoint()
-}
-
 func (r *runScreen) finish() {
-	r.phase = over
-	r.alarm.silence()
+	r.halt(over)
 	if r.result = r.run.Finish(); r.result == nil {
 		return
 	}

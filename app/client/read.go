@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
@@ -90,16 +91,27 @@ func (c *Client) Running(ctx context.Context, player string, page Paging) (row.P
 	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("matches")+remote.Params("player", player, "before", page.Before, "limit", page.Limit), nil)
 }
 
-// RecordQuery selects ended matches: everyone's, one player's, or, with all three
-// names, one pair's in one game.
+// RecordQuery selects ended matches by each field that is set. An Opponent needs a Player.
 type RecordQuery struct {
 	Player, Opponent, Game string
 	Paging
+	Mode       string
+	Tournament uint64
+	// Since is the first moment at which they may have ended, and Until the first that is too late.
+	Since, Until time.Time
 }
 
-// Records returns ended matches, the latest first.
+// Records returns ended matches, the latest first. Under a narrow query a page may be
+// short, or empty, though there are more.
 func (c *Client) Records(ctx context.Context, q RecordQuery) (row.Page[row.Match], error) {
-	query := remote.Params("player", q.Player, "opponent", q.Opponent, "game", q.Game, "before", q.Before, "limit", q.Limit)
+	moment := func(at time.Time) string {
+		if at.IsZero() {
+			return ""
+		}
+		return at.UTC().Format(time.RFC3339Nano)
+	}
+	query := remote.Params("player", q.Player, "opponent", q.Opponent, "game", q.Game, "mode", q.Mode, "tournament", q.Tournament,
+		"since", moment(q.Since), "until", moment(q.Until), "before", q.Before, "limit", q.Limit)
 	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("records")+query, nil)
 }
 

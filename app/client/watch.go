@@ -29,8 +29,10 @@ type Topic struct {
 	Account string
 	// Match is the ID of a challenge, or of the match that it became.
 	Match uint64
-	// Lobby is the challenges to anyone, and the start and end of every match.
+	// Lobby is the challenges to anyone, the start and end of every match, and the entries and stages of tournaments.
 	Lobby bool
+	// Tournament is the ID of one, and includes all that is played in it.
+	Tournament uint64
 }
 
 // Watch follows a topic from the block at height from, or from now if that is
@@ -42,7 +44,7 @@ type Topic struct {
 func (c *Client) Watch(ctx context.Context, topic Topic, from int64) iter.Seq2[row.Update, error] {
 	return func(yield func(row.Update, error) bool) {
 		for {
-			query := remote.Params("account", topic.Account, "match", topic.Match, "lobby", topic.Lobby, "from", from)
+			query := remote.Params("account", topic.Account, "match", topic.Match, "tournament", topic.Tournament, "lobby", topic.Lobby, "from", from)
 			err := c.stream(ctx, remote.Route("stream")+query, func(update row.Update) bool {
 				from = update.Height + 1
 				return yield(update, nil)

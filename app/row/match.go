@@ -51,6 +51,14 @@ type Match struct {
 	// block after the last move, which may have come too late.
 	Ended bool `json:"ended"`
 
+	// Aborted is set on a match that ends without a result. Its winner stays "none".
+	Aborted bool `json:"aborted,omitempty"`
+	// AbortOfferedBy is the player whose offer to abort waits for the other. It is not among Offers.
+	AbortOfferedBy string `json:"abort_offered_by,omitempty"`
+	// Tournament and Round are set on a tournament's match.
+	Tournament uint64 `json:"tournament,omitempty"`
+	Round      int    `json:"round,omitempty"`
+
 	Terms     *Terms    `json:"terms,omitempty"`
 	Clocks    *Clocks   `json:"clocks,omitempty"`
 	Offers    []Offer   `json:"offers,omitempty"`
@@ -65,19 +73,30 @@ type Match struct {
 // Terms are what the players of a match agreed to.
 type Terms struct {
 	Opening []string `json:"opening"`
-	// Clock is in the form that people type, such as 5m+3s, 30s/move or none.
+	// Clock is in the form that people type, such as 5m+3s, 30s/move, 2m+0s,5s/move or none.
 	Clock       string `json:"clock"`
 	TotalMS     int64  `json:"total_ms"`
 	IncrementMS int64  `json:"increment_ms"`
 	PerMoveMS   int64  `json:"per_move_ms"`
 	Rated       bool   `json:"rated"`
 	Takebacks   bool   `json:"takebacks"`
+	// DrawAfter is the number of moves, the opening's included, at which the match is drawn.
+	DrawAfter int `json:"draw_after,omitempty"`
 }
 
 // Clocks is the time that the players had left when the row was read.
 type Clocks struct {
+	// HostMS and ChallengerMS are the time until the flag falls, once it is that player's turn.
 	HostMS       int64 `json:"host_ms"`
 	ChallengerMS int64 `json:"challenger_ms"`
+	// HostTotalMS and ChallengerTotalMS are what is left of the total, where a move may have a limit
+	// of its own: with a limit for each move as well, and in a tournament.
+	HostTotalMS       int64 `json:"host_total_ms,omitempty"`
+	ChallengerTotalMS int64 `json:"challenger_total_ms,omitempty"`
+	// FirstMove is set while the running player makes their first move in a tournament, which is not taken from their total.
+	FirstMove bool `json:"first_move,omitempty"`
+	// Fallen is the player whose flag has fallen. The time that runs is the opponent's to claim it.
+	Fallen string `json:"fallen,omitempty"`
 	// Running is the player whose time runs, or empty. For one block after a move
 	// it is still the player who made it.
 	Running string `json:"running"`
@@ -122,11 +141,16 @@ func MatchOf(m *pb.Match) Match {
 	}
 	match.Ended, match.Terms = m.Ended(), termsOf(contest.Terms)
 	match.StartedAt, match.EndedAt = timeOf(contest.StartedAt), timeOf(contest.EndedAt)
-	if clock := contest.Clock; len(clock.GetRemaining()) == 2 {
-		match.Clocks = &Clocks{HostMS: clock.Remaining[0] / 1000, ChallengerMS: clock.Remaining[1] / 1000, Running: match.player(clock.Running)}
+	match.Aborted, match.Tournament, match.Round = contest.Aborted, m.Tournament(), int(contest.Fixture.GetRound())
+	if len(contest.Clock.GetRemaining()) == 2 {
+		match.Clocks = clocksOf(m, match.Game)
 	}
 	for _, offer := range contest.Offers {
-		if offer.Standing {
+		switch {
+		case !offer.Standing:
+		case offer.Kind == pb.OfferKind_ABORT:
+			match.AbortOfferedBy = match.player(offer.Side)
+		default:
 			match.Offers = append(match.Offers, Offer{strings.ToLower(offer.Kind.String()), match.player(offer.Side)})
 		}
 	}
@@ -134,20 +158,6 @@ func MatchOf(m *pb.Match) Match {
 		match.Ratings = append(match.Ratings, RatingChange{match.player(uint32(i + 1)), points(change.Before), points(change.After)})
 	}
 	return match
-}
-
-// After returns the clocks as they stand once more time has passed in a match. Held clocks stay as they are.
-func (c Clocks) After(m Match, passed time.Duration) Clocks {
-	if c.Held {
-		return c
-	}
-	switch spent := max(0, passed.Milliseconds()); c.Running {
-	case m.Host:
-		c.HostMS = max(0, c.HostMS-spent)
-	case m.Challenger:
-		c.ChallengerMS = max(0, c.ChallengerMS-spent)
-	}
-	return c
 }
 
 // Opponent returns the player who is not the given one.
@@ -218,12 +228,15 @@ type Inbox struct {
 	Sent    []Challenge `json:"sent"`
 	// Received holds the oldest few challenges of each sender.
 	Received Page[Challenge] `json:"received"`
+	// Tournaments are those that the player is in and that have not ended, without their standings.
+	Tournaments []Tournament `json:"tournaments"`
 }
 
 func termsOf(t *pb.Terms) *Terms {
 	return &Terms{
 		Opening: words(t.GetOpening()), Clock: formatClock(t), Rated: t.GetRated(), Takebacks: t.GetTakebacks(),
 		TotalMS: t.GetTotal() / 1000, IncrementMS: t.GetIncrement() / 1000, PerMoveMS: t.GetPerMove() / 1000,
+		DrawAfter: int(t.GetDrawAfter()),
 	}
 }
 

@@ -2,6 +2,7 @@ package row
 
 import (
 	"encoding/hex"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ type Receipt struct {
 	// Code is 0 for success.
 	Code  pb.Code `json:"code"`
 	Error string  `json:"error,omitempty"`
-	// IDs are those of the challenges, matches, tickets, runs and proposals that its
+	// IDs are those of the challenges, matches, tickets, runs, proposals and tournaments that its
 	// actions made, in order.
 	IDs    []uint64    `json:"ids,omitempty"`
 	Events []*pb.Event `json:"events,omitempty"`
@@ -79,8 +80,8 @@ func actionData(message reflect.Value) any {
 		name, value := fieldName(fields, i), fields.Field(i).Interface()
 		if bytes, ok := value.([]byte); ok && name != "inputs" {
 			value = hex.EncodeToString(bytes)
-		} else if starter, ok := value.(pb.Starter); ok {
-			value = strings.ToLower(starter.String())
+		} else if enum, ok := value.(fmt.Stringer); ok && fields.Field(i).Kind() == reflect.Int32 {
+			value = enumWord(enum.String())
 		}
 		data[name] = value
 	}

@@ -45,7 +45,7 @@ func (m *Machine) Screen(v View, tx *Tx) error {
 
 // Needs is what a transaction asks of a chain, beside its bytes and its work.
 type Needs struct {
-	// Rows counts the actions that may add a row for good, and Accounts those that create one.
+	// Rows and Accounts count those that the actions may add for good.
 	Rows, Accounts int
 	// SignUp is set if the signer's account does not exist yet.
 	SignUp bool
@@ -60,9 +60,7 @@ func (v View) Needs(tx *Tx) Needs {
 	needs := Needs{SignUp: account.IsSignUp(tx.Body)}
 	for _, action := range tx.Body.Actions {
 		descriptor := descriptorOf(action)
-		if descriptor.MayAddRow() {
-			needs.Rows++
-		}
+		needs.Rows += descriptor.RowsOf(v.state, action)
 		if action.GetCreateAccount() != nil {
 			needs.Accounts++
 		}

@@ -28,9 +28,11 @@ func TestReleasedSchemasNeverChange(t *testing.T) {
 }
 
 func TestRequiresSeesFieldsAndValues(t *testing.T) {
-	for _, pin := range pinnedWork {
-		if got := Requires(pin.action); got != 1 {
-			t.Errorf("%T requires protocol %d", pin.action, got)
+	for protocol, pins := range pinnedByProtocol {
+		for _, pin := range pins {
+			if got := Requires(pin.action); int(got) != protocol {
+				t.Errorf("%T requires protocol %d", pin.action, got)
+			}
 		}
 	}
 	for _, action := range []pb.ActionKind{suspendBob, validatorsAlone} {

@@ -83,11 +83,11 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 	defer catch(&err)
 	ctx := chain.NewContext(w, m.games, header)
 	validators, params := council.Read(ctx.State).Validators(), ctx.Params()
+	budget := txBudget(ctx.State, params)
 	if mustSettle(ctx, count) {
 		outcome.Events = settle(ctx)
 	}
 
-	budget := ctx.Params().Limits.BlockWork
 	outcome.Results = make([]Result, count)
 	for i := range count {
 		if i%lookahead == 0 {
@@ -154,11 +154,20 @@ func mustSettle(ctx *chain.Context, txs int) bool {
 // settle runs first in a block, whose time is the true time of the one before.
 func settle(ctx *chain.Context) []*pb.Event {
 	effects, err := ctx.Atomically(func() error {
+		setAside, _ := backlogs(ctx.State)
 		now := ctx.BeginSettlement()
 		for _, module := range modules {
 			if module.Settle != nil {
 				module.Settle(ctx, now)
 			}
+		}
+		for i, module := range modules {
+			if setAside[i] > 0 {
+				module.CatchUp(ctx, now, setAside[i])
+			}
+		}
+		if _, left := backlogs(ctx.State); left > 0 {
+			ctx.NeedTime()
 		}
 		return nil
 	})

@@ -10,21 +10,28 @@ import (
 	"github.com/arcade/arcade/x/internal/ladder"
 	"github.com/arcade/arcade/x/internal/match"
 	"github.com/arcade/arcade/x/internal/run"
+	"github.com/arcade/arcade/x/internal/tournament"
 )
 
 // Modules do not import each other, so each is handed what it needs of the others.
 var (
 	ladderModule  = ladder.Module{Account: account.Existing}
 	councilModule = council.Module{Account: account.Get, Suspend: suspend}
+	matchModule   = match.Module{
+		CheckInPlay: account.CheckInPlay, Score: ladderModule.Score,
+		CheckAbort: tournament.CheckAbort, Report: tournament.EndMatch,
+	}
+	tournamentModule = tournament.Module{Account: account.Get, CompleteTerms: match.CompleteTerms, BeginMatch: match.Begin}
 )
 
 // modules are settled in this order, which is therefore part of the protocol.
 var modules = []chain.Module{
-	match.Module{CheckInPlay: account.CheckInPlay, Score: ladderModule.Score}.Describe(),
+	matchModule.Describe(),
 	run.Module{Account: account.Existing, Enter: ladderModule.Enter}.Describe(),
 	account.Module{IsValidator: council.IsValidator, MarkBot: ladder.MarkBot}.Describe(),
 	ladderModule.Describe(),
 	councilModule.Describe(),
+	tournamentModule.Describe(),
 	chain.Base,
 }
 
@@ -70,4 +77,22 @@ func nextDue(s chain.State) (int64, bool) {
 		}
 	}
 	return first.Due, first.Any
+}
+
+// backlogs returns the work that the next block sets aside for each module, and for all.
+func backlogs(s chain.State) (each []uint64, all uint64) {
+	each = make([]uint64, len(modules))
+	for i, module := range modules {
+		if module.Backlog != nil {
+			each[i] = module.Backlog(s)
+			all += each[i]
+		}
+	}
+	return each, all
+}
+
+// txBudget returns the work that the next block has for transactions.
+func txBudget(s chain.State, params *pb.Params) uint64 {
+	_, setAside := backlogs(s)
+	return params.Limits.BlockWork - min(setAside, params.Limits.BlockWork)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/arcade/arcade/x/internal/ladder"
 	"github.com/arcade/arcade/x/internal/match"
 	"github.com/arcade/arcade/x/internal/run"
+	"github.com/arcade/arcade/x/internal/tournament"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -18,14 +19,16 @@ type View struct {
 	runReader
 	ladderReader
 	councilReader
+	tournamentReader
 	state chain.State
 }
 
 type (
-	matchReader   = match.Reader
-	runReader     = run.Reader
-	ladderReader  = ladder.Reader
-	councilReader = council.Reader
+	matchReader      = match.Reader
+	runReader        = run.Reader
+	ladderReader     = ladder.Reader
+	councilReader    = council.Reader
+	tournamentReader = tournament.Reader
 
 	// Page selects rows for View.Matches.
 	Page = match.Page
@@ -33,13 +36,19 @@ type (
 	Bound = match.Bound
 	// Field is the players that a ranking compares: "all", "bots" or "people".
 	Field = ladder.Field
+	// RecordFilter selects rows for View.FindRecords.
+	RecordFilter = match.RecordFilter
+	// TournamentFilter selects rows for View.Tournaments.
+	TournamentFilter = tournament.Filter
+	// Recount works out a tournament's standings again from its results, with no state.
+	Recount = tournament.Recount
 )
 
 // Read calls ask with a view of a state, and returns its error or any fault.
 func Read(r state.Reader, ask func(View) error) (err error) {
 	defer catch(&err)
 	s := chain.Read(r)
-	return ask(View{s.Params(), match.Read(s), run.Read(s), ladder.Read(s), council.Read(s), s})
+	return ask(View{s.Params(), match.Read(s), run.Read(s), ladder.Read(s), council.Read(s), tournament.Read(s), s})
 }
 
 // Account returns an account, or a refusal that suggests the name that was meant.
@@ -58,6 +67,13 @@ func (v View) Time() *pb.Time { return v.state.Time() }
 
 // NextDue returns when the chain must next look at the time, if it must.
 func (v View) NextDue() (due int64, ok bool) { return nextDue(v.state) }
+
+// TxBudget returns the work that the next block has for transactions, after what it
+// sets aside for the chain's own.
+func (v View) TxBudget() uint64 { return txBudget(v.state, v.Params) }
+
+// NewRecount begins to check a tournament's final record.
+func NewRecount(record *pb.Tournament) *Recount { return tournament.NewRecount(record) }
 
 // Load is the state.Loader of the machine's tables.
 func Load(key string, value []byte, set func(key string, value []byte, kind state.Kind)) (err error) {

@@ -11,10 +11,15 @@ import (
 
 // pinnedWork is released: it decides which transactions fit a block, so history
 // replays only while it stays. Add a line for a new action, and change none.
-var pinnedWork = []struct {
+var pinnedWork = slices.Concat(pinnedByProtocol[:]...)
+
+type pin struct {
 	action pb.ActionKind
 	work   uint64
-}{
+}
+
+// pinnedByProtocol lists each action under the protocol that introduced it.
+var pinnedByProtocol = [...][]pin{1: {
 	{&pb.Action_Move{Move: &pb.Act{}}, 60_000},
 	{&pb.Action_Move{Move: &pb.Act{Id: 1}}, 200_000},
 	{&pb.Action_Create{Create: &pb.Create{}}, 100_000},
@@ -42,7 +47,15 @@ var pinnedWork = []struct {
 	{&pb.Action_Propose{Propose: &pb.Change{}}, 500_000},
 	{&pb.Action_Vote{Vote: &pb.Vote{}}, 500_000},
 	{&pb.Action_Ready{Ready: &pb.Ready{}}, 500_000},
-}
+}, 2: {
+	{&pb.Action_Abort{Abort: &pb.Act{}}, 200_000},
+	{&pb.Action_Claim{Claim: &pb.Act{}}, 200_000},
+	{&pb.Action_Organise{Organise: &pb.TournamentTerms{}}, 3_000_000},
+	{&pb.Action_Organise{Organise: &pb.TournamentTerms{Players: []string{"a", "b"}, Pairings: &pb.PairingTerms{Openings: []string{"a1", "a1 b2 c3"}}}}, 3_092_000},
+	{&pb.Action_Join{Join: &pb.Entry{}}, 500_000},
+	{&pb.Action_Leave{Leave: &pb.Entry{}}, 500_000},
+	{&pb.Action_Direct{Direct: &pb.Direct{}}, 3_000_000},
+}}
 
 func pinnedBaseWork(raw []byte) uint64 { return 60_000 + 50*uint64(min(len(raw), 320<<10)) }
 

@@ -25,7 +25,7 @@ paths:
           schema:
             type: string
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -99,7 +99,7 @@ paths:
           description: OK
         default:
           $ref: '#/components/responses/Refusal'
-      summary: A player's running matches, plain games and challenges
+      summary: A player's running matches, plain games, challenges and tournaments
   /v1/accounts/{name}/runs:
     get:
       operationId: listRuns
@@ -116,7 +116,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -207,7 +207,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -513,6 +513,12 @@ paths:
           name: player
           schema:
             type: string
+        - description: In place of a player.
+          in: query
+          name: tournament
+          schema:
+            format: int64
+            type: integer
         - description: The next_key of the page before.
           in: query
           name: before
@@ -520,7 +526,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -720,7 +726,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -805,7 +811,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -830,20 +836,41 @@ paths:
       summary: A leaderboard of ratings
   /v1/records:
     get:
+      description: The filters can be combined. One page looks at up to 2,000 matches,
+        so under a narrow filter it may be short though there are more.
       operationId: listRecords
       parameters:
         - in: query
           name: player
           schema:
             type: string
-        - description: Needs player and game.
+        - description: Needs player.
           in: query
           name: opponent
           schema:
             type: string
-        - description: Needs player and opponent.
-          in: query
+        - in: query
           name: game
+          schema:
+            type: string
+        - in: query
+          name: mode
+          schema:
+            type: string
+        - in: query
+          name: tournament
+          schema:
+            format: int64
+            type: integer
+        - description: 'Only those that ended at this time or later: a date, or a
+            time as in RFC 3339.'
+          in: query
+          name: since
+          schema:
+            type: string
+        - description: Only those that ended before this time.
+          in: query
+          name: until
           schema:
             type: string
         - description: The next_key of the page before.
@@ -853,7 +880,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -962,7 +989,7 @@ paths:
             format: int64
             type: integer
         - description: 'The most rows: 10 by default, and never over 1,000 (50 for
-            blocks and runs).'
+            blocks, runs and tournaments).'
           in: query
           name: limit
           schema:
@@ -989,10 +1016,10 @@ paths:
     get:
       description: Each message is an Update. The first has no events, and is the
         moment to read the state. Another without events follows 15 seconds of silence,
-        and any change of `held`. At most one of account, match and lobby may be given.
-        The setting http.max_streams bounds the connections of both kinds together.
-        If the node cannot go on, its last message is a Refusal, which among server-sent
-        events is in the field `refusal` and not in `data`.
+        and any change of `held`. At most one of account, match, tournament and lobby
+        may be given. The setting http.max_streams bounds the connections of both
+        kinds together. If the node cannot go on, its last message is a Refusal, which
+        among server-sent events is in the field `refusal` and not in `data`.
       operationId: stream
       parameters:
         - description: Only this account's events.
@@ -1006,8 +1033,15 @@ paths:
           schema:
             format: int64
             type: integer
-        - description: With any value, only open challenges and the start and end
-            of matches.
+        - description: Only those of this tournament, and of all that is played in
+            it.
+          in: query
+          name: tournament
+          schema:
+            format: int64
+            type: integer
+        - description: With any value, only open challenges, the start and end of
+            matches, and the entries and stages of tournaments.
           in: query
           name: lobby
           schema:
@@ -1072,6 +1106,124 @@ paths:
         default:
           $ref: '#/components/responses/Refusal'
       summary: A player's latest ticket for a mode
+  /v1/tournaments:
+    get:
+      operationId: listTournaments
+      parameters:
+        - description: Those that this account has entered.
+          in: query
+          name: player
+          schema:
+            type: string
+        - description: In place of a player.
+          in: query
+          name: organiser
+          schema:
+            type: string
+        - description: Only those that have not ended, and that the player is still
+            in.
+          in: query
+          name: live
+          schema:
+            type: boolean
+        - description: The next_key of the page before.
+          in: query
+          name: before
+          schema:
+            format: int64
+            type: integer
+        - description: 'The most rows: 10 by default, and never over 1,000 (50 for
+            blocks, runs and tournaments).'
+          in: query
+          name: limit
+          schema:
+            format: int64
+            type: integer
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TournamentPage'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: Tournaments without their standings, newest first
+  /v1/tournaments/{id}:
+    get:
+      operationId: getTournament
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema:
+            format: int64
+            type: integer
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: A tournament with its standings and its crosstable
+  /v1/tournaments/{id}/results:
+    get:
+      operationId: listTournamentResults
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema:
+            format: int64
+            type: integer
+        - description: The number of the first result, or the next_key of the page
+            before.
+          in: query
+          name: from
+          schema:
+            format: int64
+            type: integer
+        - description: 'The most rows: 10 by default, and never over 1,000 (50 for
+            blocks, runs and tournaments).'
+          in: query
+          name: limit
+          schema:
+            format: int64
+            type: integer
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TournamentResultPage'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: What a tournament's standings rest on, oldest first
   /v1/txs:
     post:
       description: 'Up to 1,000 transactions and 4 MiB. The refusal of one is in its
@@ -1474,11 +1626,30 @@ components:
         challenger_ms:
           format: int64
           type: integer
+        challenger_total_ms:
+          format: int64
+          type: integer
+        fallen:
+          description: '`fallen` is the player whose flag has fallen. The time that
+            runs is the opponent''s to claim it.'
+          type: string
+        first_move:
+          description: '`first_move` is set while the running player makes their first
+            move in a tournament, which is not taken from their total.'
+          type: boolean
         held:
           description: '`held` is set during an outage of the chain, when the running
             clock stands still.'
           type: boolean
         host_ms:
+          description: '`host_ms` and `challenger_ms` are the time until the flag
+            falls, once it is that player''s turn.'
+          format: int64
+          type: integer
+        host_total_ms:
+          description: '`host_total_ms` and `challenger_total_ms` are what is left
+            of the total, where a move may have a limit of its own: with a limit for
+            each move as well, and in a tournament.'
           format: int64
           type: integer
         running:
@@ -1489,6 +1660,30 @@ components:
         - host_ms
         - challenger_ms
         - running
+      type: object
+    Crosstable:
+      description: Crosstable is how each entrant did against each other. Rows and
+        columns are in the order of the standings.
+      properties:
+        matches:
+          description: '`matches` is how many they have had, forfeits included.'
+          items:
+            items:
+              format: int64
+              type: integer
+            type: array
+          type: array
+        points:
+          description: '`points` is what the row''s player scored against the column''s.'
+          items:
+            items:
+              format: double
+              type: number
+            type: array
+          type: array
+      required:
+        - points
+        - matches
       type: object
     Description:
       description: Description answers the opening with what it takes to play and
@@ -1612,6 +1807,10 @@ components:
           description: For a challenge, its sender and its receiver.
           type: string
         id:
+          format: int64
+          type: integer
+        tournament:
+          description: Set on the events of a tournament, and of its matches and attempts.
           format: int64
           type: integer
         type:
@@ -1797,10 +1996,17 @@ components:
           items:
             $ref: '#/components/schemas/Challenge'
           type: array
+        tournaments:
+          description: '`tournaments` are those that the player is in and that have
+            not ended, without their standings.'
+          items:
+            $ref: '#/components/schemas/Tournament'
+          type: array
       required:
         - matches
         - sent
         - received
+        - tournaments
       type: object
     Info:
       description: Info is a chain as one node has it.
@@ -1844,6 +2050,37 @@ components:
         - games
         - limits
         - time
+      type: object
+    Intervention:
+      description: Intervention is a use of one of the organiser's powers.
+      properties:
+        action:
+          enum:
+            - start
+            - pause
+            - resume
+            - cancel
+            - remove
+          type: string
+        at:
+          format: date-time
+          type: string
+        automatic:
+          description: '`automatic` is set on a pause that an unclaimed flag brought
+            about, and not the organiser.'
+          type: boolean
+        player:
+          description: '`player` and `reason` are set on a removal.'
+          type: string
+        reason:
+          type: string
+        results:
+          description: '`results` counts those that there were by then.'
+          format: int64
+          type: integer
+      required:
+        - action
+        - results
       type: object
     Key:
       description: Key binds keys to an input.
@@ -1889,6 +2126,14 @@ components:
     Match:
       description: Match is a plain game or a challenged match.
       properties:
+        abort_offered_by:
+          description: '`abort_offered_by` is the player whose offer to abort waits
+            for the other. It is not among `offers`.'
+          type: string
+        aborted:
+          description: '`aborted` is set on a match that ends without a result. Its
+            winner stays "none".'
+          type: boolean
         board:
           description: '`board` is the cells row by row: 0 empty, 1 the host''s, 2
             the challenger''s.'
@@ -1938,6 +2183,9 @@ components:
             so that it lands on no other.'
           format: int64
           type: integer
+        round:
+          format: int64
+          type: integer
         rules:
           format: int64
           type: integer
@@ -1946,6 +2194,10 @@ components:
           type: string
         terms:
           $ref: '#/components/schemas/Terms'
+        tournament:
+          description: '`tournament` and `round` are set on a tournament''s match.'
+          format: int64
+          type: integer
         turn:
           type: string
         view:
@@ -2191,6 +2443,48 @@ components:
         - data
         - payer
       type: object
+    PairingTerms:
+      description: PairingTerms are those of a tournament for two players.
+      properties:
+        claims:
+          description: '`claims` is set if a fallen flag loses only once the opponent
+            claims it.'
+          type: boolean
+        concurrency:
+          description: '`concurrency` is the most matches at once, or 0 for no limit.'
+          format: int64
+          type: integer
+        first_move_ms:
+          description: '`first_move_ms` is the time for each player''s first move,
+            which is not taken from their clock.'
+          format: int64
+          type: integer
+        games:
+          description: '`games` is the matches of one pairing.'
+          format: int64
+          type: integer
+        openings:
+          description: '`openings` is the book, each with spaces between its moves.
+            Lists leave it empty.'
+          items:
+            type: string
+          type: array
+        rounds:
+          description: '`rounds` is a Swiss''s rounds, or how many times everyone
+            meets in the other formats.'
+          format: int64
+          type: integer
+        terms:
+          $ref: '#/components/schemas/Terms'
+      required:
+        - terms
+        - rounds
+        - games
+        - openings
+        - concurrency
+        - first_move_ms
+        - claims
+      type: object
     Panel:
       description: Panel is a labelled value or a small picture beside the grid.
       properties:
@@ -2202,6 +2496,88 @@ components:
           type: string
       required:
         - label
+      type: object
+    Place:
+      description: Place is an entrant's row in the standings. The numbers that the
+        format does not use are 0.
+      properties:
+        attempts:
+          description: '`attempts` counts those that were begun.'
+          format: int64
+          type: integer
+        buchholz:
+          format: double
+          type: number
+        byes:
+          format: int64
+          type: integer
+        draws:
+          format: int64
+          type: integer
+        losses:
+          format: int64
+          type: integer
+        opponent:
+          description: '`opponent` is whom they have yet to finish with in this round
+            of a Swiss.'
+          type: string
+        player:
+          type: string
+        playing:
+          description: '`playing` is the ID of their running match or attempt.'
+          format: int64
+          type: integer
+        points:
+          format: double
+          type: number
+        rank:
+          description: '`rank` is shared by those who are equal on every tie-break.'
+          format: int64
+          type: integer
+        runs:
+          description: '`runs` are the IDs of the runs that count, best first.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        score:
+          format: int64
+          type: integer
+        seed:
+          description: '`seed` is drawn at the start, from 1.'
+          format: int64
+          type: integer
+        sonneborn_berger:
+          format: double
+          type: number
+        wins:
+          description: '`wins` includes forfeits by opponents, and leaves out byes.'
+          format: int64
+          type: integer
+        withdrawn:
+          description: '`withdrawn` says why an entrant is out: they left, forfeited
+            twice, were removed by the organiser, or are no longer what the terms
+            admit.'
+          enum:
+            - left
+            - absent
+            - removed
+            - ineligible
+          type: string
+      required:
+        - rank
+        - player
+        - seed
+        - points
+        - buchholz
+        - sonneborn_berger
+        - wins
+        - draws
+        - losses
+        - byes
+        - score
+        - attempts
+        - runs
       type: object
     PlayReply:
       description: PlayReply shows the run from a tick on.
@@ -2491,8 +2867,8 @@ components:
           format: int64
           type: integer
         ids:
-          description: '`ids` are those of the challenges, matches, tickets, runs
-            and proposals that its actions made, in order.'
+          description: '`ids` are those of the challenges, matches, tickets, runs,
+            proposals and tournaments that its actions made, in order.'
           items:
             format: int64
             type: integer
@@ -2783,6 +3159,37 @@ components:
         - rows
         - total
       type: object
+    ScoreTerms:
+      description: ScoreTerms are those of a contest for one player.
+      properties:
+        attempts:
+          format: int64
+          type: integer
+        count:
+          description: '`count` is how many of an entrant''s best attempts are added
+            up.'
+          format: int64
+          type: integer
+        ends_at:
+          description: '`ends_at` is the last moment at which an attempt may start.'
+          format: date-time
+          type: string
+        length_ms:
+          description: '`length_ms` is the longest run, or in a game of turns the
+            time that it may take.'
+          format: int64
+          type: integer
+        pauses_ms:
+          description: '`pauses_ms` is what the pauses of one attempt may take together.'
+          format: int64
+          type: integer
+      required:
+        - ends_at
+        - attempts
+        - count
+        - length_ms
+        - pauses_ms
+      type: object
     SignedBlock:
       description: SignedBlock is a block with the validators' signatures.
       properties:
@@ -2920,9 +3327,14 @@ components:
       description: Terms are what the players of a match agreed to.
       properties:
         clock:
-          description: '`clock` is in the form that people type, such as 5m+3s, 30s/move
-            or none.'
+          description: '`clock` is in the form that people type, such as 5m+3s, 30s/move,
+            2m+0s,5s/move or none.'
           type: string
+        draw_after:
+          description: '`draw_after` is the number of moves, the opening''s included,
+            at which the match is drawn.'
+          format: int64
+          type: integer
         increment_ms:
           format: int64
           type: integer
@@ -3026,6 +3438,249 @@ components:
         - tick
         - input
       type: object
+    Tournament:
+      description: 'Tournament is a competition that the chain runs: its terms, and
+        how it stands.'
+      properties:
+        cancelled_for:
+          description: '`cancelled_for` says why a cancelled tournament was: the organiser''s
+            decision, too few entrants, or being left open or paused for too long.'
+          enum:
+            - organiser
+            - entrants
+            - expiry
+          type: string
+        capacity:
+          format: int64
+          type: integer
+        contest:
+          $ref: '#/components/schemas/ScoreTerms'
+        created_at:
+          format: date-time
+          type: string
+        crosstable:
+          $ref: '#/components/schemas/Crosstable'
+        decided:
+          description: '`decided` counts the matches that have been scored, played
+            or not, out of the `planned` that the present entrants give.'
+          format: int64
+          type: integer
+        ended_at:
+          format: date-time
+          type: string
+        entrants:
+          description: '`entrants` counts the places that are taken, out of `capacity`.'
+          format: int64
+          type: integer
+        entry_open:
+          description: '`entry_open` is set while players may still join.'
+          type: boolean
+        final:
+          description: '`final` is set once nothing can change. A cancelled tournament
+            first plays out what is running.'
+          type: boolean
+        format:
+          enum:
+            - roundrobin
+            - gauntlet
+            - swiss
+            - score
+          type: string
+        game:
+          type: string
+        id:
+          format: int64
+          type: integer
+        interventions:
+          description: '`interventions` are all that the organiser did, oldest first.
+            Lists leave it empty.'
+          items:
+            $ref: '#/components/schemas/Intervention'
+          type: array
+        mode:
+          type: string
+        name:
+          type: string
+        next_round_at:
+          description: '`next_round_at` is set during the break between two rounds
+            of a Swiss.'
+          format: date-time
+          type: string
+        only:
+          enum:
+            - people
+            - bots
+          type: string
+        organiser:
+          type: string
+        pairings:
+          $ref: '#/components/schemas/PairingTerms'
+        planned:
+          format: int64
+          type: integer
+        players:
+          description: '`players` are those who may join. If there are none, anyone
+            may.'
+          items:
+            type: string
+          type: array
+        results:
+          description: '`results` counts the results that the standings rest on.'
+          format: int64
+          type: integer
+        round:
+          description: '`round` is the highest that has begun, out of the `rounds`
+            that the present entrants give.'
+          format: int64
+          type: integer
+        rounds:
+          format: int64
+          type: integer
+        rules:
+          format: int64
+          type: integer
+        running:
+          description: '`running` counts the matches or attempts in play.'
+          format: int64
+          type: integer
+        standings:
+          description: '`standings` has a row for each entrant, best first. Lists
+            leave it empty.'
+          items:
+            $ref: '#/components/schemas/Place'
+          type: array
+        started_at:
+          format: date-time
+          type: string
+        starts_at:
+          description: '`starts_at` is not set if the organiser starts the tournament.'
+          format: date-time
+          type: string
+        status:
+          enum:
+            - open
+            - running
+            - paused
+            - finished
+            - cancelled
+          type: string
+        winners:
+          description: '`winners` are those who rank first in a finished tournament,
+            unless nobody has a result.'
+          items:
+            type: string
+          type: array
+      required:
+        - id
+        - name
+        - organiser
+        - game
+        - mode
+        - rules
+        - format
+        - status
+        - final
+        - players
+        - entrants
+        - capacity
+        - entry_open
+        - round
+        - rounds
+        - running
+        - results
+        - decided
+        - planned
+        - winners
+        - standings
+        - interventions
+      type: object
+    TournamentPage:
+      description: TournamentPage is a part of a list. `next_key` asks for the rest.
+      properties:
+        more:
+          type: boolean
+        next_key:
+          type: string
+        rows:
+          items:
+            $ref: '#/components/schemas/Tournament'
+          type: array
+      required:
+        - rows
+        - more
+        - next_key
+      type: object
+    TournamentResult:
+      description: TournamentResult is one thing that a tournament's standings rest
+        on.
+      properties:
+        challenger:
+          type: string
+        host:
+          description: '`host` moved first. A bye and an attempt have no challenger.'
+          type: string
+        id:
+          description: '`id` is that of the match or the run, if there is one.'
+          format: int64
+          type: integer
+        kind:
+          description: '`kind` is "forfeit" for a loss on time without a move, and
+            "unplayed" for matches of a player who had withdrawn. An "aborted" or
+            "unclaimed" match scores nothing, and is played again.'
+          enum:
+            - played
+            - forfeit
+            - aborted
+            - unclaimed
+            - unplayed
+            - bye
+            - attempt
+          type: string
+        matches:
+          description: '`matches` is how many matches the result scores.'
+          format: int64
+          type: integer
+        number:
+          description: '`number` counts a tournament''s results from 1.'
+          format: int64
+          type: integer
+        round:
+          format: int64
+          type: integer
+        score:
+          description: '`score` is an attempt''s.'
+          format: int64
+          type: integer
+        winner:
+          description: '`winner` is "none", "draw" or a player.'
+          type: string
+      required:
+        - number
+        - kind
+        - round
+        - host
+        - challenger
+        - winner
+        - matches
+        - score
+      type: object
+    TournamentResultPage:
+      description: TournamentResultPage is a part of a list. `next_key` asks for the
+        rest.
+      properties:
+        more:
+          type: boolean
+        next_key:
+          type: string
+        rows:
+          items:
+            $ref: '#/components/schemas/TournamentResult'
+          type: array
+      required:
+        - rows
+        - more
+        - next_key
+      type: object
     Tx:
       description: Tx is a transaction of a block, decoded as far as it can be.
       properties:
@@ -3055,8 +3710,8 @@ components:
           format: int64
           type: integer
         ids:
-          description: '`ids` are those of the challenges, matches, tickets, runs
-            and proposals that its actions made, in order.'
+          description: '`ids` are those of the challenges, matches, tickets, runs,
+            proposals and tournaments that its actions made, in order.'
           items:
             format: int64
             type: integer

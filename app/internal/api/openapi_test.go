@@ -14,6 +14,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/gorilla/websocket"
 
+	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/api"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
@@ -167,11 +168,22 @@ func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
 	imported := send("alice", &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "a1 b2"}})
 	validator := chain.Client.Signer(chain.Config.Name, must(chain.Home.ValidatorKey()))
 	proposal := must(validator.Send(t.Context(), &pb.Action_Propose{Propose: &pb.Change{Kind: &pb.Change_SetLimits{SetLimits: &pb.Limits{Challenges: 9}}}}))
+	organise := func(terms *pb.TournamentTerms) uint64 {
+		id := send("alice", &pb.Action_Organise{Organise: terms}).IDs[0]
+		for _, player := range []string{"alice", "bob"} {
+			send(player, &pb.Action_Join{Join: &pb.Entry{Tournament: id}})
+		}
+		return id
+	}
+	organise(&pb.TournamentTerms{Name: "Contest", Game: "snake", Score: &pb.ScoreTerms{Ends: time.Now().Add(time.Hour).UnixMicro()}})
+	cup := organise(&pb.TournamentTerms{Name: "Cup", Game: "tictactoe", Pairings: &pb.PairingTerms{Match: &pb.Terms{PerMove: (48 * time.Hour).Microseconds()}}})
+	send("alice", &pb.Action_Direct{Direct: &pb.Direct{Tournament: cup, Power: pb.Power_POWER_START}})
+	send("bob", &pb.Action_Resign{Resign: must(chain.TournamentMatches(t.Context(), cup, client.Paging{})).Rows[0].Act("bob")})
 	tx := must(chain.Signer("bob").Sign(t.Context(), &pb.Action_Start{Start: &pb.Start{Game: "snake"}}))
 	var pairs []string
 	for name, value := range map[string]any{
 		"$ENDED": ended.ID, "$RUNNING": running.ID, "$OPEN": open, "$SCORED": run.IDs[0], "$IMPORTED": imported.IDs[0], "$PROPOSAL": proposal.IDs[0],
-		"$HASH": won.Hash, "$HEIGHT": won.Height, "$SETTLED": won.Height + 1, "$TX": base64.StdEncoding.EncodeToString(tx),
+		"$CUP": cup, "$HASH": won.Hash, "$HEIGHT": won.Height, "$SETTLED": won.Height + 1, "$TX": base64.StdEncoding.EncodeToString(tx),
 	} {
 		pairs = append(pairs, name, fmt.Sprint(value))
 	}
@@ -184,6 +196,8 @@ const answeredReads = `info node health games previews/tictactoe previews/tetrom
 	accounts/alice/standings accounts/alice/versus/bob
 	boards/tictactoe?mode=classic&rules=1&moves=1+4+2+5+3 boards/tictactoe pairs/tictactoe/alice/bob?view=true
 	matches?player=bob matches/$ENDED?view=true matches/$RUNNING records?player=alice&opponent=bob&game=tictactoe
+	tournaments tournaments?player=bob&live=true&limit=1 tournaments?organiser=alice tournaments/$CUP tournaments/$CUP/results?from=1
+	matches?tournament=$CUP records?tournament=$CUP&mode=classic&since=2020-01-01&until=2200-01-01T00:00:00Z
 	challenges?start=a challenges?from=alice&to=bob challenges/$OPEN
 	tickets/alice/tetromino?mode=classic runs/$SCORED runs/$IMPORTED
 	scores/tetromino?player=alice&bots=false&offset=0 ratings/tictactoe?player=bob&field=people

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,13 +31,14 @@ func (s *Server) streamRoute() route.Route {
 	return route.Route{
 		Pattern: "GET /v1/stream", ID: "stream", Summary: "Follow events as server-sent events, or over a WebSocket",
 		Details: "Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows " +
-			"15 seconds of silence, and any change of `held`. At most one of account, match and lobby may be given. The setting http.max_streams bounds the " +
+			"15 seconds of silence, and any change of `held`. At most one of account, match, tournament and lobby may be given. The setting http.max_streams bounds the " +
 			"connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent " +
 			"events is in the field `refusal` and not in `data`.",
 		Params: []route.Param{
 			route.Text("account", "Only this account's events."),
 			route.Number("match", "Only those of this challenge or match."),
-			route.Text("lobby", "With any value, only open challenges and the start and end of matches."),
+			route.Number("tournament", "Only those of this tournament, and of all that is played in it."),
+			route.Text("lobby", "With any value, only open challenges, the start and end of matches, and the entries and stages of tournaments."),
 			route.Number("from", "The first block. By default the next."),
 			{Name: "Last-Event-ID", Header: true, Type: "integer", Doc: "The last block that was received."},
 		},
@@ -154,12 +156,13 @@ func (s *Server) withEvents(ctx context.Context, height int64, topic feed.Topic,
 // readStreamRequest returns the topic, and the last height that the watcher has.
 func (s *Server) readStreamRequest(r *route.Request) (topic feed.Topic, sent int64, err error) {
 	from, last := int64(r.Number("from")), int64(r.Number("Last-Event-ID"))
-	topic = feed.Topic{Account: r.Text("account"), ID: r.Number("match"), Lobby: r.All("lobby") != nil}
+	topic = feed.Topic{Account: r.Text("account"), ID: cmp.Or(r.Number("match"), r.Number("tournament")), Lobby: r.All("lobby") != nil}
 	if r.Err() != nil {
 		return topic, 0, r.Err()
 	}
-	if topic != (feed.Topic{Account: topic.Account}) && topic != (feed.Topic{ID: topic.ID}) && topic != (feed.Topic{Lobby: true}) {
-		return topic, 0, pb.Code_BAD_REQUEST.Errorf("a stream follows one of account, match and lobby")
+	single := topic == feed.Topic{Account: topic.Account} || topic == feed.Topic{ID: topic.ID} || topic == feed.Topic{Lobby: true}
+	if !single || r.Number("match") != 0 && r.Number("tournament") != 0 {
+		return topic, 0, pb.Code_BAD_REQUEST.Errorf("a stream follows one of account, match, tournament and lobby")
 	}
 	if topic.Account != "" {
 		if err := s.App.Read(func(v machine.View, _ int64) error { _, err := v.Account(topic.Account); return err }); err != nil {

@@ -18,7 +18,7 @@ func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPreparePro
 	now := a.Now()
 	response, idle := new(abci.ResponsePrepareProposal), false
 	err := a.Read(func(v machine.View, _ int64) error {
-		room := fairshare.Room{Bytes: int(request.MaxTxBytes), Work: time.Duration(v.Params.Limits.BlockWork)}
+		room := fairshare.Room{Bytes: int(request.MaxTxBytes), Work: time.Duration(v.TxBudget())}
 		candidates, indexes := make([]fairshare.Tx, 0, len(txs)), make([]int, 0, len(txs))
 		for i, tx := range txs {
 			if tx.Refusal == nil {
@@ -56,7 +56,7 @@ func (a *App) ProcessProposal(_ context.Context, request *abci.RequestProcessPro
 			for _, tx := range txs {
 				work += tx.Under(v.Params.Protocol).Work
 			}
-			if work > v.Params.Limits.BlockWork {
+			if work > v.TxBudget() {
 				response.Status = abci.ResponseProcessProposal_REJECT
 				break
 			}

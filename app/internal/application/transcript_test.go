@@ -24,6 +24,7 @@ import (
 // TestTranscripts plays testdata/transcripts through real ABCI calls. The lines are:
 //
 //	SIGNER ACTION FIELD=VALUE… [; ACTION …]  a transaction in a block of its own
+//	                                         in a value, commas are spaces and slashes part a list
 //	mempool SIGNER ACTION …                  only CheckTx
 //	again                                    the last transaction once more
 //	with FIELD=VALUE…                        defaults for the actions that follow
@@ -279,9 +280,11 @@ func (s *transcript) set(message reflect.Value, path, text string) bool {
 		field.SetBool(text == "true")
 	case name == "public_key" && text != "short":
 		field.SetBytes(publicKeyNamed(text))
+	case field.Type() == reflect.TypeFor[[]string]():
+		field.Set(reflect.ValueOf(strings.Split(text, "/")))
 	case field.Kind() == reflect.Slice:
 		field.SetBytes([]byte(text))
-	case name == "expires":
+	case name == "expires" || name == "starts" || name == "ends":
 		field.SetInt(s.now.Add(length).UnixMicro())
 	case field.CanInt() && notLength == nil:
 		field.SetInt(length.Microseconds())

@@ -23,8 +23,9 @@ type Block struct {
 // Topic selects events by at most one of its fields. The zero Topic selects all.
 type Topic struct {
 	Account string
-	ID      uint64
-	Lobby   bool
+	// ID is that of a challenge, a match, a run or a tournament. A tournament's includes all that is played in it.
+	ID    uint64
+	Lobby bool
 }
 
 // Events returns the block's events on a topic, in order. They are sorted once, so
@@ -37,8 +38,7 @@ func (b *Block) Events(topic Topic) []*pb.Event {
 			events = append(events, FromABCI(result.Events)...)
 		}
 		for _, event := range events {
-			lobby := event.Host != "" && event.Challenger == "" || event.Type == "begin" || event.Type == "finish"
-			topics := [...]Topic{{}, {Account: event.By}, {Account: event.Host}, {Account: event.Challenger}, {ID: event.Id}, {Lobby: lobby}}
+			topics := [...]Topic{{}, {Account: event.By}, {Account: event.Host}, {Account: event.Challenger}, {ID: event.Id}, {ID: event.Tournament}, {Lobby: inLobby(event)}}
 			for i, t := range topics {
 				if !slices.Contains(topics[:i], t) {
 					b.byTopic[t] = append(b.byTopic[t], event)
@@ -49,16 +49,27 @@ func (b *Block) Events(topic Topic) []*pb.Event {
 	return b.byTopic[topic]
 }
 
+func inLobby(event *pb.Event) bool {
+	switch event.Type {
+	case "begin", "finish", "organise", "join", "leave", "direct", "stage":
+		return true
+	}
+	return event.Host != "" && event.Challenger == ""
+}
+
+func idText(id uint64) string {
+	if id == 0 {
+		return ""
+	}
+	return strconv.FormatUint(id, 10)
+}
+
 // ToABCI puts events in CometBFT's form.
 func ToABCI(events []*pb.Event) []abci.Event {
 	converted := make([]abci.Event, len(events))
 	for i, e := range events {
-		id := ""
-		if e.Id != 0 {
-			id = strconv.FormatUint(e.Id, 10)
-		}
 		attributes := make([]abci.EventAttribute, 0, 6)
-		for _, field := range [...][2]string{{"by", e.By}, {"game", e.Game}, {"host", e.Host}, {"challenger", e.Challenger}, {"id", id}, {"detail", e.Detail}} {
+		for _, field := range [...][2]string{{"by", e.By}, {"game", e.Game}, {"host", e.Host}, {"challenger", e.Challenger}, {"id", idText(e.Id)}, {"detail", e.Detail}, {"tournament", idText(e.Tournament)}} {
 			if field[1] != "" {
 				attributes = append(attributes, abci.EventAttribute{Key: field[0], Value: field[1], Index: true})
 			}
@@ -85,6 +96,8 @@ func FromABCI(events []abci.Event) []*pb.Event {
 				e.Challenger = attribute.Value
 			case "id":
 				e.Id, _ = strconv.ParseUint(attribute.Value, 10, 64)
+			case "tournament":
+				e.Tournament, _ = strconv.ParseUint(attribute.Value, 10, 64)
 			case "detail":
 				e.Detail = attribute.Value
 			}

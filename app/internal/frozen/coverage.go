@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 // Coverage is what has happened on a chain. The zero value is ready, and safe for
@@ -79,7 +80,9 @@ func (c *Coverage) Missing(games game.Set, protocol uint32) (missing []string) {
 		}
 	}
 	for _, kind := range new(pb.Action).XXX_OneofWrappers() {
-		wanted = append(wanted, actionName(kind)+" done", actionName(kind)+" refused")
+		if introducedBy(kind) <= protocol {
+			wanted = append(wanted, actionName(kind)+" done", actionName(kind)+" refused")
+		}
 	}
 	for _, what := range wanted {
 		if _, seen := c.seen.Load(what); !seen {
@@ -87,6 +90,14 @@ func (c *Coverage) Missing(games game.Set, protocol uint32) (missing []string) {
 		}
 	}
 	return missing
+}
+
+// introducedBy returns the protocol that first had a kind of action.
+func introducedBy(kind any) uint32 {
+	action := reflect.New(reflect.TypeOf(kind).Elem())
+	message := action.Elem().Field(0)
+	message.Set(reflect.New(message.Type().Elem()))
+	return machine.Requires(action.Interface().(pb.ActionKind))
 }
 
 func actionName(kind any) string {

@@ -3,10 +3,14 @@ package query
 import (
 	"math"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 var viewParam = route.Flag("view", "Add the picture of the board.")
@@ -23,16 +27,19 @@ var matchRoutes = []endpoint{
 	}),
 	declare(running, route.Route{
 		Pattern: "GET /v1/matches", ID: "listMatches", Summary: "Running matches, newest first",
-		Params: []route.Param{route.Text("player", ""), route.Before, route.Limit},
+		Params: []route.Param{route.Text("player", ""), route.Number("tournament", "In place of a player."), route.Before, route.Limit},
 	}),
 	declare(records, route.Route{
 		Pattern: "GET /v1/records", ID: "listRecords", Summary: "Matches that have ended, latest first",
+		Details: "The filters can be combined. One page looks at up to 2,000 matches, so under a narrow filter it may be short though there are more.",
 		Params: []route.Param{
-			route.Text("player", ""), route.Text("opponent", "Needs player and game."), route.Text("game", "Needs player and opponent."),
+			route.Text("player", ""), route.Text("opponent", "Needs player."), route.Text("game", ""), route.Text("mode", ""), route.Number("tournament", ""),
+			route.Text("since", "Only those that ended at this time or later: a date, or a time as in RFC 3339."),
+			route.Text("until", "Only those that ended before this time."),
 			route.Before, route.Limit,
 		},
 	}),
-	declare(inbox, route.Route{Pattern: "GET /v1/accounts/{name}/inbox", ID: "getInbox", Summary: "A player's running matches, plain games and challenges"}),
+	declare(inbox, route.Route{Pattern: "GET /v1/accounts/{name}/inbox", ID: "getInbox", Summary: "A player's running matches, plain games, challenges and tournaments"}),
 	declare(challenges, route.Route{
 		Pattern: "GET /v1/challenges", ID: "listChallenges", Summary: "Challenges that stand",
 		Params: []route.Param{
@@ -59,11 +66,12 @@ func (q *request) matchRow(m *pb.Match) row.Match {
 	readable := row.MatchOf(m)
 	if clocks := readable.Clocks; clocks != nil && clocks.Running != "" {
 		left, held := q.TimeLeft(m, q.now.UnixMicro())
-		onTurn := &clocks.ChallengerMS
+		atSettlement := clocks.ChallengerMS
 		if clocks.Running == m.Host {
-			onTurn = &clocks.HostMS
+			atSettlement = clocks.HostMS
 		}
-		*onTurn, clocks.Held = left/1000, held
+		*clocks = clocks.After(readable, time.Duration(atSettlement-left/1000)*time.Millisecond)
+		clocks.Held = held
 	}
 	return readable
 }
@@ -104,26 +112,42 @@ func pair(q *request) (row.Page[row.Match], error) {
 }
 
 func running(q *request) (row.Page[row.Match], error) {
-	stored := q.Running(q.player("player"), q.Number("before"), q.limit()+1)
+	var stored []*pb.Match
+	switch tournament := q.tournamentID("tournament"); {
+	case tournament == 0:
+		stored = q.Running(q.player("player"), q.Number("before"), q.limit()+1)
+	case q.Text("player") == "":
+		stored = q.RunningIn(tournament, q.Number("before"), q.limit()+1)
+	default:
+		return row.Page[row.Match]{}, pb.Code_BAD_REQUEST.Errorf("give a player or a tournament, not both")
+	}
 	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Id) }), nil
 }
 
 func records(q *request) (row.Page[row.Match], error) {
-	player, opponent := q.player("player"), q.player("opponent")
-	var stored []*pb.Match
-	switch {
-	case opponent == "" && q.Text("game") == "":
-		stored = q.Records(player, q.Number("before"), q.limit()+1)
-	case player == "" || opponent == "" || q.Text("game") == "":
-		return row.Page[row.Match]{}, pb.Code_BAD_REQUEST.Errorf("give a player alone, or a player, an opponent and a game")
-	default:
+	filter := machine.RecordFilter{
+		Player: q.player("player"), Opponent: q.player("opponent"), Mode: q.Text("mode"),
+		Tournament: q.tournamentID("tournament"), Since: q.moment("since"), Until: q.moment("until"),
+	}
+	if filter.Opponent != "" && filter.Player == "" {
+		return row.Page[row.Match]{}, pb.Code_BAD_REQUEST.Errorf("an opponent needs a player")
+	}
+	if q.Text("game") != "" {
 		g, err := q.game(q.Text("game"))
+		if err == nil && filter.Mode != "" {
+			_, _, err = mode(q, game.Game.Board)
+		}
 		if err != nil {
 			return row.Page[row.Match]{}, err
 		}
-		stored = q.RecordsBetween(g.Name, player, opponent, q.Number("before"), q.limit()+1)
+		filter.Game = g.Name
 	}
-	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Revision) }), nil
+	stored, next := q.FindRecords(filter, q.Number("before"), q.limit())
+	found := row.Page[row.Match]{Rows: convert(stored, q.matchRow), More: next != 0}
+	if found.More {
+		found.NextKey = strconv.FormatUint(next, 10)
+	}
+	return found, nil
 }
 
 func inbox(q *request) (row.Inbox, error) {
@@ -136,6 +160,8 @@ func inbox(q *request) (row.Inbox, error) {
 		Matches:  convert(slices.Concat(q.Running(player, 0, math.MaxInt), hosted, invited), q.matchRow),
 		Sent:     convert(q.Sent(player), row.ChallengeOf),
 		Received: q.received(player, ""),
+
+		Tournaments: convert(q.Tournaments(machine.TournamentFilter{Player: player, Live: true}, 0, pb.MaxEntered), row.TournamentSummaryOf),
 	}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/arcade/arcade/app/internal/route"
@@ -30,7 +31,7 @@ const (
 var ErrNoState = pb.Code_BUSY.Errorf("this node has no state yet: it is still syncing")
 
 // endpoints are the routes that need only the state. Each is declared beside its handler.
-var endpoints = slices.Concat(chainRoutes, boardRoutes, matchRoutes, rankRoutes, eosRoutes)
+var endpoints = slices.Concat(chainRoutes, boardRoutes, matchRoutes, tournamentRoutes, rankRoutes, eosRoutes)
 
 var (
 	heightParam = route.Number("height", "Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read.")
@@ -120,6 +121,22 @@ func (q *request) player(name string) string {
 		}
 	}
 	return q.Text(name)
+}
+
+// moment returns a time in the chain's unit, or zero if none was given. A date alone is its start in UTC.
+func (q *request) moment(name string) int64 {
+	// An offset's plus sign reads as a space unless it was escaped.
+	text := strings.ReplaceAll(strings.ToUpper(q.Text(name)), " ", "+")
+	if text == "" {
+		return 0
+	}
+	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return max(1, at.UnixMicro())
+		}
+	}
+	q.Reject(pb.Code_BAD_REQUEST.Errorf("%s is a date or a time, such as 2027-01-31 or 2027-01-31T18:00:00Z, not %.40q", name, q.Exact(name)))
+	return 0
 }
 
 // enabled returns the games of the chain, in the rules that new play uses.

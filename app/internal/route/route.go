@@ -64,7 +64,7 @@ func List(name, doc string) Param { return Param{Name: name, Doc: doc, Type: "ar
 // Parameters that many routes share.
 var (
 	ID     = Number("id", "")
-	Limit  = Number("limit", "The most rows: 10 by default, and never over 1,000 (50 for blocks and runs).")
+	Limit  = Number("limit", "The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments).")
 	Before = Number("before", "The next_key of the page before.")
 )
 

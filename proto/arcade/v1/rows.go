@@ -1,7 +1,15 @@
 package arcadev1
 
-// MaxOpeningMoves is the most moves in the opening of a challenge's terms.
+// MaxOpeningMoves is the most moves in an opening under protocol 1.
 const MaxOpeningMoves = 32
+
+// OpeningLimit returns the most moves in an opening under a version of the protocol.
+func OpeningLimit(protocol uint32) int {
+	if protocol < 2 {
+		return MaxOpeningMoves
+	}
+	return 64
+}
 
 // maxShortClock is the longest total, or limit for a move, that makes a clock
 // short. Short clocks stand still through an outage.
@@ -13,8 +21,16 @@ const MaxSilence int64 = 15 * 1_000_000
 
 // ShortClock reports whether the terms have a short clock.
 func (m *Terms) ShortClock() bool {
-	length := max(m.Total, m.PerMove)
+	length := m.TimeForMove()
 	return length != 0 && length <= maxShortClock
+}
+
+// TimeForMove returns the longest that a move can take on a full clock, or zero without a clock.
+func (m *Terms) TimeForMove() int64 {
+	if m.Total != 0 && m.PerMove != 0 {
+		return min(m.Total, m.PerMove)
+	}
+	return max(m.Total, m.PerMove)
 }
 
 // ClockTime converts a time to the scale of Clock.Since under these terms. It
@@ -32,6 +48,25 @@ func (m *Terms) ClockTime(at int64, known *Time) int64 {
 
 // Ended reports whether this is a challenged match whose result is final.
 func (m *Match) Ended() bool { return m.Contest.GetEndedAt() != 0 }
+
+// The reasons for the end of a match that the chain gives by itself. The others are
+// the game's, or a player's.
+const (
+	ReasonTime = "time"
+	// ReasonForfeit is a loss on time without a move, in a tournament.
+	ReasonForfeit = "forfeit"
+	// ReasonAbort and ReasonUnclaimed are those of a match that has no result.
+	ReasonAbort     = "abort"
+	ReasonUnclaimed = "unclaimed flag"
+)
+
+// Tournament returns the ID of the tournament that the match belongs to, or zero.
+func (m *Match) Tournament() uint64 { return m.Contest.GetFixture().GetTournament() }
+
+// Forfeited reports whether a player lost a tournament's match by never moving.
+func (m *Match) Forfeited() bool {
+	return m.Reason == ReasonForfeit && m.Tournament() != 0 && len(m.Contest.Fixture.Moved) < 2
+}
 
 // Opponent returns the player who is not the given one.
 func (m *Match) Opponent(player string) string {

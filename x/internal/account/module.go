@@ -21,7 +21,7 @@ func (mod Module) Describe() chain.Module {
 		Tables: []chain.AnyTable{&accounts, &keys},
 		Actions: []chain.AnyAction{
 			&chain.Action[pb.CreateAccount]{Of: (*pb.Action).GetCreateAccount, Work: chain.Fixed[pb.CreateAccount](chain.RowsWork), NeedsActiveKey: true, Run: mod.invite},
-			&chain.Action[pb.Authorize]{Of: (*pb.Action).GetAuthorize, Work: chain.Fixed[pb.Authorize](keysWork), NeedsActiveKey: true, Run: authorize, AddsRow: true},
+			&chain.Action[pb.Authorize]{Of: (*pb.Action).GetAuthorize, Work: chain.Fixed[pb.Authorize](keysWork), NeedsActiveKey: true, Run: authorize, Rows: chain.OneRow[pb.Authorize]},
 			&chain.Action[pb.Revoke]{Of: (*pb.Action).GetRevoke, Work: chain.Fixed[pb.Revoke](chain.RowsWork), NeedsActiveKey: true, Run: revoke},
 			&chain.Action[pb.ReplaceKey]{Of: (*pb.Action).GetReplaceKey, Work: chain.Fixed[pb.ReplaceKey](keysWork), NeedsActiveKey: true, Run: replaceKey},
 			&chain.Action[pb.SetContract]{Of: (*pb.Action).GetSetContract, Work: chain.Fixed[pb.SetContract](chain.RowsWork), NeedsActiveKey: true, Run: setContract},

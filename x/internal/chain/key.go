@@ -22,6 +22,9 @@ func (k Key) Number(n uint64) Key {
 	return k + Key(digits[:])
 }
 
+// LastNumber returns the number that a key ends with.
+func (k Key) LastNumber() uint64 { return binary.BigEndian.Uint64([]byte(k[len(k)-8:])) }
+
 // Falling adds a number so that the highest sorts first.
 func (k Key) Falling(n uint64) Key { return k.Number(^n) }
 

@@ -13,6 +13,14 @@ type Module struct {
 	Settle func(ctx *Context, now Settlement)
 	// NextDue returns the module's earliest deadline, at which the chain must settle.
 	NextDue func(s State) (due int64, ok bool)
+
+	// Backlog returns the work that the next block must set aside for CatchUp, which
+	// its transactions then cannot have. While there is any, blocks follow each other
+	// at once. The backlogs of all modules together must not be over MaxTxWork.
+	Backlog func(s State) uint64
+	// CatchUp does what no transaction has paid for. It runs after every Settle, and
+	// takes no more work than Backlog gave for the state before the block.
+	CatchUp func(ctx *Context, now Settlement, work uint64)
 }
 
 // Action describes one kind of action, whose message is an M.
@@ -29,8 +37,8 @@ type Action[M any] struct {
 
 	// The rest is optional, and guides a node's mempool without changing any result.
 
-	// AddsRow is set if the action may add a row that stays.
-	AddsRow bool
+	// Rows returns how many rows that stay the action may add, or lead to.
+	Rows func(s State, message *M) int
 	// Screen refuses a message that is sure to fail. It must not write. Without it, only
 	// a message that is larger than any ordinary action is refused.
 	Screen func(ctx *Context, message *M) error
@@ -48,7 +56,7 @@ type AnyAction interface {
 	Describes(action *pb.Action) bool
 	WorkOf(action *pb.Action) uint64
 	Perform(ctx *Context, key *pb.Key, action *pb.Action) error
-	MayAddRow() bool
+	RowsOf(s State, action *pb.Action) int
 	ScreenOut(ctx *Context, action *pb.Action) error
 	ClockOf(s State, signer string, action *pb.Action) (id uint64, waits bool)
 }
@@ -67,8 +75,13 @@ func (a *Action[M]) Perform(ctx *Context, key *pb.Key, action *pb.Action) error 
 	return a.Run(ctx, a.Of(action))
 }
 
-// MayAddRow returns AddsRow.
-func (a *Action[M]) MayAddRow() bool { return a.AddsRow }
+// RowsOf returns what Rows does, or zero.
+func (a *Action[M]) RowsOf(s State, action *pb.Action) int {
+	if a.Rows == nil {
+		return 0
+	}
+	return a.Rows(s, a.Of(action))
+}
 
 // ScreenOut refuses an action that is sure to fail.
 func (a *Action[M]) ScreenOut(ctx *Context, action *pb.Action) error {
@@ -100,12 +113,15 @@ const (
 	ListWork = 500_000
 	// ReplayWork is for one that replays a board game, or stores or drops a long run.
 	ReplayWork = 3_000_000
-	// MaxTxWork is the most for a whole transaction. Every block has room for it.
+	// MaxTxWork is the most for a whole transaction. Every block without a backlog has room for it.
 	MaxTxWork = 300_000_000
 )
 
 // Fixed returns the Work of an action that always costs the same.
 func Fixed[M any](work uint64) func(*M) uint64 { return func(*M) uint64 { return work } }
+
+// OneRow is the Rows of an action that may add one.
+func OneRow[M any](State, *M) int { return 1 }
 
 // Base is the module of the rows and the action that belong to the chain as a whole.
 var Base = Module{

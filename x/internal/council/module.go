@@ -18,7 +18,7 @@ func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&validators, &proposals},
 		Actions: []chain.AnyAction{
-			&chain.Action[pb.Change]{Of: (*pb.Action).GetPropose, Work: chain.Fixed[pb.Change](chain.ListWork), NeedsActiveKey: true, Run: mod.propose, AddsRow: true},
+			&chain.Action[pb.Change]{Of: (*pb.Action).GetPropose, Work: chain.Fixed[pb.Change](chain.ListWork), NeedsActiveKey: true, Run: mod.propose, Rows: chain.OneRow[pb.Change]},
 			&chain.Action[pb.Vote]{Of: (*pb.Action).GetVote, Work: chain.Fixed[pb.Vote](chain.ListWork), NeedsActiveKey: true, Run: mod.vote},
 			&chain.Action[pb.Ready]{Of: (*pb.Action).GetReady, Work: chain.Fixed[pb.Ready](chain.ListWork), NeedsActiveKey: true, Run: mod.ready},
 		},

@@ -2,22 +2,13 @@ package match
 
 import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
-// The bounds of a challenge's terms.
+// How long a challenge stands.
 const (
-	MinClock     = chain.Second
-	MaxClock     = 30 * chain.Day
-	MaxIncrement = chain.Day
-	// MaxRemaining is the most that a clock holds. Only takebacks can bring it there.
-	MaxRemaining = 400 * chain.Day
-	// DefaultRatedClock is the limit for each move of a rated match that names no
-	// clock. Without one, a player who is losing could walk away.
-	DefaultRatedClock = 3 * chain.Day
-	DefaultLifetime   = chain.Day
-	MaxLifetime       = 30 * chain.Day
+	DefaultLifetime = chain.Day
+	MaxLifetime     = 30 * chain.Day
 )
 
 const (
@@ -86,7 +77,7 @@ func (mod Module) challenge(ctx *chain.Context, action *pb.Invite) error {
 	}
 	invite := *action
 	invite.Mode = mode.Name
-	if invite.Terms, err = completeTerms(mode, action.Terms); err != nil {
+	if invite.Terms, err = CompleteTerms(ctx, mode, action.Terms); err != nil {
 		return err
 	}
 	if invite.Lifetime == 0 {
@@ -108,39 +99,6 @@ func (mod Module) challenge(ctx *chain.Context, action *pb.Invite) error {
 	return nil
 }
 
-func completeTerms(mode *game.BoardMode, asked *pb.Terms) (*pb.Terms, error) {
-	var terms pb.Terms
-	if asked != nil {
-		terms = *asked
-	}
-	if terms.Rated && terms.Total == 0 && terms.PerMove == 0 {
-		terms.PerMove = DefaultRatedClock
-	}
-	inRange := func(clock int64) bool { return clock == 0 || clock >= MinClock && clock <= MaxClock }
-	opening := chain.SplitMoves(terms.Opening)
-	switch {
-	case terms.Rated && terms.Takebacks:
-		return nil, pb.Code_BAD_TERMS.Errorf("a rated match has no takebacks")
-	case !inRange(terms.Total) || !inRange(terms.PerMove):
-		return nil, pb.Code_BAD_TERMS.Errorf("a clock gives from 1 second to %d days", MaxClock/chain.Day)
-	case terms.Increment < 0 || terms.Increment > MaxIncrement:
-		return nil, pb.Code_BAD_TERMS.Errorf("an increment is at most a day")
-	case terms.Total != 0 && terms.PerMove != 0 || terms.Total == 0 && terms.Increment != 0:
-		return nil, pb.Code_BAD_TERMS.Errorf("a clock is either a total with an increment, or a limit for each move")
-	case len(opening) > pb.MaxOpeningMoves:
-		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", pb.MaxOpeningMoves)
-	}
-	board, err := chain.Replay(mode, opening)
-	if err != nil {
-		return nil, pb.Code_BAD_TERMS.Errorf("the opening is not legal: %s", err)
-	}
-	if board.Outcome != game.Open {
-		return nil, pb.Code_BAD_TERMS.Errorf("the opening ends the game")
-	}
-	terms.Opening = board.Log
-	return &terms, nil
-}
-
 // accept starts the match that a challenge offers.
 func accept(ctx *chain.Context, answer *pb.Answer) error {
 	c, err := findChallenge(ctx, answer)
@@ -156,26 +114,32 @@ func accept(ctx *chain.Context, answer *pb.Answer) error {
 		return pb.Code_SAME_PLAYER.Errorf("challenger shouldn't be the same as host: this is your own challenge")
 	}
 	for _, player := range []string{c.From, ctx.Signer} {
-		if limit := ctx.Params().Limits.RunningMatches; ctx.Count(chain.Under(runningByPlayer.Name(player))) >= int(limit) {
+		challenged := ctx.Count(chain.Under(runningByPlayer.Name(player))) - ctx.Count(chain.Under(fixturesByPlayer.Name(player)))
+		if limit := ctx.Params().Limits.RunningMatches; challenged >= int(limit) {
 			return pb.Code_LIMIT_REACHED.Errorf("%s is playing %d matches, which is the limit", player, limit)
 		}
 	}
-	terms := c.Invite.Terms
 	m := &pb.Match{
 		Game: c.Invite.Game, Host: c.From, Challenger: ctx.Signer, Id: c.Id, Rules: c.Rules, Mode: c.Invite.Mode,
-		Contest: &pb.Contest{Terms: terms},
+		Contest: &pb.Contest{Terms: c.Invite.Terms},
 	}
 	if receiverStarts(ctx, c) {
 		m.Host, m.Challenger = m.Challenger, m.Host
 	}
-	setBoard(ctx, m, replayLog(modeOf(ctx, m), terms.Opening, openingLength(m)))
-	if terms.Total != 0 || terms.PerMove != 0 {
-		m.Contest.Clock = &pb.Clock{Remaining: fullClock(terms)}
-	}
 	remove(ctx, c, "accept", ctx.Signer)
 	ctx.Report(m.Id)
-	save(ctx, m, "begin", "")
+	Begin(ctx, m)
 	return nil
+}
+
+// Begin sets up and stores a match that has its players, its ID and its terms.
+func Begin(ctx *chain.Context, m *pb.Match) {
+	terms := m.Contest.Terms
+	setBoard(ctx, m, replayLog(modeOf(ctx, m), terms.Opening, openingLength(m)))
+	if terms.TimeForMove() != 0 {
+		m.Contest.Clock = &pb.Clock{Remaining: fullClock(terms)}
+	}
+	save(ctx, m, "begin", "")
 }
 
 func receiverStarts(ctx *chain.Context, c *pb.Challenge) bool {

@@ -1,6 +1,9 @@
 package match
 
 import (
+	"cmp"
+	"slices"
+
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -20,7 +23,7 @@ func settledTime(terms *pb.Terms, known *pb.Time) clockTime {
 
 // deadline returns when a running clock will be out of time.
 func deadline(clock *pb.Clock) clockTime {
-	return clockTime(clock.Since + clock.Remaining[clock.Running-1])
+	return clockTime(clock.Since + cmp.Or(clock.Allowed, clock.Remaining[clock.Running-1]))
 }
 
 var clockStarts = chain.Table[pb.ClockStarts, *pb.ClockStarts]{Prefix: "clockstarts"}
@@ -92,47 +95,117 @@ func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 	if contest.Clock != nil {
 		charge(m, settledTime(contest.Terms, now))
 	}
-	if game.Outcome(m.Outcome) == game.Open {
+	if !decided(m) {
+		if contest.Clock.GetFallen() != 0 {
+			m.Revision = ctx.NewRevision() // A late move may have been taken back.
+		}
 		matches.Put(ctx, m)
 		ctx.Emit(event(m, "clock", "", ""))
 		return
 	}
 	contest.EndedAt, contest.Offers = now.SettledAt, nil
-	contest.Ratings = mod.Score(ctx, m)
+	if m.Reason == pb.ReasonTime && awaitsFirstMove(m, game.Side(m.Outcome).Other()) {
+		m.Reason = pb.ReasonForfeit
+	}
+	if contest.Aborted || m.Forfeited() {
+		contest.Terms.Rated = false
+	} else {
+		contest.Ratings = mod.Score(ctx, m)
+	}
 	m.Revision = ctx.NewRevision()
 	matches.Put(ctx, m)
 	ctx.Emit(event(m, "finish", "", m.Winner()))
+	if contest.Fixture != nil {
+		mod.Report(ctx, m)
+	}
 }
 
-// charge bills the time since the last settlement to the side that was thinking.
-// If that side had none left, whatever happened in the match since came too late.
+// claimTime is how long a player has to claim the opponent's fallen flag, where the terms ask for that.
+const claimTime = 10 * chain.Second
+
+// charge bills the time since the last settlement to the side that was thinking, and starts the next turn.
 func charge(m *pb.Match, now clockTime) {
-	clock, terms := m.Contest.Clock, m.Contest.Terms
+	clock := m.Contest.Clock
 	thinker := game.Side(clock.Running)
-	if thinker != game.Empty {
-		clock.Remaining[thinker-1] = max(0, int64(deadline(clock)-now))
+	late := thinker != game.Empty && now >= deadline(clock)
+	if thinker != game.Empty && clock.Fallen == 0 && !awaitsFirstMove(m, thinker) {
+		clock.Remaining[thinker-1] = max(0, clock.Since+clock.Remaining[thinker-1]-int64(now))
 	}
-	if thinker != game.Empty && clock.Remaining[thinker-1] == 0 {
-		if clock.Before != nil {
-			m.Position = clock.Before
+	switch {
+	case clock.Fallen != 0:
+		if late && !decided(m) {
+			m.Contest.Aborted, m.Reason = true, pb.ReasonUnclaimed
 		}
-		m.Outcome, m.Reason = uint32(thinker.Other()), "time"
-	} else {
-		if clock.Restarted || terms.PerMove != 0 && clock.Before != nil {
-			clock.Remaining = fullClock(terms)
-		}
-		for _, side := range clock.Presses {
-			clock.Remaining[side-1] = min(clock.Remaining[side-1]+terms.Increment, MaxRemaining)
+	case late:
+		dropFlag(m, thinker)
+	default:
+		press(m)
+	}
+	*clock = pb.Clock{Remaining: clock.Remaining, Fallen: clock.Fallen}
+	if decided(m) {
+		clock.Fallen = 0
+		return
+	}
+	clock.Running, clock.Since, clock.Allowed = uint32(awaited(m)), int64(now), allowed(m)
+}
+
+// dropFlag is for a side that had no time left. Whatever happened in the match since came too late.
+func dropFlag(m *pb.Match, side game.Side) {
+	contest := m.Contest
+	if contest.Clock.Before != nil {
+		m.Position = contest.Clock.Before
+	}
+	switch {
+	case !contest.Fixture.GetClaims():
+		m.Outcome, m.Reason, contest.Aborted = uint32(side.Other()), pb.ReasonTime, false
+	case !contest.Aborted:
+		m.Outcome, m.Reason, contest.Clock.Fallen = uint32(game.Open), "", uint32(side)
+	}
+}
+
+// press credits the moves that were made in time.
+func press(m *pb.Match) {
+	clock, terms := m.Contest.Clock, m.Contest.Terms
+	if clock.Restarted || terms.Total == 0 && clock.Before != nil {
+		clock.Remaining = fullClock(terms)
+	}
+	for _, side := range clock.Presses {
+		clock.Remaining[side-1] = min(clock.Remaining[side-1]+terms.Increment, MaxRemaining)
+		if awaitsFirstMove(m, game.Side(side)) {
+			m.Contest.Fixture.Moved = append(m.Contest.Fixture.Moved, side)
 		}
 	}
-	*clock = pb.Clock{Remaining: clock.Remaining}
-	if game.Outcome(m.Outcome) == game.Open {
-		clock.Running, clock.Since = uint32(turn(m)), int64(now)
+}
+
+// awaited returns the side that a match waits for: to move, or to claim a fallen flag.
+func awaited(m *pb.Match) game.Side {
+	if fallen := m.Contest.Clock.GetFallen(); fallen != 0 {
+		return game.Side(fallen).Other()
 	}
+	return turn(m)
+}
+
+// allowed returns the time for the turn that begins, or zero if that is simply what remains on the clock.
+func allowed(m *pb.Match) int64 {
+	clock, terms, side := m.Contest.Clock, m.Contest.Terms, awaited(m)
+	switch {
+	case clock.Fallen != 0:
+		return claimTime
+	case awaitsFirstMove(m, side):
+		return m.Contest.Fixture.FirstMove
+	case terms.Total != 0 && terms.PerMove != 0:
+		return min(terms.PerMove, clock.Remaining[side-1])
+	}
+	return 0
+}
+
+// awaitsFirstMove reports whether a side has yet to move in a tournament's match.
+func awaitsFirstMove(m *pb.Match, side game.Side) bool {
+	return m.Contest.Fixture != nil && !slices.Contains(m.Contest.Fixture.Moved, uint32(side))
 }
 
 func fullClock(terms *pb.Terms) []int64 {
-	each := max(terms.Total, terms.PerMove)
+	each := cmp.Or(terms.Total, terms.PerMove)
 	return []int64{each, each}
 }
 

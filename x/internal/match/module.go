@@ -20,6 +20,10 @@ type Module struct {
 	// Score counts a match that has ended, and returns how it changed the host's
 	// and the challenger's ratings if it was rated.
 	Score func(ctx *chain.Context, ended *pb.Match) []*pb.RatingChange
+	// CheckAbort refuses unless a tournament's matches may be aborted now.
+	CheckAbort func(s chain.State, tournament uint64) error
+	// Report gives a tournament the record of one of its matches.
+	Report func(ctx *chain.Context, ended *pb.Match)
 }
 
 // Describe returns the module's descriptor.
@@ -28,15 +32,17 @@ func (mod Module) Describe() chain.Module {
 		Tables: []chain.AnyTable{&matches, &challenges, &clockStarts},
 		Actions: []chain.AnyAction{
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Run: move, Clock: clockOf},
-			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create, AddsRow: true},
+			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create, Rows: chain.OneRow[pb.Create]},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetRestart, Work: chain.Fixed[pb.Act](chain.ListWork), Run: restart},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetClose, Work: chain.Fixed[pb.Act](endingWork), Run: closeGame},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetUndo, Work: chain.Fixed[pb.Act](chain.ReplayWork), Run: undo},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetResign, Work: chain.Fixed[pb.Act](endingWork), Run: resign},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDraw, Work: chain.Fixed[pb.Act](endingWork), Run: draw},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetAbort, Work: chain.Fixed[pb.Act](endingWork), Run: mod.abort},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetClaim, Work: chain.Fixed[pb.Act](endingWork), Run: claim, Clock: clockOf},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDeclineOffer, Work: chain.Fixed[pb.Act](chain.RowsWork), Run: declineOffer},
 			// The row of a challenge goes, but the match that it leads to stays.
-			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge, AddsRow: true},
+			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge, Rows: chain.OneRow[pb.Invite]},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetAccept, Work: chain.Fixed[pb.Answer](chain.ListWork), Run: accept},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetDecline, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: decline},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetWithdraw, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: withdraw},
@@ -68,7 +74,7 @@ func clockOf(s chain.State, signer string, act *pb.Act) (id uint64, waits bool) 
 	if m.GetContest().GetClock() == nil {
 		return 0, false
 	}
-	return m.Id, (turn(m) == game.First) == (signer == m.Host)
+	return m.Id, (awaited(m) == game.First) == (signer == m.Host)
 }
 
 func nextDue(s chain.State) (int64, bool) {

@@ -22,6 +22,20 @@ func draw(ctx *chain.Context, act *pb.Act) error {
 	return offer(ctx, m, side, pb.OfferKind_DRAW)
 }
 
+// abort offers to end a match without a result, or accepts the opponent's offer to.
+func (mod Module) abort(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findContest(ctx, act)
+	if err != nil {
+		return err
+	}
+	if fixture := m.Contest.Fixture; fixture != nil {
+		if err := mod.CheckAbort(ctx.State, fixture.Tournament); err != nil {
+			return err
+		}
+	}
+	return offer(ctx, m, side, pb.OfferKind_ABORT)
+}
+
 // declineOffer turns down whatever the opponent offers.
 func declineOffer(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findContest(ctx, act)
@@ -44,11 +58,8 @@ func declineOffer(ctx *chain.Context, act *pb.Act) error {
 // offer makes an offer, or carries it out if the opponent's of that kind stands.
 func offer(ctx *chain.Context, m *pb.Match, side game.Side, kind pb.OfferKind) error {
 	contest := m.Contest
-	if err := checkOpen(m); err != nil {
+	if err := checkOffer(m, kind); err != nil {
 		return err
-	}
-	if kind == pb.OfferKind_TAKEBACK && !contest.Terms.Takebacks {
-		return pb.Code_OFFER_NOT_ALLOWED.Errorf("the terms of this match allow no takebacks")
 	}
 	by := func(side game.Side) int {
 		return slices.IndexFunc(contest.Offers, func(o *pb.Offer) bool { return o.Kind == kind && game.Side(o.Side) == side })
@@ -61,15 +72,41 @@ func offer(ctx *chain.Context, m *pb.Match, side game.Side, kind pb.OfferKind) e
 	if kind == pb.OfferKind_TAKEBACK && beforeLastMove(m, side) < openingLength(m) {
 		return pb.Code_NOTHING_TO_UNDO.Errorf("you have made no move to take back")
 	}
-	name := strings.ToLower(kind.String())
 	if mine := by(side); mine >= 0 {
-		if wait := int(contest.Offers[mine].Played+MovesBetweenOffers) - int(contest.Played); wait > 0 {
-			return pb.Code_OFFER_REPEATED.Errorf("you have offered a %s already: you can again after %d more moves", name, wait)
+		if err := checkRepeat(contest.Offers[mine], contest.Played); err != nil {
+			return err
 		}
 		contest.Offers = slices.Delete(contest.Offers, mine, mine+1)
 	}
 	contest.Offers = append(contest.Offers, &pb.Offer{Kind: kind, Side: uint32(side), Played: contest.Played, Standing: true})
-	save(ctx, m, "offer", name)
+	save(ctx, m, "offer", strings.ToLower(kind.String()))
+	return nil
+}
+
+func checkOffer(m *pb.Match, kind pb.OfferKind) error {
+	if kind == pb.OfferKind_ABORT {
+		return checkOpen(m)
+	}
+	switch err := checkInPlay(m); {
+	case err != nil:
+		return err
+	case kind == pb.OfferKind_TAKEBACK && !m.Contest.Terms.Takebacks:
+		return pb.Code_OFFER_NOT_ALLOWED.Errorf("the terms of this match allow no takebacks")
+	case kind == pb.OfferKind_RESTART && m.Contest.Fixture != nil:
+		return pb.Code_OFFER_NOT_ALLOWED.Errorf("a tournament's match cannot be restarted")
+	}
+	return nil
+}
+
+func checkRepeat(last *pb.Offer, played uint32) error {
+	since := int(played - last.Played)
+	// An abort is for when play must stop, so a move that crossed it must not bar it for long.
+	if last.Kind == pb.OfferKind_ABORT && since == 0 {
+		return pb.Code_OFFER_REPEATED.Errorf("you have offered to abort already: you can again after the next move")
+	}
+	if last.Kind != pb.OfferKind_ABORT && since < MovesBetweenOffers {
+		return pb.Code_OFFER_REPEATED.Errorf("you have offered a %s already: you can again after %d more moves", strings.ToLower(last.Kind.String()), MovesBetweenOffers-since)
+	}
 	return nil
 }
 
@@ -78,6 +115,9 @@ func agree(ctx *chain.Context, m *pb.Match, asker game.Side, kind pb.OfferKind) 
 	case pb.OfferKind_DRAW:
 		m.Outcome, m.Reason = uint32(game.Draw), "agreement"
 		save(ctx, m, "draw", "")
+	case pb.OfferKind_ABORT:
+		m.Contest.Aborted, m.Reason = true, pb.ReasonAbort
+		save(ctx, m, "abort", "")
 	case pb.OfferKind_TAKEBACK:
 		rewind(ctx, m, beforeLastMove(m, asker))
 		save(ctx, m, "undo", "")

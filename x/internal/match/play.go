@@ -45,7 +45,7 @@ func move(ctx *chain.Context, act *pb.Act) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOpen(m); err != nil {
+	if err := checkInPlay(m); err != nil {
 		return err
 	}
 	side, err := checkPlayer(m, act)
@@ -60,6 +60,9 @@ func move(ctx *chain.Context, act *pb.Act) error {
 		return pb.Code_ILLEGAL_MOVE.Errorf("not a valid movement! %s", err)
 	}
 	logged := board.Log[strings.LastIndexByte(board.Log, ' ')+1:]
+	if board.Outcome == game.Open && board.Plies == int(m.Contest.GetTerms().GetDrawAfter()) {
+		board.Tie("the move limit")
+	}
 	setBoard(ctx, m, board)
 	if contest := m.Contest; contest != nil {
 		contest.Played++
@@ -125,8 +128,32 @@ func resign(ctx *chain.Context, act *pb.Act) error {
 	if err != nil {
 		return err
 	}
-	m.Outcome, m.Reason = uint32(side.Other()), "resignation"
+	if act.Failure < 0 || int(act.Failure) >= len(resignations) {
+		return pb.Code_BAD_ARGUMENT.Errorf("an engine fails by a crash, an illegal move or a hang")
+	}
+	m.Outcome, m.Reason = uint32(side.Other()), resignations[act.Failure]
 	save(ctx, m, "resign", "")
+	return nil
+}
+
+var resignations = [...]string{
+	pb.EngineFailure_FAILURE_UNSET:        "resignation",
+	pb.EngineFailure_FAILURE_CRASH:        "crash",
+	pb.EngineFailure_FAILURE_ILLEGAL_MOVE: "illegal move",
+	pb.EngineFailure_FAILURE_HANG:         "hang",
+}
+
+// claim wins a match in which the opponent's flag has fallen, where the terms ask for a claim.
+func claim(ctx *chain.Context, act *pb.Act) error {
+	m, side, err := findContest(ctx, act)
+	if err != nil {
+		return err
+	}
+	if game.Side(m.Contest.Clock.GetFallen()) != side.Other() {
+		return pb.Code_NOTHING_TO_CLAIM.Errorf("no flag of %s waits to be claimed", m.Opponent(act.By))
+	}
+	m.Outcome, m.Reason = uint32(side), pb.ReasonTime
+	save(ctx, m, "claim", "")
 	return nil
 }
 
@@ -167,11 +194,24 @@ func findContest(ctx *chain.Context, act *pb.Act) (*pb.Match, game.Side, error) 
 	return m, side, checkOpen(m)
 }
 
+// decided reports whether a match has come to an end, though the settlement may yet find that too late.
+func decided(m *pb.Match) bool {
+	return game.Outcome(m.Outcome) != game.Open || m.Contest.GetAborted()
+}
+
 func checkOpen(m *pb.Match) error {
-	if game.Outcome(m.Outcome) != game.Open {
+	if decided(m) {
 		return pb.Code_GAME_ENDED.Errorf("the game has ended!")
 	}
 	return nil
+}
+
+// checkInPlay also refuses a match that only waits for a claim.
+func checkInPlay(m *pb.Match) error {
+	if m.Contest.GetClock().GetFallen() != 0 {
+		return pb.Code_GAME_ENDED.Errorf("the game has ended! A flag has fallen, and waits to be claimed")
+	}
+	return checkOpen(m)
 }
 
 func checkPlayer(m *pb.Match, act *pb.Act) (game.Side, error) {
@@ -190,7 +230,7 @@ func checkPlayer(m *pb.Match, act *pb.Act) (game.Side, error) {
 // save stores what the signer did to a match, and asks for the time if the clock
 // or the result now depends on it.
 func save(ctx *chain.Context, m *pb.Match, action, detail string) {
-	if c := m.Contest; c != nil && (c.StartedAt == 0 || c.Clock.GetBefore() != nil || game.Outcome(m.Outcome) != game.Open) {
+	if c := m.Contest; c != nil && (c.StartedAt == 0 || c.Clock.GetBefore() != nil || decided(m)) {
 		c.Unsettled = true
 		ctx.NeedTime()
 	}
@@ -199,5 +239,5 @@ func save(ctx *chain.Context, m *pb.Match, action, detail string) {
 }
 
 func event(m *pb.Match, kind, by, detail string) *pb.Event {
-	return &pb.Event{Type: kind, By: by, Game: m.Game, Host: m.Host, Challenger: m.Challenger, Id: m.Id, Detail: detail}
+	return &pb.Event{Type: kind, By: by, Game: m.Game, Host: m.Host, Challenger: m.Challenger, Id: m.Id, Detail: detail, Tournament: m.Tournament()}
 }

@@ -19,6 +19,10 @@ const (
 	runningByPlayer   chain.Key = "~mr/" // player or "", ID
 	endedByPlayer     chain.Key = "~me/" // player or "", revision
 	endedByPair       chain.Key = "~mp/" // both players in order, game, revision
+	endedByMode       chain.Key = "~mm/" // game, mode, revision
+	runningFixtures   chain.Key = "~mf/" // tournament, ID
+	fixturesByPlayer  chain.Key = "~mg/" // player, ID, while it runs
+	endedFixtures     chain.Key = "~mt/" // tournament, revision
 	unsettledMatches  chain.Key = "~mu/" // ID
 	shortDeadlines    chain.Key = "~ms/" // deadline, ID
 	longDeadlines     chain.Key = "~ml/" // deadline, ID
@@ -52,10 +56,17 @@ func matchIndexes(m *pb.Match) []chain.Key {
 		for _, player := range players {
 			keys = append(keys, endedByPlayer.Name(player).Number(m.Revision))
 		}
-		return append(keys, pairKey(m.Game, m.Host, m.Challenger).Number(m.Revision))
+		if m.Tournament() != 0 {
+			keys = append(keys, endedFixtures.Number(m.Tournament()).Number(m.Revision))
+		}
+		return append(keys, pairKey(m.Game, m.Host, m.Challenger).Number(m.Revision), endedByMode.Name(m.Game, m.Mode).Number(m.Revision))
 	}
 	for _, player := range players {
 		keys = append(keys, runningByPlayer.Name(player).Number(m.Id))
+	}
+	if m.Tournament() != 0 {
+		keys = append(keys, runningFixtures.Number(m.Tournament()).Number(m.Id),
+			fixturesByPlayer.Name(m.Host).Number(m.Id), fixturesByPlayer.Name(m.Challenger).Number(m.Id))
 	}
 	if m.Contest.Unsettled {
 		keys = append(keys, unsettledMatches.Number(m.Id))
@@ -135,15 +146,9 @@ func (r Reader) Running(player string, before uint64, limit int) []*pb.Match {
 	return matches.List(r.state, chain.Newest(runningByPlayer.Name(player), before), limit)
 }
 
-// Records returns the ended matches of a player, or of everyone if the name is
-// empty: latest first, starting under the revision before if set.
-func (r Reader) Records(player string, before uint64, limit int) []*pb.Match {
-	return matches.List(r.state, chain.Newest(endedByPlayer.Name(player), before), limit)
-}
-
-// RecordsBetween is Records for the matches of one pair in one game.
-func (r Reader) RecordsBetween(game, a, b string, before uint64, limit int) []*pb.Match {
-	return matches.List(r.state, chain.Newest(pairKey(game, a, b), before), limit)
+// RunningIn is Running for the matches of a tournament.
+func (r Reader) RunningIn(tournament, before uint64, limit int) []*pb.Match {
+	return matches.List(r.state, chain.Newest(runningFixtures.Number(tournament), before), limit)
 }
 
 // PlainGames returns the plain games that a player hosts, and the first of those

@@ -19,8 +19,8 @@ func (mod Module) Describe() chain.Module {
 		Tables: []chain.AnyTable{&tickets, &runs},
 		Actions: []chain.AnyAction{
 			&chain.Action[pb.Start]{Of: (*pb.Action).GetStart, Work: chain.Fixed[pb.Start](chain.RowsWork), Run: start},
-			&chain.Action[pb.Submit]{Of: (*pb.Action).GetSubmit, Work: submitWork, Run: mod.submit, AddsRow: true, Screen: screenRun},
-			&chain.Action[pb.Import]{Of: (*pb.Action).GetImport, Work: chain.Fixed[pb.Import](chain.ReplayWork), Run: importRecord, AddsRow: true, Screen: screenRecord},
+			&chain.Action[pb.Submit]{Of: (*pb.Action).GetSubmit, Work: submitWork, Run: mod.submit, Rows: chain.OneRow[pb.Submit], Screen: screenRun},
+			&chain.Action[pb.Import]{Of: (*pb.Action).GetImport, Work: chain.Fixed[pb.Import](chain.ReplayWork), Run: importRecord, Rows: chain.OneRow[pb.Import], Screen: screenRecord},
 		},
 		Settle: func(ctx *chain.Context, now chain.Settlement) {
 			settleTickets(ctx, now.SettledAt)

@@ -45,7 +45,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A player's running matches, plain games and challenges */
+        /** A player's running matches, plain games, challenges and tournaments */
         get: operations["getInbox"];
         put?: never;
         post?: never;
@@ -530,7 +530,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Matches that have ended, latest first */
+        /**
+         * Matches that have ended, latest first
+         * @description The filters can be combined. One page looks at up to 2,000 matches, so under a narrow filter it may be short though there are more.
+         */
         get: operations["listRecords"];
         put?: never;
         post?: never;
@@ -600,7 +603,7 @@ export interface paths {
         };
         /**
          * Follow events as server-sent events, or over a WebSocket
-         * @description Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows 15 seconds of silence, and any change of `held`. At most one of account, match and lobby may be given. The setting http.max_streams bounds the connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent events is in the field `refusal` and not in `data`.
+         * @description Each message is an Update. The first has no events, and is the moment to read the state. Another without events follows 15 seconds of silence, and any change of `held`. At most one of account, match, tournament and lobby may be given. The setting http.max_streams bounds the connections of both kinds together. If the node cannot go on, its last message is a Refusal, which among server-sent events is in the field `refusal` and not in `data`.
          */
         get: operations["stream"];
         put?: never;
@@ -620,6 +623,57 @@ export interface paths {
         };
         /** A player's latest ticket for a mode */
         get: operations["getTicket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tournaments without their standings, newest first */
+        get: operations["listTournaments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A tournament with its standings and its crosstable */
+        get: operations["getTournament"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What a tournament's standings rest on, oldest first */
+        get: operations["listTournamentResults"];
         put?: never;
         post?: never;
         delete?: never;
@@ -852,12 +906,33 @@ export interface components {
         Clocks: {
             /** Format: int64 */
             challenger_ms: number;
+            /** Format: int64 */
+            challenger_total_ms?: number;
+            /** @description `fallen` is the player whose flag has fallen. The time that runs is the opponent's to claim it. */
+            fallen?: string;
+            /** @description `first_move` is set while the running player makes their first move in a tournament, which is not taken from their total. */
+            first_move?: boolean;
             /** @description `held` is set during an outage of the chain, when the running clock stands still. */
             held?: boolean;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description `host_ms` and `challenger_ms` are the time until the flag falls, once it is that player's turn.
+             */
             host_ms: number;
+            /**
+             * Format: int64
+             * @description `host_total_ms` and `challenger_total_ms` are what is left of the total, where a move may have a limit of its own: with a limit for each move as well, and in a tournament.
+             */
+            host_total_ms?: number;
             /** @description `running` is the player whose time runs, or empty. For one block after a move it is still the player who made it. */
             running: string;
+        };
+        /** @description Crosstable is how each entrant did against each other. Rows and columns are in the order of the standings. */
+        Crosstable: {
+            /** @description `matches` is how many they have had, forfeits included. */
+            matches: number[][];
+            /** @description `points` is what the row's player scored against the column's. */
+            points: number[][];
         };
         /** @description Description answers the opening with what it takes to play and to submit. */
         Description: {
@@ -933,6 +1008,11 @@ export interface components {
             host?: string;
             /** Format: int64 */
             id?: number;
+            /**
+             * Format: int64
+             * @description Set on the events of a tournament, and of its matches and attempts.
+             */
+            tournament?: number;
             type: string;
         };
         /** @description Evidence is rows of one state, with all that it takes to check them. Each header is an encoded tendermint.types.LightBlock. */
@@ -1016,6 +1096,8 @@ export interface components {
             matches: components["schemas"]["Match"][];
             received: components["schemas"]["ChallengePage"];
             sent: components["schemas"]["Challenge"][];
+            /** @description `tournaments` are those that the player is in and that have not ended, without their standings. */
+            tournaments: components["schemas"]["Tournament"][];
         };
         /** @description Info is a chain as one node has it. */
         Info: {
@@ -1038,6 +1120,23 @@ export interface components {
              * @description `time` is the node's own clock.
              */
             time: string;
+        };
+        /** @description Intervention is a use of one of the organiser's powers. */
+        Intervention: {
+            /** @enum {string} */
+            action: "start" | "pause" | "resume" | "cancel" | "remove";
+            /** Format: date-time */
+            at?: string;
+            /** @description `automatic` is set on a pause that an unclaimed flag brought about, and not the organiser. */
+            automatic?: boolean;
+            /** @description `player` and `reason` are set on a removal. */
+            player?: string;
+            reason?: string;
+            /**
+             * Format: int64
+             * @description `results` counts those that there were by then.
+             */
+            results: number;
         };
         /** @description Key binds keys to an input. */
         Key: {
@@ -1068,6 +1167,10 @@ export interface components {
         };
         /** @description Match is a plain game or a challenged match. */
         Match: {
+            /** @description `abort_offered_by` is the player whose offer to abort waits for the other. It is not among `offers`. */
+            abort_offered_by?: string;
+            /** @description `aborted` is set on a match that ends without a result. Its winner stays "none". */
+            aborted?: boolean;
             /** @description `board` is the cells row by row: 0 empty, 1 the host's, 2 the challenger's. */
             board: number[];
             challenger: string;
@@ -1095,10 +1198,17 @@ export interface components {
              */
             revision: number;
             /** Format: int64 */
+            round?: number;
+            /** Format: int64 */
             rules: number;
             /** Format: date-time */
             started_at?: string;
             terms?: components["schemas"]["Terms"];
+            /**
+             * Format: int64
+             * @description `tournament` and `round` are set on a tournament's match.
+             */
+            tournament?: number;
             turn: string;
             view?: components["schemas"]["View"];
             /** @description `winner` is "none", "draw" or a player. */
@@ -1224,11 +1334,91 @@ export interface components {
             data: components["schemas"]["Game"] | components["schemas"]["Match"] | string;
             payer: string;
         };
+        /** @description PairingTerms are those of a tournament for two players. */
+        PairingTerms: {
+            /** @description `claims` is set if a fallen flag loses only once the opponent claims it. */
+            claims: boolean;
+            /**
+             * Format: int64
+             * @description `concurrency` is the most matches at once, or 0 for no limit.
+             */
+            concurrency: number;
+            /**
+             * Format: int64
+             * @description `first_move_ms` is the time for each player's first move, which is not taken from their clock.
+             */
+            first_move_ms: number;
+            /**
+             * Format: int64
+             * @description `games` is the matches of one pairing.
+             */
+            games: number;
+            /** @description `openings` is the book, each with spaces between its moves. Lists leave it empty. */
+            openings: string[];
+            /**
+             * Format: int64
+             * @description `rounds` is a Swiss's rounds, or how many times everyone meets in the other formats.
+             */
+            rounds: number;
+            terms: components["schemas"]["Terms"];
+        };
         /** @description Panel is a labelled value or a small picture beside the grid. */
         Panel: {
             grid?: components["schemas"]["Grid"];
             label: string;
             text?: string;
+        };
+        /** @description Place is an entrant's row in the standings. The numbers that the format does not use are 0. */
+        Place: {
+            /**
+             * Format: int64
+             * @description `attempts` counts those that were begun.
+             */
+            attempts: number;
+            /** Format: double */
+            buchholz: number;
+            /** Format: int64 */
+            byes: number;
+            /** Format: int64 */
+            draws: number;
+            /** Format: int64 */
+            losses: number;
+            /** @description `opponent` is whom they have yet to finish with in this round of a Swiss. */
+            opponent?: string;
+            player: string;
+            /**
+             * Format: int64
+             * @description `playing` is the ID of their running match or attempt.
+             */
+            playing?: number;
+            /** Format: double */
+            points: number;
+            /**
+             * Format: int64
+             * @description `rank` is shared by those who are equal on every tie-break.
+             */
+            rank: number;
+            /** @description `runs` are the IDs of the runs that count, best first. */
+            runs: number[];
+            /** Format: int64 */
+            score: number;
+            /**
+             * Format: int64
+             * @description `seed` is drawn at the start, from 1.
+             */
+            seed: number;
+            /** Format: double */
+            sonneborn_berger: number;
+            /**
+             * Format: int64
+             * @description `wins` includes forfeits by opponents, and leaves out byes.
+             */
+            wins: number;
+            /**
+             * @description `withdrawn` says why an entrant is out: they left, forfeited twice, were removed by the organiser, or are no longer what the terms admit.
+             * @enum {string}
+             */
+            withdrawn?: "left" | "absent" | "removed" | "ineligible";
         };
         /** @description PlayReply shows the run from a tick on. */
         PlayReply: {
@@ -1372,7 +1562,7 @@ export interface components {
              * @description `height` is zero if the transaction reached no block.
              */
             height: number;
-            /** @description `ids` are those of the challenges, matches, tickets, runs and proposals that its actions made, in order. */
+            /** @description `ids` are those of the challenges, matches, tickets, runs, proposals and tournaments that its actions made, in order. */
             ids?: number[];
         };
         /** @description Refusal is a refusal: by the rules of the chain, or by one node. */
@@ -1504,6 +1694,31 @@ export interface components {
              */
             total: number;
         };
+        /** @description ScoreTerms are those of a contest for one player. */
+        ScoreTerms: {
+            /** Format: int64 */
+            attempts: number;
+            /**
+             * Format: int64
+             * @description `count` is how many of an entrant's best attempts are added up.
+             */
+            count: number;
+            /**
+             * Format: date-time
+             * @description `ends_at` is the last moment at which an attempt may start.
+             */
+            ends_at: string;
+            /**
+             * Format: int64
+             * @description `length_ms` is the longest run, or in a game of turns the time that it may take.
+             */
+            length_ms: number;
+            /**
+             * Format: int64
+             * @description `pauses_ms` is what the pauses of one attempt may take together.
+             */
+            pauses_ms: number;
+        };
         /** @description SignedBlock is a block with the validators' signatures. */
         SignedBlock: {
             /**
@@ -1575,8 +1790,13 @@ export interface components {
         };
         /** @description Terms are what the players of a match agreed to. */
         Terms: {
-            /** @description `clock` is in the form that people type, such as 5m+3s, 30s/move or none. */
+            /** @description `clock` is in the form that people type, such as 5m+3s, 30s/move, 2m+0s,5s/move or none. */
             clock: string;
+            /**
+             * Format: int64
+             * @description `draw_after` is the number of moves, the opening's included, at which the match is drawn.
+             */
+            draw_after?: number;
             /** Format: int64 */
             increment_ms: number;
             opening: string[];
@@ -1622,6 +1842,137 @@ export interface components {
             /** Format: int64 */
             tick: number;
         };
+        /** @description Tournament is a competition that the chain runs: its terms, and how it stands. */
+        Tournament: {
+            /**
+             * @description `cancelled_for` says why a cancelled tournament was: the organiser's decision, too few entrants, or being left open or paused for too long.
+             * @enum {string}
+             */
+            cancelled_for?: "organiser" | "entrants" | "expiry";
+            /** Format: int64 */
+            capacity: number;
+            contest?: components["schemas"]["ScoreTerms"];
+            /** Format: date-time */
+            created_at?: string;
+            crosstable?: components["schemas"]["Crosstable"];
+            /**
+             * Format: int64
+             * @description `decided` counts the matches that have been scored, played or not, out of the `planned` that the present entrants give.
+             */
+            decided: number;
+            /** Format: date-time */
+            ended_at?: string;
+            /**
+             * Format: int64
+             * @description `entrants` counts the places that are taken, out of `capacity`.
+             */
+            entrants: number;
+            /** @description `entry_open` is set while players may still join. */
+            entry_open: boolean;
+            /** @description `final` is set once nothing can change. A cancelled tournament first plays out what is running. */
+            final: boolean;
+            /** @enum {string} */
+            format: "roundrobin" | "gauntlet" | "swiss" | "score";
+            game: string;
+            /** Format: int64 */
+            id: number;
+            /** @description `interventions` are all that the organiser did, oldest first. Lists leave it empty. */
+            interventions: components["schemas"]["Intervention"][];
+            mode: string;
+            name: string;
+            /**
+             * Format: date-time
+             * @description `next_round_at` is set during the break between two rounds of a Swiss.
+             */
+            next_round_at?: string;
+            /** @enum {string} */
+            only?: "people" | "bots";
+            organiser: string;
+            pairings?: components["schemas"]["PairingTerms"];
+            /** Format: int64 */
+            planned: number;
+            /** @description `players` are those who may join. If there are none, anyone may. */
+            players: string[];
+            /**
+             * Format: int64
+             * @description `results` counts the results that the standings rest on.
+             */
+            results: number;
+            /**
+             * Format: int64
+             * @description `round` is the highest that has begun, out of the `rounds` that the present entrants give.
+             */
+            round: number;
+            /** Format: int64 */
+            rounds: number;
+            /** Format: int64 */
+            rules: number;
+            /**
+             * Format: int64
+             * @description `running` counts the matches or attempts in play.
+             */
+            running: number;
+            /** @description `standings` has a row for each entrant, best first. Lists leave it empty. */
+            standings: components["schemas"]["Place"][];
+            /** Format: date-time */
+            started_at?: string;
+            /**
+             * Format: date-time
+             * @description `starts_at` is not set if the organiser starts the tournament.
+             */
+            starts_at?: string;
+            /** @enum {string} */
+            status: "open" | "running" | "paused" | "finished" | "cancelled";
+            /** @description `winners` are those who rank first in a finished tournament, unless nobody has a result. */
+            winners: string[];
+        };
+        /** @description TournamentPage is a part of a list. `next_key` asks for the rest. */
+        TournamentPage: {
+            more: boolean;
+            next_key: string;
+            rows: components["schemas"]["Tournament"][];
+        };
+        /** @description TournamentResult is one thing that a tournament's standings rest on. */
+        TournamentResult: {
+            challenger: string;
+            /** @description `host` moved first. A bye and an attempt have no challenger. */
+            host: string;
+            /**
+             * Format: int64
+             * @description `id` is that of the match or the run, if there is one.
+             */
+            id?: number;
+            /**
+             * @description `kind` is "forfeit" for a loss on time without a move, and "unplayed" for matches of a player who had withdrawn. An "aborted" or "unclaimed" match scores nothing, and is played again.
+             * @enum {string}
+             */
+            kind: "played" | "forfeit" | "aborted" | "unclaimed" | "unplayed" | "bye" | "attempt";
+            /**
+             * Format: int64
+             * @description `matches` is how many matches the result scores.
+             */
+            matches: number;
+            /**
+             * Format: int64
+             * @description `number` counts a tournament's results from 1.
+             */
+            number: number;
+            /** Format: int64 */
+            round: number;
+            /**
+             * Format: int64
+             * @description `score` is an attempt's.
+             */
+            score: number;
+            /** @description `winner` is "none", "draw" or a player. */
+            winner: string;
+        };
+        /** @description TournamentResultPage is a part of a list. `next_key` asks for the rest. */
+        TournamentResultPage: {
+            more: boolean;
+            next_key: string;
+            rows: components["schemas"]["TournamentResult"][];
+        };
         /** @description Tx is a transaction of a block, decoded as far as it can be. */
         Tx: {
             account: string;
@@ -1641,7 +1992,7 @@ export interface components {
              * @description `height` is zero if the transaction reached no block.
              */
             height: number;
-            /** @description `ids` are those of the challenges, matches, tickets, runs and proposals that its actions made, in order. */
+            /** @description `ids` are those of the challenges, matches, tickets, runs, proposals and tournaments that its actions made, in order. */
             ids?: number[];
             /** Format: int64 */
             nonce: number;
@@ -1724,6 +2075,7 @@ export type Challenge = components['schemas']['Challenge'];
 export type ChallengePage = components['schemas']['ChallengePage'];
 export type Change = components['schemas']['Change'];
 export type Clocks = components['schemas']['Clocks'];
+export type Crosstable = components['schemas']['Crosstable'];
 export type Description = components['schemas']['Description'];
 export type DoubleSigner = components['schemas']['DoubleSigner'];
 export type EOSDetail = components['schemas']['EOSDetail'];
@@ -1741,6 +2093,7 @@ export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
 export type Inbox = components['schemas']['Inbox'];
 export type Info = components['schemas']['Info'];
+export type Intervention = components['schemas']['Intervention'];
 export type Key = components['schemas']['Key'];
 export type Limits = components['schemas']['Limits'];
 export type Match = components['schemas']['Match'];
@@ -1751,7 +2104,9 @@ export type Offer = components['schemas']['Offer'];
 export type Opening = components['schemas']['Opening'];
 export type PacedOpening = components['schemas']['PacedOpening'];
 export type PaidRow = components['schemas']['PaidRow'];
+export type PairingTerms = components['schemas']['PairingTerms'];
 export type Panel = components['schemas']['Panel'];
+export type Place = components['schemas']['Place'];
 export type PlayReply = components['schemas']['PlayReply'];
 export type PlayRequest = components['schemas']['PlayRequest'];
 export type Position = components['schemas']['Position'];
@@ -1772,6 +2127,7 @@ export type Run = components['schemas']['Run'];
 export type RunPage = components['schemas']['RunPage'];
 export type Score = components['schemas']['Score'];
 export type ScoreRanking = components['schemas']['ScoreRanking'];
+export type ScoreTerms = components['schemas']['ScoreTerms'];
 export type SignedBlock = components['schemas']['SignedBlock'];
 export type Standings = components['schemas']['Standings'];
 export type Submission = components['schemas']['Submission'];
@@ -1781,6 +2137,10 @@ export type Terms = components['schemas']['Terms'];
 export type Ticket = components['schemas']['Ticket'];
 export type Tile = components['schemas']['Tile'];
 export type TimedInput = components['schemas']['TimedInput'];
+export type Tournament = components['schemas']['Tournament'];
+export type TournamentPage = components['schemas']['TournamentPage'];
+export type TournamentResult = components['schemas']['TournamentResult'];
+export type TournamentResultPage = components['schemas']['TournamentResultPage'];
 export type Tx = components['schemas']['Tx'];
 export type Txs = components['schemas']['Txs'];
 export type Update = components['schemas']['Update'];
@@ -1796,7 +2156,7 @@ export interface operations {
             query?: {
                 /** @description The first name. */
                 from?: string;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -1876,7 +2236,7 @@ export interface operations {
             query?: {
                 /** @description The next_key of the page before. */
                 before?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -1959,7 +2319,7 @@ export interface operations {
             query?: {
                 /** @description The next_key of the page before. */
                 before?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
             };
             header?: never;
@@ -2283,9 +2643,11 @@ export interface operations {
         parameters: {
             query?: {
                 player?: string;
+                /** @description In place of a player. */
+                tournament?: number;
                 /** @description The next_key of the page before. */
                 before?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -2483,7 +2845,7 @@ export interface operations {
             query?: {
                 /** @description The next_key of the page before. */
                 before?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -2543,7 +2905,7 @@ export interface operations {
                 player?: string;
                 /** @description How many places to skip. */
                 offset?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -2572,13 +2934,18 @@ export interface operations {
         parameters: {
             query?: {
                 player?: string;
-                /** @description Needs player and game. */
+                /** @description Needs player. */
                 opponent?: string;
-                /** @description Needs player and opponent. */
                 game?: string;
+                mode?: string;
+                tournament?: number;
+                /** @description Only those that ended at this time or later: a date, or a time as in RFC 3339. */
+                since?: string;
+                /** @description Only those that ended before this time. */
+                until?: string;
                 /** @description The next_key of the page before. */
                 before?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -2665,7 +3032,7 @@ export interface operations {
                 player?: string;
                 /** @description How many places to skip. */
                 offset?: number;
-                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks and runs). */
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
                 limit?: number;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
@@ -2697,7 +3064,9 @@ export interface operations {
                 account?: string;
                 /** @description Only those of this challenge or match. */
                 match?: number;
-                /** @description With any value, only open challenges and the start and end of matches. */
+                /** @description Only those of this tournament, and of all that is played in it. */
+                tournament?: number;
+                /** @description With any value, only open challenges, the start and end of matches, and the entries and stages of tournaments. */
                 lobby?: string;
                 /** @description The first block. By default the next. */
                 from?: number;
@@ -2754,6 +3123,96 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Ticket"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    listTournaments: {
+        parameters: {
+            query?: {
+                /** @description Those that this account has entered. */
+                player?: string;
+                /** @description In place of a player. */
+                organiser?: string;
+                /** @description Only those that have not ended, and that the player is still in. */
+                live?: boolean;
+                /** @description The next_key of the page before. */
+                before?: number;
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
+                limit?: number;
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentPage"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    getTournament: {
+        parameters: {
+            query?: {
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tournament"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    listTournamentResults: {
+        parameters: {
+            query?: {
+                /** @description The number of the first result, or the next_key of the page before. */
+                from?: number;
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
+                limit?: number;
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TournamentResultPage"];
                 };
             };
             default: components["responses"]["Refusal"];

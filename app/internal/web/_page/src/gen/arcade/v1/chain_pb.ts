@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/chain.proto.
  */
 export const file_arcade_v1_chain: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmNhZGUvdjEvY2hhaW4ucHJvdG8SCWFyY2FkZS52MSKaAQoGUGFyYW1zEhAKCGNoYWluX2lkGAEgASgJEhAKCHByb3RvY29sGAIgASgNEiIKB3NpZ25fdXAYAyABKA4yES5hcmNhZGUudjEuU2lnblVwEiUKBWdhbWVzGAQgAygLMhYuYXJjYWRlLnYxLkdhbWVWZXJzaW9uEiEKBmxpbWl0cxgFIAEoCzIRLmFyY2FkZS52MS5MaW1pdHMiKgoLR2FtZVZlcnNpb24SDAoEbmFtZRgBIAEoCRINCgVydWxlcxgCIAEoDSJyCgZMaW1pdHMSEgoKYmxvY2tfd29yaxgBIAEoBBITCgtwbGFpbl9nYW1lcxgCIAEoDRISCgpjaGFsbGVuZ2VzGAMgASgNEhcKD3J1bm5pbmdfbWF0Y2hlcxgEIAEoDRISCgpzcGFyZV9ydW5zGAUgASgNIigKCENvdW50ZXJzEgoKAmlkGAEgASgEEhAKCHJldmlzaW9uGAIgASgEIlAKBFRpbWUSEQoJdW5zZXR0bGVkGAEgASgIEhIKCnNldHRsZWRfYXQYAiABKAMSDwoHb3V0YWdlcxgDIAEoAxIQCghiZWF0X2R1ZRgEIAEoAyJtCgVFdmVudBIMCgR0eXBlGAEgASgJEgoKAmJ5GAIgASgJEgwKBGdhbWUYAyABKAkSDAoEaG9zdBgEIAEoCRISCgpjaGFsbGVuZ2VyGAUgASgJEgoKAmlkGAYgASgEEg4KBmRldGFpbBgHIAEoCSInCgdSZWNlaXB0EgsKA2lkcxgBIAMoBBIPCgdzZXR0bGVzGAIgASgIKkQKBlNpZ25VcBIRCg1TSUdOX1VQX1VOU0VUEAASCgoGQU5ZT05FEAESCwoHSU5WSVRFRBACEg4KClZBTElEQVRPUlMQA0I6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
+  fileDesc("ChVhcmNhZGUvdjEvY2hhaW4ucHJvdG8SCWFyY2FkZS52MSKaAQoGUGFyYW1zEhAKCGNoYWluX2lkGAEgASgJEhAKCHByb3RvY29sGAIgASgNEiIKB3NpZ25fdXAYAyABKA4yES5hcmNhZGUudjEuU2lnblVwEiUKBWdhbWVzGAQgAygLMhYuYXJjYWRlLnYxLkdhbWVWZXJzaW9uEiEKBmxpbWl0cxgFIAEoCzIRLmFyY2FkZS52MS5MaW1pdHMiKgoLR2FtZVZlcnNpb24SDAoEbmFtZRgBIAEoCRINCgVydWxlcxgCIAEoDSJyCgZMaW1pdHMSEgoKYmxvY2tfd29yaxgBIAEoBBITCgtwbGFpbl9nYW1lcxgCIAEoDRISCgpjaGFsbGVuZ2VzGAMgASgNEhcKD3J1bm5pbmdfbWF0Y2hlcxgEIAEoDRISCgpzcGFyZV9ydW5zGAUgASgNIigKCENvdW50ZXJzEgoKAmlkGAEgASgEEhAKCHJldmlzaW9uGAIgASgEIlAKBFRpbWUSEQoJdW5zZXR0bGVkGAEgASgIEhIKCnNldHRsZWRfYXQYAiABKAMSDwoHb3V0YWdlcxgDIAEoAxIQCghiZWF0X2R1ZRgEIAEoAyKBAQoFRXZlbnQSDAoEdHlwZRgBIAEoCRIKCgJieRgCIAEoCRIMCgRnYW1lGAMgASgJEgwKBGhvc3QYBCABKAkSEgoKY2hhbGxlbmdlchgFIAEoCRIKCgJpZBgGIAEoBBIOCgZkZXRhaWwYByABKAkSEgoKdG91cm5hbWVudBgIIAEoBCInCgdSZWNlaXB0EgsKA2lkcxgBIAMoBBIPCgdzZXR0bGVzGAIgASgIKkQKBlNpZ25VcBIRCg1TSUdOX1VQX1VOU0VUEAASCgoGQU5ZT05FEAESCwoHSU5WSVRFRBACEg4KClZBTElEQVRPUlMQA0I6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
 
 /**
  * Params is the row that says which rules the chain runs under.
@@ -127,7 +127,7 @@ export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
  */
 export type Counters = Message<"arcade.v1.Counters"> & {
   /**
-   * Challenges, matches, tickets, runs and proposals share one series.
+   * Challenges, matches, tickets, runs, proposals and tournaments share one series.
    *
    * @generated from field: uint64 id = 1;
    */
@@ -234,6 +234,13 @@ export type Event = Message<"arcade.v1.Event"> & {
    * @generated from field: string detail = 7;
    */
   detail: string;
+
+  /**
+   * Set on the events of a tournament, and of its matches and attempts.
+   *
+   * @generated from field: uint64 tournament = 8;
+   */
+  tournament: bigint;
 };
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/match.proto.
  */
 export const file_arcade_v1_match: GenFile = /*@__PURE__*/
-  fileDesc("ChVhcmNhZGUvdjEvbWF0Y2gucHJvdG8SCWFyY2FkZS52MSLfAQoFTWF0Y2gSDAoEZ2FtZRgBIAEoCRIMCgRob3N0GAIgASgJEhIKCmNoYWxsZW5nZXIYAyABKAkSCgoCaWQYBCABKAQSDQoFcnVsZXMYBSABKA0SDAoEbW9kZRgGIAEoCRIlCghwb3NpdGlvbhgHIAEoCzITLmFyY2FkZS52MS5Qb3NpdGlvbhIPCgdvdXRjb21lGAggASgNEg4KBnJlYXNvbhgJIAEoCRIQCghyZXZpc2lvbhgKIAEoBBIjCgdjb250ZXN0GAsgASgLMhIuYXJjYWRlLnYxLkNvbnRlc3QiNwoIUG9zaXRpb24SDQoFbW92ZXMYASABKAkSDQoFcGxpZXMYAiABKA0SDQoFY2VsbHMYAyABKAwi4AEKB0NvbnRlc3QSHwoFdGVybXMYASABKAsyEC5hcmNhZGUudjEuVGVybXMSHwoFY2xvY2sYAiABKAsyEC5hcmNhZGUudjEuQ2xvY2sSIAoGb2ZmZXJzGAMgAygLMhAuYXJjYWRlLnYxLk9mZmVyEg4KBnBsYXllZBgEIAEoDRIRCgl1bnNldHRsZWQYBSABKAgSEgoKc3RhcnRlZF9hdBgGIAEoAxIQCghlbmRlZF9hdBgHIAEoAxIoCgdyYXRpbmdzGAggAygLMhcuYXJjYWRlLnYxLlJhdGluZ0NoYW5nZSJuCgVUZXJtcxIPCgdvcGVuaW5nGAEgASgJEg0KBXRvdGFsGAIgASgDEhEKCWluY3JlbWVudBgDIAEoAxIQCghwZXJfbW92ZRgEIAEoAxINCgVyYXRlZBgFIAEoCBIRCgl0YWtlYmFja3MYBiABKAgigwEKBUNsb2NrEhEKCXJlbWFpbmluZxgBIAMoAxIPCgdydW5uaW5nGAIgASgNEg0KBXNpbmNlGAMgASgDEg8KB3ByZXNzZXMYBCADKA0SIwoGYmVmb3JlGAUgASgLMhMuYXJjYWRlLnYxLlBvc2l0aW9uEhEKCXJlc3RhcnRlZBgGIAEoCCIqCgtDbG9ja1N0YXJ0cxIOCgZoZWlnaHQYASABKAMSCwoDaWRzGAIgAygEIlsKBU9mZmVyEiIKBGtpbmQYASABKA4yFC5hcmNhZGUudjEuT2ZmZXJLaW5kEgwKBHNpZGUYAiABKA0SDgoGcGxheWVkGAMgASgNEhAKCHN0YW5kaW5nGAQgASgIIi0KDFJhdGluZ0NoYW5nZRIOCgZiZWZvcmUYASABKAMSDQoFYWZ0ZXIYAiABKAMiaAoJQ2hhbGxlbmdlEgoKAmlkGAEgASgEEgwKBGZyb20YAiABKAkSDQoFcnVsZXMYAyABKA0SIQoGaW52aXRlGAQgASgLMhEuYXJjYWRlLnYxLkludml0ZRIPCgdleHBpcmVzGAUgASgDIkYKBkNyZWF0ZRIMCgRnYW1lGAEgASgJEhIKCmNoYWxsZW5nZXIYAiABKAkSDAoEaG9zdBgDIAEoCRIMCgRtb2RlGAQgASgJIm0KA0FjdBIMCgRnYW1lGAEgASgJEhIKCmNoYWxsZW5nZXIYAiABKAkSDAoEaG9zdBgDIAEoCRIKCgJpZBgEIAEoBBIKCgJieRgFIAEoCRIQCghyZXZpc2lvbhgGIAEoBBIMCgRtb3ZlGAcgASgJIogBCgZJbnZpdGUSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJEgoKAnRvGAMgASgJEh8KBXRlcm1zGAQgASgLMhAuYXJjYWRlLnYxLlRlcm1zEiMKB3N0YXJ0ZXIYBSABKA4yEi5hcmNhZGUudjEuU3RhcnRlchIQCghsaWZldGltZRgGIAEoAyIUCgZBbnN3ZXISCgoCaWQYASABKAQqQQoJT2ZmZXJLaW5kEg8KC09GRkVSX1VOU0VUEAASCAoERFJBVxABEgwKCFRBS0VCQUNLEAISCwoHUkVTVEFSVBADKi8KB1N0YXJ0ZXISCgoGU0VOREVSEAASDAoIUkVDRUlWRVIQARIKCgZSQU5ET00QAkI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
+  fileDesc("ChVhcmNhZGUvdjEvbWF0Y2gucHJvdG8SCWFyY2FkZS52MSLfAQoFTWF0Y2gSDAoEZ2FtZRgBIAEoCRIMCgRob3N0GAIgASgJEhIKCmNoYWxsZW5nZXIYAyABKAkSCgoCaWQYBCABKAQSDQoFcnVsZXMYBSABKA0SDAoEbW9kZRgGIAEoCRIlCghwb3NpdGlvbhgHIAEoCzITLmFyY2FkZS52MS5Qb3NpdGlvbhIPCgdvdXRjb21lGAggASgNEg4KBnJlYXNvbhgJIAEoCRIQCghyZXZpc2lvbhgKIAEoBBIjCgdjb250ZXN0GAsgASgLMhIuYXJjYWRlLnYxLkNvbnRlc3QiNwoIUG9zaXRpb24SDQoFbW92ZXMYASABKAkSDQoFcGxpZXMYAiABKA0SDQoFY2VsbHMYAyABKAwilgIKB0NvbnRlc3QSHwoFdGVybXMYASABKAsyEC5hcmNhZGUudjEuVGVybXMSHwoFY2xvY2sYAiABKAsyEC5hcmNhZGUudjEuQ2xvY2sSIAoGb2ZmZXJzGAMgAygLMhAuYXJjYWRlLnYxLk9mZmVyEg4KBnBsYXllZBgEIAEoDRIRCgl1bnNldHRsZWQYBSABKAgSEgoKc3RhcnRlZF9hdBgGIAEoAxIQCghlbmRlZF9hdBgHIAEoAxIoCgdyYXRpbmdzGAggAygLMhcuYXJjYWRlLnYxLlJhdGluZ0NoYW5nZRIjCgdmaXh0dXJlGAkgASgLMhIuYXJjYWRlLnYxLkZpeHR1cmUSDwoHYWJvcnRlZBgKIAEoCCJfCgdGaXh0dXJlEhIKCnRvdXJuYW1lbnQYASABKAQSDQoFcm91bmQYAiABKA0SEgoKZmlyc3RfbW92ZRgDIAEoAxIOCgZjbGFpbXMYBCABKAgSDQoFbW92ZWQYBSADKA0iggEKBVRlcm1zEg8KB29wZW5pbmcYASABKAkSDQoFdG90YWwYAiABKAMSEQoJaW5jcmVtZW50GAMgASgDEhAKCHBlcl9tb3ZlGAQgASgDEg0KBXJhdGVkGAUgASgIEhEKCXRha2ViYWNrcxgGIAEoCBISCgpkcmF3X2FmdGVyGAcgASgNIqQBCgVDbG9jaxIRCglyZW1haW5pbmcYASADKAMSDwoHcnVubmluZxgCIAEoDRINCgVzaW5jZRgDIAEoAxIPCgdwcmVzc2VzGAQgAygNEiMKBmJlZm9yZRgFIAEoCzITLmFyY2FkZS52MS5Qb3NpdGlvbhIRCglyZXN0YXJ0ZWQYBiABKAgSDwoHYWxsb3dlZBgHIAEoAxIOCgZmYWxsZW4YCCABKA0iKgoLQ2xvY2tTdGFydHMSDgoGaGVpZ2h0GAEgASgDEgsKA2lkcxgCIAMoBCJbCgVPZmZlchIiCgRraW5kGAEgASgOMhQuYXJjYWRlLnYxLk9mZmVyS2luZBIMCgRzaWRlGAIgASgNEg4KBnBsYXllZBgDIAEoDRIQCghzdGFuZGluZxgEIAEoCCItCgxSYXRpbmdDaGFuZ2USDgoGYmVmb3JlGAEgASgDEg0KBWFmdGVyGAIgASgDImgKCUNoYWxsZW5nZRIKCgJpZBgBIAEoBBIMCgRmcm9tGAIgASgJEg0KBXJ1bGVzGAMgASgNEiEKBmludml0ZRgEIAEoCzIRLmFyY2FkZS52MS5JbnZpdGUSDwoHZXhwaXJlcxgFIAEoAyJGCgZDcmVhdGUSDAoEZ2FtZRgBIAEoCRISCgpjaGFsbGVuZ2VyGAIgASgJEgwKBGhvc3QYAyABKAkSDAoEbW9kZRgEIAEoCSKYAQoDQWN0EgwKBGdhbWUYASABKAkSEgoKY2hhbGxlbmdlchgCIAEoCRIMCgRob3N0GAMgASgJEgoKAmlkGAQgASgEEgoKAmJ5GAUgASgJEhAKCHJldmlzaW9uGAYgASgEEgwKBG1vdmUYByABKAkSKQoHZmFpbHVyZRgIIAEoDjIYLmFyY2FkZS52MS5FbmdpbmVGYWlsdXJlIogBCgZJbnZpdGUSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJEgoKAnRvGAMgASgJEh8KBXRlcm1zGAQgASgLMhAuYXJjYWRlLnYxLlRlcm1zEiMKB3N0YXJ0ZXIYBSABKA4yEi5hcmNhZGUudjEuU3RhcnRlchIQCghsaWZldGltZRgGIAEoAyIUCgZBbnN3ZXISCgoCaWQYASABKAQqTAoJT2ZmZXJLaW5kEg8KC09GRkVSX1VOU0VUEAASCAoERFJBVxABEgwKCFRBS0VCQUNLEAISCwoHUkVTVEFSVBADEgkKBUFCT1JUEAQqLwoHU3RhcnRlchIKCgZTRU5ERVIQABIMCghSRUNFSVZFUhABEgoKBlJBTkRPTRACKmEKDUVuZ2luZUZhaWx1cmUSEQoNRkFJTFVSRV9VTlNFVBAAEhEKDUZBSUxVUkVfQ1JBU0gQARIYChRGQUlMVVJFX0lMTEVHQUxfTU9WRRACEhAKDEZBSUxVUkVfSEFORxADQjpaOGdpdGh1Yi5jb20vc2VlZC0yMGJkMGEyNy9hcmNhZGUvcHJvdG8vYXJjYWRlL3YxO2FyY2FkZXYxYgZwcm90bzM");
 
 /**
  * Match is a row: a two-player game. The host moves first.
@@ -175,6 +175,20 @@ export type Contest = Message<"arcade.v1.Contest"> & {
    * @generated from field: repeated arcade.v1.RatingChange ratings = 8;
    */
   ratings: RatingChange[];
+
+  /**
+   * Set on a tournament's match.
+   *
+   * @generated from field: arcade.v1.Fixture fixture = 9;
+   */
+  fixture?: Fixture | undefined;
+
+  /**
+   * Set if the match has ended without a result. Its outcome stays 0.
+   *
+   * @generated from field: bool aborted = 10;
+   */
+  aborted: boolean;
 };
 
 /**
@@ -183,6 +197,53 @@ export type Contest = Message<"arcade.v1.Contest"> & {
  */
 export const ContestSchema: GenMessage<Contest> = /*@__PURE__*/
   messageDesc(file_arcade_v1_match, 2);
+
+/**
+ * Fixture is what a tournament's match has beyond a challenged one.
+ *
+ * @generated from message arcade.v1.Fixture
+ */
+export type Fixture = Message<"arcade.v1.Fixture"> & {
+  /**
+   * @generated from field: uint64 tournament = 1;
+   */
+  tournament: bigint;
+
+  /**
+   * From 1.
+   *
+   * @generated from field: uint32 round = 2;
+   */
+  round: number;
+
+  /**
+   * The time for each player's first move, which is not taken from their clock.
+   *
+   * @generated from field: int64 first_move = 3;
+   */
+  firstMove: bigint;
+
+  /**
+   * If set, a fallen flag loses only once the opponent claims it. Unclaimed, it aborts the match.
+   *
+   * @generated from field: bool claims = 4;
+   */
+  claims: boolean;
+
+  /**
+   * The sides that have made a move in time.
+   *
+   * @generated from field: repeated uint32 moved = 5;
+   */
+  moved: number[];
+};
+
+/**
+ * Describes the message arcade.v1.Fixture.
+ * Use `create(FixtureSchema)` to create a new message.
+ */
+export const FixtureSchema: GenMessage<Fixture> = /*@__PURE__*/
+  messageDesc(file_arcade_v1_match, 3);
 
 /**
  * Terms are what the players agreed to.
@@ -198,7 +259,7 @@ export type Terms = Message<"arcade.v1.Terms"> & {
   opening: string;
 
   /**
-   * Either a total with an increment, or a limit for each move, or neither.
+   * A total with an increment, or a limit for each move, or neither. From protocol 2, also both.
    *
    * @generated from field: int64 total = 2;
    */
@@ -223,6 +284,13 @@ export type Terms = Message<"arcade.v1.Terms"> & {
    * @generated from field: bool takebacks = 6;
    */
   takebacks: boolean;
+
+  /**
+   * If set, the match is drawn once it has this many moves, those of the opening included.
+   *
+   * @generated from field: uint32 draw_after = 7;
+   */
+  drawAfter: number;
 };
 
 /**
@@ -230,7 +298,7 @@ export type Terms = Message<"arcade.v1.Terms"> & {
  * Use `create(TermsSchema)` to create a new message.
  */
 export const TermsSchema: GenMessage<Terms> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 3);
+  messageDesc(file_arcade_v1_match, 4);
 
 /**
  * Clock is the players' time as of the last settlement.
@@ -277,6 +345,20 @@ export type Clock = Message<"arcade.v1.Clock"> & {
    * @generated from field: bool restarted = 6;
    */
   restarted: boolean;
+
+  /**
+   * If set, the running side has this long for its turn, whatever remains.
+   *
+   * @generated from field: int64 allowed = 7;
+   */
+  allowed: bigint;
+
+  /**
+   * The side whose flag has fallen, while the running side has yet to claim it.
+   *
+   * @generated from field: uint32 fallen = 8;
+   */
+  fallen: number;
 };
 
 /**
@@ -284,7 +366,7 @@ export type Clock = Message<"arcade.v1.Clock"> & {
  * Use `create(ClockSchema)` to create a new message.
  */
 export const ClockSchema: GenMessage<Clock> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 4);
+  messageDesc(file_arcade_v1_match, 5);
 
 /**
  * ClockStarts is the row of the matches whose short clocks the latest settlement
@@ -309,7 +391,7 @@ export type ClockStarts = Message<"arcade.v1.ClockStarts"> & {
  * Use `create(ClockStartsSchema)` to create a new message.
  */
 export const ClockStartsSchema: GenMessage<ClockStarts> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 5);
+  messageDesc(file_arcade_v1_match, 6);
 
 /**
  * Offer is a player's latest offer of one kind that was not accepted.
@@ -347,7 +429,7 @@ export type Offer = Message<"arcade.v1.Offer"> & {
  * Use `create(OfferSchema)` to create a new message.
  */
 export const OfferSchema: GenMessage<Offer> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 6);
+  messageDesc(file_arcade_v1_match, 7);
 
 /**
  * RatingChange is in thousandths of a point.
@@ -371,7 +453,7 @@ export type RatingChange = Message<"arcade.v1.RatingChange"> & {
  * Use `create(RatingChangeSchema)` to create a new message.
  */
 export const RatingChangeSchema: GenMessage<RatingChange> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 7);
+  messageDesc(file_arcade_v1_match, 8);
 
 /**
  * Challenge is a row: an offer of a match, which will keep its ID.
@@ -414,7 +496,7 @@ export type Challenge = Message<"arcade.v1.Challenge"> & {
  * Use `create(ChallengeSchema)` to create a new message.
  */
 export const ChallengeSchema: GenMessage<Challenge> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 8);
+  messageDesc(file_arcade_v1_match, 9);
 
 /**
  * Create opens the pair's plain game.
@@ -448,7 +530,7 @@ export type Create = Message<"arcade.v1.Create"> & {
  * Use `create(CreateSchema)` to create a new message.
  */
 export const CreateSchema: GenMessage<Create> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 9);
+  messageDesc(file_arcade_v1_match, 10);
 
 /**
  * Act is what a player does in a match.
@@ -494,6 +576,13 @@ export type Act = Message<"arcade.v1.Act"> & {
    * @generated from field: string move = 7;
    */
   move: string;
+
+  /**
+   * For a resignation alone.
+   *
+   * @generated from field: arcade.v1.EngineFailure failure = 8;
+   */
+  failure: EngineFailure;
 };
 
 /**
@@ -501,7 +590,7 @@ export type Act = Message<"arcade.v1.Act"> & {
  * Use `create(ActSchema)` to create a new message.
  */
 export const ActSchema: GenMessage<Act> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 10);
+  messageDesc(file_arcade_v1_match, 11);
 
 /**
  * Invite sends a challenge.
@@ -549,7 +638,7 @@ export type Invite = Message<"arcade.v1.Invite"> & {
  * Use `create(InviteSchema)` to create a new message.
  */
 export const InviteSchema: GenMessage<Invite> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 11);
+  messageDesc(file_arcade_v1_match, 12);
 
 /**
  * Answer names the challenge that is accepted, declined or withdrawn.
@@ -568,7 +657,7 @@ export type Answer = Message<"arcade.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_match, 12);
+  messageDesc(file_arcade_v1_match, 13);
 
 /**
  * OfferKind is something that takes both players.
@@ -595,6 +684,11 @@ export enum OfferKind {
    * @generated from enum value: RESTART = 3;
    */
   RESTART = 3,
+
+  /**
+   * @generated from enum value: ABORT = 4;
+   */
+  ABORT = 4,
 }
 
 /**
@@ -630,4 +724,37 @@ export enum Starter {
  */
 export const StarterSchema: GenEnum<Starter> = /*@__PURE__*/
   enumDesc(file_arcade_v1_match, 1);
+
+/**
+ * EngineFailure is why a bot resigns, by its own word.
+ *
+ * @generated from enum arcade.v1.EngineFailure
+ */
+export enum EngineFailure {
+  /**
+   * @generated from enum value: FAILURE_UNSET = 0;
+   */
+  FAILURE_UNSET = 0,
+
+  /**
+   * @generated from enum value: FAILURE_CRASH = 1;
+   */
+  FAILURE_CRASH = 1,
+
+  /**
+   * @generated from enum value: FAILURE_ILLEGAL_MOVE = 2;
+   */
+  FAILURE_ILLEGAL_MOVE = 2,
+
+  /**
+   * @generated from enum value: FAILURE_HANG = 3;
+   */
+  FAILURE_HANG = 3,
+}
+
+/**
+ * Describes the enum arcade.v1.EngineFailure.
+ */
+export const EngineFailureSchema: GenEnum<EngineFailure> = /*@__PURE__*/
+  enumDesc(file_arcade_v1_match, 2);
 

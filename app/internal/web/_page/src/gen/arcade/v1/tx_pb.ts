@@ -12,13 +12,15 @@ import type { Act, Answer, Create, Invite } from "./match_pb";
 import { file_arcade_v1_match } from "./match_pb";
 import type { Import, Start, Submit } from "./run_pb";
 import { file_arcade_v1_run } from "./run_pb";
+import type { Direct, Entry, TournamentTerms } from "./tournament_pb";
+import { file_arcade_v1_tournament } from "./tournament_pb";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file arcade/v1/tx.proto.
  */
 export const file_arcade_v1_tx: GenFile = /*@__PURE__*/
-  fileDesc("ChJhcmNhZGUvdjEvdHgucHJvdG8SCWFyY2FkZS52MSIlCgJUeBIMCgRib2R5GAEgASgMEhEKCXNpZ25hdHVyZRgCIAEoDCKTAQoGVHhCb2R5Eg4KBmZvcm1hdBgBIAEoDRIQCghjaGFpbl9pZBgCIAEoCRIPCgdhY2NvdW50GAMgASgJEhIKCnB1YmxpY19rZXkYBCABKAwSDQoFbm9uY2UYBSABKAQSDwoHZXhwaXJlcxgGIAEoAxIiCgdhY3Rpb25zGAcgAygLMhEuYXJjYWRlLnYxLkFjdGlvbiLGBwoGQWN0aW9uEh4KBG1vdmUYASABKAsyDi5hcmNhZGUudjEuQWN0SAASIwoGY3JlYXRlGAIgASgLMhEuYXJjYWRlLnYxLkNyZWF0ZUgAEiEKB3Jlc3RhcnQYAyABKAsyDi5hcmNhZGUudjEuQWN0SAASHwoFY2xvc2UYBCABKAsyDi5hcmNhZGUudjEuQWN0SAASHgoEdW5kbxgFIAEoCzIOLmFyY2FkZS52MS5BY3RIABIgCgZyZXNpZ24YBiABKAsyDi5hcmNhZGUudjEuQWN0SAASHgoEZHJhdxgHIAEoCzIOLmFyY2FkZS52MS5BY3RIABInCg1kZWNsaW5lX29mZmVyGAggASgLMg4uYXJjYWRlLnYxLkFjdEgAEiYKCWNoYWxsZW5nZRgJIAEoCzIRLmFyY2FkZS52MS5JbnZpdGVIABIjCgZhY2NlcHQYCiABKAsyES5hcmNhZGUudjEuQW5zd2VySAASJAoHZGVjbGluZRgLIAEoCzIRLmFyY2FkZS52MS5BbnN3ZXJIABIlCgh3aXRoZHJhdxgMIAEoCzIRLmFyY2FkZS52MS5BbnN3ZXJIABIfCgR3YWtlGA8gASgLMg8uYXJjYWRlLnYxLldha2VIABIyCg5jcmVhdGVfYWNjb3VudBgUIAEoCzIYLmFyY2FkZS52MS5DcmVhdGVBY2NvdW50SAASKQoJYXV0aG9yaXplGBUgASgLMhQuYXJjYWRlLnYxLkF1dGhvcml6ZUgAEiMKBnJldm9rZRgWIAEoCzIRLmFyY2FkZS52MS5SZXZva2VIABIsCgtyZXBsYWNlX2tleRgXIAEoCzIVLmFyY2FkZS52MS5SZXBsYWNlS2V5SAASLgoMc2V0X2NvbnRyYWN0GBggASgLMhYuYXJjYWRlLnYxLlNldENvbnRyYWN0SAASLAoLZGVjbGFyZV9ib3QYGSABKAsyFS5hcmNhZGUudjEuRGVjbGFyZUJvdEgAEiEKBXN0YXJ0GB4gASgLMhAuYXJjYWRlLnYxLlN0YXJ0SAASIwoGc3VibWl0GB8gASgLMhEuYXJjYWRlLnYxLlN1Ym1pdEgAEiMKBmltcG9ydBggIAEoCzIRLmFyY2FkZS52MS5JbXBvcnRIABIkCgdwcm9wb3NlGCggASgLMhEuYXJjYWRlLnYxLkNoYW5nZUgAEh8KBHZvdGUYKSABKAsyDy5hcmNhZGUudjEuVm90ZUgAEiEKBXJlYWR5GCogASgLMhAuYXJjYWRlLnYxLlJlYWR5SABCBgoEa2luZCIWCgRXYWtlEg4KBmhlaWdodBgBIAEoA0I6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z", [file_arcade_v1_account, file_arcade_v1_council, file_arcade_v1_match, file_arcade_v1_run]);
+  fileDesc("ChJhcmNhZGUvdjEvdHgucHJvdG8SCWFyY2FkZS52MSIlCgJUeBIMCgRib2R5GAEgASgMEhEKCXNpZ25hdHVyZRgCIAEoDCKTAQoGVHhCb2R5Eg4KBmZvcm1hdBgBIAEoDRIQCghjaGFpbl9pZBgCIAEoCRIPCgdhY2NvdW50GAMgASgJEhIKCnB1YmxpY19rZXkYBCABKAwSDQoFbm9uY2UYBSABKAQSDwoHZXhwaXJlcxgGIAEoAxIiCgdhY3Rpb25zGAcgAygLMhEuYXJjYWRlLnYxLkFjdGlvbiKiCQoGQWN0aW9uEh4KBG1vdmUYASABKAsyDi5hcmNhZGUudjEuQWN0SAASIwoGY3JlYXRlGAIgASgLMhEuYXJjYWRlLnYxLkNyZWF0ZUgAEiEKB3Jlc3RhcnQYAyABKAsyDi5hcmNhZGUudjEuQWN0SAASHwoFY2xvc2UYBCABKAsyDi5hcmNhZGUudjEuQWN0SAASHgoEdW5kbxgFIAEoCzIOLmFyY2FkZS52MS5BY3RIABIgCgZyZXNpZ24YBiABKAsyDi5hcmNhZGUudjEuQWN0SAASHgoEZHJhdxgHIAEoCzIOLmFyY2FkZS52MS5BY3RIABInCg1kZWNsaW5lX29mZmVyGAggASgLMg4uYXJjYWRlLnYxLkFjdEgAEiYKCWNoYWxsZW5nZRgJIAEoCzIRLmFyY2FkZS52MS5JbnZpdGVIABIjCgZhY2NlcHQYCiABKAsyES5hcmNhZGUudjEuQW5zd2VySAASJAoHZGVjbGluZRgLIAEoCzIRLmFyY2FkZS52MS5BbnN3ZXJIABIlCgh3aXRoZHJhdxgMIAEoCzIRLmFyY2FkZS52MS5BbnN3ZXJIABIfCgVhYm9ydBgNIAEoCzIOLmFyY2FkZS52MS5BY3RIABIfCgVjbGFpbRgOIAEoCzIOLmFyY2FkZS52MS5BY3RIABIfCgR3YWtlGA8gASgLMg8uYXJjYWRlLnYxLldha2VIABIyCg5jcmVhdGVfYWNjb3VudBgUIAEoCzIYLmFyY2FkZS52MS5DcmVhdGVBY2NvdW50SAASKQoJYXV0aG9yaXplGBUgASgLMhQuYXJjYWRlLnYxLkF1dGhvcml6ZUgAEiMKBnJldm9rZRgWIAEoCzIRLmFyY2FkZS52MS5SZXZva2VIABIsCgtyZXBsYWNlX2tleRgXIAEoCzIVLmFyY2FkZS52MS5SZXBsYWNlS2V5SAASLgoMc2V0X2NvbnRyYWN0GBggASgLMhYuYXJjYWRlLnYxLlNldENvbnRyYWN0SAASLAoLZGVjbGFyZV9ib3QYGSABKAsyFS5hcmNhZGUudjEuRGVjbGFyZUJvdEgAEiEKBXN0YXJ0GB4gASgLMhAuYXJjYWRlLnYxLlN0YXJ0SAASIwoGc3VibWl0GB8gASgLMhEuYXJjYWRlLnYxLlN1Ym1pdEgAEiMKBmltcG9ydBggIAEoCzIRLmFyY2FkZS52MS5JbXBvcnRIABIkCgdwcm9wb3NlGCggASgLMhEuYXJjYWRlLnYxLkNoYW5nZUgAEh8KBHZvdGUYKSABKAsyDy5hcmNhZGUudjEuVm90ZUgAEiEKBXJlYWR5GCogASgLMhAuYXJjYWRlLnYxLlJlYWR5SAASLgoIb3JnYW5pc2UYMiABKAsyGi5hcmNhZGUudjEuVG91cm5hbWVudFRlcm1zSAASIAoEam9pbhgzIAEoCzIQLmFyY2FkZS52MS5FbnRyeUgAEiEKBWxlYXZlGDQgASgLMhAuYXJjYWRlLnYxLkVudHJ5SAASIwoGZGlyZWN0GDUgASgLMhEuYXJjYWRlLnYxLkRpcmVjdEgAQgYKBGtpbmQiFgoEV2FrZRIOCgZoZWlnaHQYASABKANCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw", [file_arcade_v1_account, file_arcade_v1_council, file_arcade_v1_match, file_arcade_v1_run, file_arcade_v1_tournament]);
 
 /**
  * Tx is a transaction. Only the canonical encoding of it and of its body is
@@ -185,6 +187,18 @@ export type Action = Message<"arcade.v1.Action"> & {
     case: "withdraw";
   } | {
     /**
+     * @generated from field: arcade.v1.Act abort = 13;
+     */
+    value: Act;
+    case: "abort";
+  } | {
+    /**
+     * @generated from field: arcade.v1.Act claim = 14;
+     */
+    value: Act;
+    case: "claim";
+  } | {
+    /**
      * @generated from field: arcade.v1.Wake wake = 15;
      */
     value: Wake;
@@ -261,6 +275,30 @@ export type Action = Message<"arcade.v1.Action"> & {
      */
     value: Ready;
     case: "ready";
+  } | {
+    /**
+     * @generated from field: arcade.v1.TournamentTerms organise = 50;
+     */
+    value: TournamentTerms;
+    case: "organise";
+  } | {
+    /**
+     * @generated from field: arcade.v1.Entry join = 51;
+     */
+    value: Entry;
+    case: "join";
+  } | {
+    /**
+     * @generated from field: arcade.v1.Entry leave = 52;
+     */
+    value: Entry;
+    case: "leave";
+  } | {
+    /**
+     * @generated from field: arcade.v1.Direct direct = 53;
+     */
+    value: Direct;
+    case: "direct";
   } | { case: undefined; value?: undefined };
 };
 

@@ -26,21 +26,24 @@ type Game struct {
 	Runs []RunMode
 	// Formats are other programs' ways to write down a two-player game. Optional.
 	Formats []Format
+	// Relatives name other games that people may take for modes of this one. Optional.
+	Relatives []string
 }
 
 // Board finds a two-player mode by name in any letter case. The empty name
 // means the default.
 func (g Game) Board(mode string) (*BoardMode, error) {
-	return findMode(g.Name, "two-player", g.Boards, mode, func(m *BoardMode) string { return m.Name })
+	return findMode(g, "two-player", g.Boards, mode, func(m *BoardMode) string { return m.Name })
 }
 
 // Run finds a one-player mode by name in any letter case. The empty name means
 // the default.
 func (g Game) Run(mode string) (*RunMode, error) {
-	return findMode(g.Name, "one-player", g.Runs, mode, func(m *RunMode) string { return m.Name })
+	return findMode(g, "one-player", g.Runs, mode, func(m *RunMode) string { return m.Name })
 }
 
-func findMode[M any](game, kind string, modes []M, typed string, name func(*M) string) (*M, error) {
+func findMode[M any](g Game, kind string, modes []M, typed string, name func(*M) string) (*M, error) {
+	game := g.Name
 	if len(modes) == 0 {
 		return nil, fmt.Errorf("%s has no %s mode", game, kind)
 	}
@@ -50,6 +53,11 @@ func findMode[M any](game, kind string, modes []M, typed string, name func(*M) s
 			return &modes[i], nil
 		}
 		names = append(names, name(&modes[i]))
+	}
+	for _, relative := range g.Relatives {
+		if equalFoldASCII(typed, relative) {
+			return nil, fmt.Errorf("%s is a game of its own, and no mode of %s: write %[1]s in place of %[2]s, without a mode", relative, game)
+		}
 	}
 	return nil, fmt.Errorf("%s has no %s mode %q%s", game, kind, typed, suggest.Hint(typed, names))
 }

@@ -28,8 +28,11 @@ func (b *Board) Suggest(chance *Rand) string {
 		if after.Play(move) != nil {
 			break
 		}
-		reply := after.winningMove(after.Legal())
-		if reply == "" && after.Outcome != Outcome(after.Turn()) || len(moves) == 1 {
+		opponent, reply := b.Turn().Other(), ""
+		if after.Turn() == opponent {
+			reply = after.winningMove(after.Legal())
+		}
+		if reply == "" && after.Outcome != Outcome(opponent) || len(moves) == 1 {
 			break
 		}
 		moves = slices.DeleteFunc(slices.Clone(moves), func(m string) bool { return m == move })

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -103,6 +104,10 @@ func (m *BoardMode) validate() error {
 		return errors.New("set Play")
 	case m.Pieces != nil && len(m.Pieces) < 2:
 		return errors.New("set Pieces for both sides, or for neither")
+	case m.StateBytes < 0 || m.StateBytes > MaxStateBytes:
+		return fmt.Errorf("set StateBytes to at most %d", MaxStateBytes)
+	case m.Work > MaxMoveWork:
+		return fmt.Errorf("the Work of a move is at most %d", MaxMoveWork)
 	}
 	return validateTiles(m.Tiles())
 }
@@ -142,12 +147,15 @@ func (m *RunMode) validate() error {
 
 func validateTiles(tiles []Tile) error {
 	for i, tile := range tiles {
-		switch length := utf8.RuneCountInString(tile.Glyph); {
+		plain := cmp.Or(tile.Glyph, tile.Text)
+		switch {
 		case tile.Name == "":
 			return fmt.Errorf("tile %d has no name", i)
-		case length < 1 || length > 2 || strings.ContainsFunc(tile.Glyph, func(r rune) bool { return r < ' ' }):
+		case !printsIn(tile.Text, MaxTileText):
+			return fmt.Errorf("tile %q needs a text of at most %d characters", tile.Name, MaxTileText)
+		case plain == "" || !printsIn(tile.Glyph, 2):
 			return fmt.Errorf("tile %q needs a glyph of one or two characters", tile.Name)
-		case slices.ContainsFunc(tiles[:i], func(t Tile) bool { return t.Glyph == tile.Glyph }):
+		case slices.ContainsFunc(tiles[:i], func(t Tile) bool { return cmp.Or(t.Glyph, t.Text) == plain }):
 			return fmt.Errorf("tile %q has the glyph of another, so only colour tells them apart", tile.Name)
 		case !slices.Contains([]Shape{Blank, Square, Outline, Disc, Ring, Cross}, tile.Shape):
 			return fmt.Errorf("tile %q has the unknown shape %q", tile.Name, tile.Shape)
@@ -156,6 +164,10 @@ func validateTiles(tiles []Tile) error {
 		}
 	}
 	return nil
+}
+
+func printsIn(text string, most int) bool {
+	return utf8.RuneCountInString(text) <= most && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' })
 }
 
 // Validate reports why a screen could not draw the view.
@@ -177,7 +189,14 @@ func (v View) Validate() error {
 	if v.Moves != nil && len(v.Moves) != len(v.Grid.Cells) {
 		return fmt.Errorf("there are %d moves for %d cells", len(v.Moves), len(v.Grid.Cells))
 	}
-	for _, cell := range slices.Concat(v.Last, v.Line) {
+	if slices.ContainsFunc(v.Pieces, func(piece int) bool { return piece < 1 || piece >= len(v.Tiles) }) {
+		return fmt.Errorf("the players' pieces %v are not among the %d tiles", v.Pieces, len(v.Tiles))
+	}
+	marked := slices.Concat(v.Last, v.Line)
+	for _, choice := range v.Choices {
+		marked = append(marked, choice.Cells...)
+	}
+	for _, cell := range marked {
 		if cell < 0 || cell >= len(v.Grid.Cells) {
 			return fmt.Errorf("the marked cell %d is outside the grid", cell)
 		}

@@ -1620,6 +1620,29 @@ components:
             leaves the leaderboards.'
           type: string
       type: object
+    Choice:
+      description: Choice is a legal move that takes more than choosing one cell.
+      properties:
+        cells:
+          description: '`cells` are those that it names, which a player chooses in
+            this order. With none it is a button. So it is, once its cells are chosen,
+            if another move starts with the same cells.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        inputs:
+          description: '`inputs` play it in a run against the computer, one a tick.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        move:
+          description: '`move` is its text.'
+          type: string
+      required:
+        - move
+      type: object
     Clocks:
       description: Clocks is the time that the players had left when the row was read.
       properties:
@@ -3406,7 +3429,7 @@ components:
           type: string
         glyph:
           description: '`glyph` is one or two columns of text. It must tell tiles
-            apart without colour.'
+            apart without colour. A tile with `text` may leave it out.'
           type: string
         name:
           description: '`name` is what a player, or a screen reader, calls it.'
@@ -3419,6 +3442,9 @@ components:
             - disc
             - ring
             - cross
+          type: string
+        text:
+          description: '`text` is written on the tile, such as "2048": up to six characters.'
           type: string
       required:
         - name
@@ -3796,6 +3822,16 @@ components:
     View:
       description: View is everything that a screen shows of a game at one moment.
       properties:
+        chequered:
+          description: '`chequered` asks for light and dark cells. The top left is
+            light.'
+          type: boolean
+        choices:
+          description: '`choices` are the legal moves of a board game that no single
+            cell plays.'
+          items:
+            $ref: '#/components/schemas/Choice'
+          type: array
         grid:
           $ref: '#/components/schemas/Grid'
         last:
@@ -3820,6 +3856,17 @@ components:
           items:
             $ref: '#/components/schemas/Panel'
           type: array
+        pieces:
+          description: '`pieces` are the tiles of the first and the second player,
+            where the game decides. Else they are 1 and 2.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        prompt:
+          description: '`prompt` tells the player on turn what to do, where the board
+            does not make it plain.'
+          type: string
         status:
           type: string
         tiles:

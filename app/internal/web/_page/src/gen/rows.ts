@@ -902,6 +902,15 @@ export interface components {
             /** @description `suspend` names an account that may then sign nothing, and leaves the leaderboards. */
             suspend?: string;
         };
+        /** @description Choice is a legal move that takes more than choosing one cell. */
+        Choice: {
+            /** @description `cells` are those that it names, which a player chooses in this order. With none it is a button. So it is, once its cells are chosen, if another move starts with the same cells. */
+            cells?: number[];
+            /** @description `inputs` play it in a run against the computer, one a tick. */
+            inputs?: number[];
+            /** @description `move` is its text. */
+            move: string;
+        };
         /** @description Clocks is the time that the players had left when the row was read. */
         Clocks: {
             /** Format: int64 */
@@ -1828,12 +1837,14 @@ export interface components {
         Tile: {
             /** @description `color` is "#rrggbb", or empty for the colour of text. */
             color?: string;
-            /** @description `glyph` is one or two columns of text. It must tell tiles apart without colour. */
+            /** @description `glyph` is one or two columns of text. It must tell tiles apart without colour. A tile with `text` may leave it out. */
             glyph: string;
             /** @description `name` is what a player, or a screen reader, calls it. */
             name: string;
             /** @enum {string} */
             shape: "blank" | "square" | "outline" | "disc" | "ring" | "cross";
+            /** @description `text` is written on the tile, such as "2048": up to six characters. */
+            text?: string;
         };
         /** @description TimedInput is an input and the tick, from 0, that takes it. */
         TimedInput: {
@@ -2026,6 +2037,10 @@ export interface components {
         };
         /** @description View is everything that a screen shows of a game at one moment. */
         View: {
+            /** @description `chequered` asks for light and dark cells. The top left is light. */
+            chequered?: boolean;
+            /** @description `choices` are the legal moves of a board game that no single cell plays. */
+            choices?: components["schemas"]["Choice"][];
             grid: components["schemas"]["Grid"];
             /** @description `last` and `line` are indexes of cells: the latest move and the deciding line. */
             last?: number[];
@@ -2033,6 +2048,10 @@ export interface components {
             /** @description `moves` is set on a board game, and holds for each cell the move that choosing it plays, or "" if there is none. */
             moves?: string[];
             panels?: components["schemas"]["Panel"][];
+            /** @description `pieces` are the tiles of the first and the second player, where the game decides. Else they are 1 and 2. */
+            pieces?: number[];
+            /** @description `prompt` tells the player on turn what to do, where the board does not make it plain. */
+            prompt?: string;
             status: string;
             /** @description `tiles` draws the values in the grids' cells. `tiles`[0] is the empty cell. */
             tiles: components["schemas"]["Tile"][];
@@ -2074,6 +2093,7 @@ export type Certified = components['schemas']['Certified'];
 export type Challenge = components['schemas']['Challenge'];
 export type ChallengePage = components['schemas']['ChallengePage'];
 export type Change = components['schemas']['Change'];
+export type Choice = components['schemas']['Choice'];
 export type Clocks = components['schemas']['Clocks'];
 export type Crosstable = components['schemas']['Crosstable'];
 export type Description = components['schemas']['Description'];

@@ -66,6 +66,7 @@ linters:
     rules:
       - { linters: [forbidigo], path-except: ^x/ }
       - { linters: [forbidigo], path: _test\.go$ }
+      - { linters: [forbidigo], path: ^x/game/gametest/ }
 
 issues:
   max-issues-per-linter: 0

@@ -15,6 +15,9 @@ func TestNoFloatsGoroutinesOrMapOrder(t *testing.T) {
 		t.Fatalf("loaded %d packages: %v", len(loaded), err)
 	}
 	for _, p := range loaded {
+		if p.Name == "gametest" {
+			continue // It runs in tests alone, and must outlive rules that never return.
+		}
 		for _, file := range p.Syntax {
 			sorted := map[ast.Node]bool{}
 			for node := range ast.Preorder(file) {

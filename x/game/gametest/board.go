@@ -3,7 +3,6 @@ package gametest
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -17,87 +16,147 @@ var oddMoves = []string{
 	"a99999999999999999999", "row -1, column 0", "pass", strings.Repeat("9", game.MaxMoveLength),
 }
 
-// Trying every cell is costly, so on long games only some positions are examined.
 const (
+	// Trying every cell is costly, so on long games only some positions are examined.
 	firstExamined = 10
 	examineEvery  = 23
+	// moveBudget ends the games early where they are long or dear. A position takes its legal
+	// moves from it, and the microseconds of a move's Work.
+	moveBudget = 120_000
+	// mistypedGames is in how many games each move is also mistyped.
+	mistypedGames = 16
+	// One game in botEvery is the bot's.
+	botEvery = 4
 )
 
-func checkBoardMode(g game.Game, m *game.BoardMode) error {
+// boardGame is one game that is being checked.
+type boardGame struct {
+	*game.Board
+	at     *trail
+	number int
+	chance game.Rand
+	cost   int
+}
+
+// doing notes where the game is, and what is about to be tried.
+func (g *boardGame) doing(format string, args ...any) {
+	number, log := g.number, g.Log
+	g.at.mark(func() string { return fmt.Sprintf("seed %x, after %q", number, log) + fmt.Sprintf(format, args...) })
+}
+
+func checkBoardMode(at *trail, g game.Game, m *game.BoardMode) error {
 	for _, opening := range m.Openings {
+		at.mark(func() string { return fmt.Sprintf("opening %q", opening) })
 		if b, err := m.Replay(strings.Fields(opening)); err != nil {
-			return fmt.Errorf("opening %q: %w", opening, err)
+			return err
 		} else if b.Outcome != game.Open {
-			return fmt.Errorf("opening %q ends the game", opening)
+			return errors.New("it ends the game")
 		}
 	}
-	for n := range randomGames + 1 {
-		b, chance := m.Start(), game.NewRand(seed(n))
-		for b.Outcome == game.Open {
-			if err := playOne(b, &chance, n == 0); err != nil {
-				return fmt.Errorf("after %q: %w", b.Log, err)
+	for n, budget := 0, moveBudget; n <= examinedGames || n < maxSeeds && budget > 0; n++ {
+		at.mark(func() string { return "setting up the board" })
+		played := &boardGame{Board: m.Start(), at: at, number: n, chance: game.NewRand(seed(n))}
+		for played.Outcome == game.Open {
+			if err := played.playOne(); err != nil {
+				return err
 			}
 		}
-		if err := checkEnd(g, b); err != nil {
-			return fmt.Errorf("after %q: %w", b.Log, err)
+		played.doing("")
+		if err := checkEnd(g, played.Board); err != nil {
+			return err
 		}
+		budget -= played.cost
 	}
 	return nil
 }
 
-func playOne(b *game.Board, chance *game.Rand, bot bool) error {
-	before := b.Clone()
-	legal := b.Legal()
+func (g *boardGame) playOne() error {
+	g.doing("")
+	before, legal := g.Clone(), g.Legal()
 	if len(legal) == 0 {
 		return errors.New("the game is open but has no legal move; call Win or Tie")
 	}
-	if b.Plies < firstExamined || b.Plies%examineEvery == 0 {
-		if err := examine(b, legal); err != nil {
+	if g.Mode.Legal != nil && !slices.Equal(legal, g.Legal()) {
+		return fmt.Errorf("the list of legal moves: %w", errUnsteady)
+	}
+	g.cost += len(legal) + int(g.Mode.Work/1000)
+	move := legal[g.chance.Below(len(legal))]
+	if g.number%botEvery == 0 {
+		g.doing(": the bot")
+		twin := g.chance
+		if move = g.Suggest(&g.chance); move != g.Suggest(&twin) {
+			return errUnsteady
+		}
+	}
+	if g.number <= examinedGames && (g.Plies < firstExamined || g.Plies%examineEvery == 0) {
+		if err := g.examine(legal); err != nil {
 			return err
 		}
 	}
-	move := legal[chance.Below(len(legal))]
-	if bot {
-		twin := *chance
-		if move = b.Suggest(chance); move != b.Suggest(&twin) {
-			return fmt.Errorf("the bot: %w", errUnsteady)
+	if g.number < mistypedGames {
+		if err := g.mistype(move); err != nil {
+			return err
 		}
 	}
-	if !sameBoard(b, before) {
+	g.doing(": the move %q", move)
+	if !sameBoard(g.Board, before) {
 		return errors.New("listing or choosing moves changed the board")
 	}
-	if err := b.Play(move); err != nil {
-		return fmt.Errorf("%q came from the bot or from Legal, but is refused: %w", move, err)
+	if err := g.Play(move); err != nil {
+		return fmt.Errorf("it came from the bot or from Legal, but is refused: %w", err)
 	}
-	if err := before.Play(move); err != nil || !sameBoard(b, before) {
+	if err := before.Play(move); err != nil || !sameBoard(g.Board, before) {
 		return errUnsteady
+	}
+	return checkShape(g.Board)
+}
+
+// typos are what one character of a move becomes, beside any other in a few positions.
+const typos = "0189az-x"
+
+// mistype tries a legal move with one character changed, left out or added. Such text
+// passes the first checks of a careless Play. Over many positions, every place meets every character.
+func (g *boardGame) mistype(move string) error {
+	for i := range len(move) + 1 {
+		before, rest := move[:i], move[min(i+1, len(move)):]
+		common, rare := string(typos[g.chance.Below(len(typos))]), string([]byte{byte(g.chance.Below(0x81))})
+		for _, text := range []string{before + common + rest, before + rare + rest, before + rest, before + common + move[i:]} {
+			g.doing(": the move %q", text)
+			if _, err := try(g.Board, text); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-func examine(b *game.Board, legal []string) error {
+func (g *boardGame) examine(legal []string) error {
 	texts := slices.Concat(legal, oddMoves)
-	for i := range b.Cells {
-		texts = append(texts, b.PointAt(i).String())
+	for i := range g.Cells {
+		texts = append(texts, g.PointAt(i).String())
 	}
-	listed, logged := map[string]bool{}, ""
+	longest := slices.MaxFunc(legal, func(a, b string) int { return len(a) - len(b) })
+	for i := range len(longest) {
+		for c := byte(' '); c <= '~' && g.number == 0; c++ {
+			texts = append(texts, longest[:i]+string(c)+longest[i+1:])
+		}
+	}
+	listed := map[string]bool{}
 	for i, text := range texts {
-		err := guarded(func() (err error) {
-			logged, err = try(b, text)
-			return err
-		})
-		switch {
+		g.doing(": the move %q", text)
+		switch logged, err := try(g.Board, text); {
 		case err != nil:
-			return fmt.Errorf("the move %q: %w", text, err)
+			return err
 		case i < len(legal) && logged == "":
-			return fmt.Errorf("%q is listed by Legal, but is refused", text)
+			return errors.New("it is listed by Legal, but is refused")
 		case i < len(legal):
 			listed[logged] = true
 		case logged != "" && !listed[logged]:
-			return fmt.Errorf("%q can be played, but Legal does not list it", text)
+			return errors.New("it can be played, but Legal does not list it")
 		}
 	}
-	return checkView(b)
+	g.doing(": the view")
+	return g.View().Validate()
 }
 
 // try plays text on a copy, and returns its spelling in the log, or "" if it is refused.
@@ -114,32 +173,39 @@ func try(b *game.Board, text string) (string, error) {
 		strings.ContainsFunc(logged, func(c rune) bool { return c <= ' ' || c > '~' }) {
 		return "", fmt.Errorf("it is logged as %q, but a move is one word of ASCII, and not undo", logged)
 	}
-	stored := &game.Board{Mode: b.Mode, Cells: slices.Clone(b.Cells), Log: b.Log, Plies: b.Plies}
+	stored := &game.Board{Mode: b.Mode, Cells: slices.Clone(b.Cells), Log: b.Log, Plies: b.Plies, State: slices.Clone(b.State), Movers: b.Movers}
 	if err := stored.Play(logged); err != nil || !sameBoard(stored, after) {
 		return "", fmt.Errorf("it is logged as %q, which does not play the same move", logged)
 	}
 	return logged, nil
 }
 
-func checkView(b *game.Board) error {
-	if b.Outcome > game.Draw {
+// checkShape looks for what a chain could not store.
+func checkShape(b *game.Board) error {
+	switch turn := b.Turn(); {
+	case b.Outcome > game.Draw:
 		return fmt.Errorf("the outcome is %d", uint8(b.Outcome))
-	}
-	if len(b.Cells) != b.Mode.Rows*b.Mode.Columns {
+	case len(b.Cells) != b.Mode.Rows*b.Mode.Columns:
 		return errors.New("the number of cells has changed")
+	case len(b.State) != b.Mode.StateBytes:
+		return fmt.Errorf("the state has %d bytes, but StateBytes is %d", len(b.State), b.Mode.StateBytes)
+	case turn != game.First && turn != game.Second:
+		return fmt.Errorf("it is the turn of player %d, who is neither First nor Second", turn)
 	}
-	return b.View().Validate()
+	return nil
 }
 
 func checkEnd(g game.Game, b *game.Board) error {
-	if err := checkView(b); err != nil {
+	if err := b.View().Validate(); err != nil {
 		return err
 	}
 	if b.Reason == "" {
 		return errors.New("the game ended without a reason")
 	}
-	if again, err := b.Mode.Replay(b.Moves()); err != nil || !sameBoard(again, b) {
-		return errUnsteady
+	for range replays {
+		if again, err := b.Mode.Replay(b.Moves()); err != nil || !sameBoard(again, b) {
+			return errUnsteady
+		}
 	}
 	for _, f := range g.Formats {
 		text := strings.ReplaceAll(f.Write(b.Clone(), "alice", "bob"), "\r\n", "\n")
@@ -156,5 +222,6 @@ func checkEnd(g game.Game, b *game.Board) error {
 
 func sameBoard(a, b *game.Board) bool {
 	return slices.Equal(a.Cells, b.Cells) && a.Log == b.Log && a.Plies == b.Plies &&
-		a.Outcome == b.Outcome && a.Reason == b.Reason && reflect.DeepEqual(a.Line, b.Line)
+		a.Outcome == b.Outcome && a.Reason == b.Reason && slices.Equal(a.Line, b.Line) &&
+		slices.Equal(a.State, b.State) && slices.Equal(a.Movers, b.Movers) && slices.Equal(a.Score, b.Score)
 }

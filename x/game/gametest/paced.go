@@ -19,7 +19,8 @@ var errOldChance = errors.New("two runs that looked alike went different ways af
 	"Reseed must replace the generator, and draw again whatever was drawn but not yet shown")
 
 // checkReseeding is for a mode whose runs are a game.Reseeder.
-func checkReseeding(m *game.RunMode) error {
+func checkReseeding(at *trail, m *game.RunMode) error {
+	at.mark(func() string { return "fresh chance" })
 	if err := checkTwins(m); err != nil {
 		return err
 	}
@@ -28,15 +29,17 @@ func checkReseeding(m *game.RunMode) error {
 	for leg := range pacedTicks {
 		chance = append(chance, game.Chance(leg))
 	}
-	played, err := playAtRandom(paced, 1)
+	played, err := playAtRandom(at, paced, 1)
 	if err == nil {
 		err = checkLog(paced, seed(1), played)
 	}
 	if err != nil {
 		return fmt.Errorf("as a paced run: %w", err)
 	}
+	at.mark(func() string { return "fresh chance on seed 0" })
 	run, next := m.Start(seed(0)), player(m)
 	for tick := 0; tick < pacedTicks && !run.Over(); tick++ {
+		at.stay()
 		inputs := next(run)
 		if tick < 3 || tick%(pacedTicks/examinedTicks) == 0 {
 			if err := examineReseed(m, run, inputs); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/arcade/arcade/x/game"
 )
@@ -15,6 +16,10 @@ const (
 	maxRefusals = 20_000
 	// examinedTicks is how many of a run's ticks are tried on clones.
 	examinedTicks = 40
+	// tickBudget and workBudget end the bot's runs early where they are long or dear.
+	tickBudget, workBudget = 100_000, 4 * game.MaxWork
+	// namedInputs is how many of a run's last inputs a report lists.
+	namedInputs = 200
 )
 
 // moment is all that can be seen of a run.
@@ -28,62 +33,126 @@ func look(run game.Run) moment { return moment{run.View(), run.Score(), run.Over
 
 func (m moment) is(run game.Run) bool { return reflect.DeepEqual(m, look(run)) }
 
-func checkRunMode(m *game.RunMode) error {
-	for n := range randomGames {
-		played, err := playAtRandom(m, n)
+// markRun notes where a run is, and the inputs that are about to be tried.
+func markRun(at *trail, m *game.RunMode, n int, player string, log game.Log, next []game.Input) {
+	at.mark(func() string {
+		var words []string
+		if len(log.Inputs) > namedInputs {
+			words, log.Inputs = []string{"…"}, log.Inputs[len(log.Inputs)-namedInputs:]
+		}
+		for _, in := range log.Inputs {
+			if m.Tick == 0 {
+				words = append(words, fmt.Sprint(in.Input))
+			} else {
+				words = append(words, fmt.Sprintf("%d:%d", in.Tick, in.Input))
+			}
+		}
+		place := fmt.Sprintf("seed %x, %s, at tick %d after the inputs %v", n, player, log.Ticks, words)
+		if next != nil {
+			place += fmt.Sprintf(": the inputs %v", next)
+		}
+		return place
+	})
+}
+
+func checkRunMode(at *trail, m *game.RunMode) error {
+	for n := range examinedGames {
+		played, err := playAtRandom(at, m, n)
 		if err == nil {
 			err = checkLog(m, seed(n), played)
 		}
 		if err != nil {
-			return fmt.Errorf("random inputs on seed %d: %w", n, err)
-		}
-	}
-	if m.Reseeds() {
-		if err := checkReseeding(m); err != nil {
 			return err
 		}
 	}
-	if m.Bot == nil {
-		return nil
+	if m.Reseeds() {
+		if err := checkReseeding(at, m); err != nil {
+			return err
+		}
 	}
-	played, err := m.PlayBot(seed(0))
-	if err != nil {
-		return err
-	}
-	if err := checkLog(m, seed(0), played); err != nil {
-		return fmt.Errorf("the bot's run: %w", err)
+	var ticks, work uint64
+	for n := 0; n < maxSeeds && ticks < tickBudget && work < workBudget; n++ {
+		play := playBot
+		if m.Bot == nil {
+			play = playAtRandom
+		}
+		played, err := play(at, m, n)
+		if err == nil && n == 0 {
+			err = checkLog(m, seed(n), played)
+		}
+		if err == nil && work < workBudget/replays {
+			err = checkReplays(at, m, seed(n), played)
+		}
+		if err != nil {
+			return err
+		}
+		ticks, work = ticks+uint64(played.Log().Ticks), work+m.Work(played.Log())
 	}
 	return nil
 }
 
-func playAtRandom(m *game.RunMode, n int) (*game.Recorder, error) {
-	played, chance := m.Record(seed(n)), game.NewRand(seed(n+randomGames))
+func playBot(at *trail, m *game.RunMode, n int) (*game.Recorder, error) {
+	const player = "the bot's run"
+	markRun(at, m, n, player, game.Log{}, nil)
+	played, bot := m.Record(seed(n)), m.Bot()
+	for !played.Over() {
+		inputs := bot(played.Run())
+		markRun(at, m, n, player, played.Log(), slices.Clone(inputs))
+		if err := played.Step(inputs); err != nil {
+			return nil, fmt.Errorf("the bot failed at tick %d: %w", played.Log().Ticks, err)
+		}
+		markRun(at, m, n, player, played.Log(), nil)
+	}
+	if m.Board != nil && m.Board.Work != 0 && !played.Run().Over() && played.Log().Ticks < game.MaxMoves/2 {
+		return nil, errors.New("the run's work is spent before the game ends; give its Opponent a cheaper Move, and state its Work")
+	}
+	return played, nil
+}
+
+func playAtRandom(at *trail, m *game.RunMode, n int) (*game.Recorder, error) {
+	const player = "random inputs"
+	markRun(at, m, n, player, game.Log{}, nil)
+	played, chance := m.Record(seed(n)), game.NewRand(seed(n+examinedGames))
 	if played.Over() {
 		return nil, errors.New("the run is over before its first tick")
 	}
 	for tries, refusals := 0, 0; !played.Over() && played.Log().Ticks < maxRandomTicks; tries++ {
-		inputs := randomInputs(m, &chance, n)
-		if tries < examinedTicks/2 || tries%(2*maxRandomTicks/examinedTicks) == 0 {
+		inputs := randomInputs(m, &chance, n%examinedGames)
+		markRun(at, m, n, player, played.Log(), inputs)
+		if n < examinedGames && (tries < examinedTicks/2 || tries%(2*maxRandomTicks/examinedTicks) == 0) {
 			if err := examineTick(m, played.Run(), inputs); err != nil {
-				return nil, fmt.Errorf("tick %d, inputs %v: %w", played.Log().Ticks, inputs, err)
+				return nil, err
 			}
 		}
-		if err := played.Step(inputs); err != nil && m.Tick != 0 {
-			return nil, fmt.Errorf("a game in real time ignores an input that does not apply, but %v gave: %w", inputs, err)
-		} else if err != nil {
-			if refusals++; refusals == maxRefusals {
-				return nil, fmt.Errorf("the run is not over, but takes no input: %w", err)
-			}
+		if err := played.Step(inputs); err == nil {
+			refusals = 0
+		} else if m.Tick != 0 {
+			return nil, fmt.Errorf("a game in real time ignores an input that does not apply, but this gave: %w", err)
+		} else if refusals++; refusals == maxRefusals {
+			return nil, fmt.Errorf("the run is not over, but takes no input: %w", err)
 		}
 	}
+	markRun(at, m, n, player, played.Log(), nil)
 	return played, nil
+}
+
+// checkReplays gives rules that depend on a map's order several chances to show it.
+func checkReplays(at *trail, m *game.RunMode, seed game.Seed, played *game.Recorder) error {
+	end := look(played.Run())
+	for range replays {
+		at.stay()
+		if replayed, err := m.Replay(seed, played.Log()); err != nil || !end.is(replayed) {
+			return errUnsteady
+		}
+	}
+	return end.view.Validate()
 }
 
 // randomInputs presses keys more wildly the higher n is.
 func randomInputs(m *game.RunMode, chance *game.Rand, n int) []game.Input {
 	count := 1
 	if m.Tick != 0 {
-		count = chance.Below(2 + n*(game.MaxInputsPerTick-1)/(randomGames-1))
+		count = chance.Below(2 + n*(game.MaxInputsPerTick-1)/(examinedGames-1))
 	}
 	inputs := make([]game.Input, count)
 	for i := range inputs {

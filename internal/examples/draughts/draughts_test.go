@@ -1,0 +1,9 @@
+package draughts
+
+import (
+	"testing"
+
+	"github.com/arcade/arcade/x/game/gametest"
+)
+
+func TestRules(t *testing.T) { gametest.Run(t, Game()) }

@@ -1,4 +1,5 @@
-// Package gomoku is five in a row, under the freestyle, standard and renju rules.
+// Package gomoku is five in a row, under the freestyle, standard and renju rules, and
+// with the swap2 opening.
 package gomoku
 
 import (
@@ -36,8 +37,9 @@ func Game() game.Game {
 		Help: "Black and white take turns to place a stone, black first. Five in a row, across, down or " +
 			"diagonally, wins. Six or more wins too in freestyle, but not in standard. In renju black loses " +
 			"by making six, two fours or two open threes with one stone, unless it also makes five.",
-		Rules:   1,
-		Formats: []game.Format{psqFormat, sgfFormat, posFormat},
+		Rules:     1,
+		Formats:   []game.Format{psqFormat, sgfFormat, posFormat},
+		Relatives: []string{"swap2"},
 	}
 	for i := range variants {
 		v := &variants[i]
@@ -59,23 +61,23 @@ func (v *variant) play(b *game.Board, move string) (string, error) {
 	if b.At(p) != game.Empty {
 		return "", fmt.Errorf("%s is taken", p)
 	}
-	b.Set(p, b.Turn())
+	b.Set(p, b.Piece(b.Turn()))
 	v.settle(b, p)
 	return p.String(), nil
 }
 
 // settle ends the game if the stone just placed on p does.
 func (v *variant) settle(b *game.Board, p game.Point) {
-	side := b.Turn()
+	player, side := b.Turn(), b.At(p)
 	long := b.Lines(p, 5)
 	for _, line := range long {
 		if len(line) == 5 {
-			b.Win(side, "five in a row", line)
+			b.Win(player, "five in a row", line)
 			return
 		}
 	}
 	if long != nil && !v.exact[side] {
-		b.Win(side, "six or more in a row", long[0])
+		b.Win(player, "six or more in a row", long[0])
 		return
 	}
 	if v.fouls && side == black {
@@ -85,7 +87,7 @@ func (v *variant) settle(b *game.Board, p game.Point) {
 			return
 		}
 	}
-	if b.Plies+1 == len(b.Cells) {
+	if b.Plies+1 >= len(b.Cells) && b.Full() {
 		b.Tie("a full board")
 	}
 }

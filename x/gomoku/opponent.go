@@ -40,7 +40,7 @@ func (v *variant) choose(b *game.Board, chance *game.Rand) string {
 	if b.Plies == 0 {
 		return game.Point{Row: v.size / 2, Column: v.size / 2}.String()
 	}
-	return b.PointAt(s.choose(b.Turn(), first)).String()
+	return b.PointAt(s.choose(b.Piece(b.Turn()), first)).String()
 }
 
 func (s *search) choose(me game.Side, first int) int {

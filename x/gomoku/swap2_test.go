@@ -1,0 +1,101 @@
+package gomoku
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/game/gametest"
+)
+
+func TestSwap2Conforms(t *testing.T) {
+	t.Parallel()
+	gametest.Run(t, Swap2())
+}
+
+func swap2After(moves string) (*game.Board, error) {
+	return Swap2().Boards[0].Replay(strings.Fields(moves))
+}
+
+func TestSwap2Turns(t *testing.T) {
+	const three, five = "h8 h9 j8 ", "h8 h9 j8 a1 a2 "
+	for moves, want := range map[string]string{
+		"":                    "[] 1 black to move, 225 moves",
+		"h8":                  "[1] 1 white to move, 224 moves",
+		three:                 "[1 1 1] 2 white to move, 224 moves",
+		three + "black":       "[1 1 1 2] 1 white to move, 222 moves",
+		three + "Black a1":    "[1 1 1 2 1] 2 black to move, 221 moves",
+		three + "white":       "[1 1 1 2] 2 white to move, 222 moves",
+		three + "WHITE a1":    "[1 1 1 2 2] 1 black to move, 221 moves",
+		three + "a1":          "[1 1 1 2] 2 black to move, 221 moves",
+		five:                  "[1 1 1 2 2] 1 white to move, 2 moves",
+		five + "black":        "[1 1 1 2 2 1] 2 white to move, 220 moves",
+		five + "white":        "[1 1 1 2 2 1] 1 white to move, 220 moves",
+		five + "white b1":     "[1 1 1 2 2 1 1] 2 black to move, 219 moves",
+		"h8 black":            "move 2: a colour is chosen after 3 or 5 stones, not after 1",
+		three + "a1 white":    "move 5: a colour is chosen after 3 or 5 stones, not after 4",
+		five + "b1":           "move 6: choose a colour first: the move is black or white",
+		three + "white white": "move 5: the colours have been chosen",
+		three + "blac\u212a":  "move 4: \"blac\u212a\" is not a cell of the board, which runs from a1 to o15",
+	} {
+		b, err := swap2After(moves)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintf("%v %d %s, %d moves", b.Movers, b.Turn(), b.View().Status, len(b.Legal()))
+		}
+		if got != want {
+			t.Errorf("after %q: %s, want %s", moves, got, want)
+		}
+	}
+}
+
+func TestSwap2IsWonByThePlayerOfTheColourWithExactlyFive(t *testing.T) {
+	for moves, want := range map[string]string{
+		"a1 a9 b1 black b9 c1 c9 d1 d9 e1":        "second, black won by five in a row",
+		"a1 a9 b1 white b9 c1 c9 d1 d9 e1":        "first, black won by five in a row",
+		"a1 a9 b1 b9 c1 white c9 d1 d9 o15 e9":    "first, white won by five in a row",
+		"a1 a9 b1 black b9 c1 c9 d1 d9 f1 o15 e1": "none, white to move",
+	} {
+		if b := must(swap2After(moves)); b.Outcome.String()+", "+b.View().Status != want {
+			t.Errorf("after %q: %s, %s, want %s", moves, b.Outcome, b.View().Status, want)
+		}
+	}
+}
+
+func TestSwap2EndsOnAFullBoard(t *testing.T) {
+	// Pairs of cells, shifted by a pair in each row, make no line of more than two.
+	var stones [3][]string
+	for cell := range 15 * 15 {
+		p := game.Point{Row: cell / 15, Column: cell % 15}
+		colour := 1 + (p.Column/2+p.Row)%2
+		stones[colour] = append(stones[colour], p.String())
+	}
+	b := must(swap2After(""))
+	for b.Outcome == game.Open {
+		move, colour := takeBlack, nextStone(b)
+		if b.Plies != firstChoice {
+			move, stones[colour] = stones[colour][0], stones[colour][1:]
+		}
+		if err := b.Play(move); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if b.Plies != 15*15+1 || b.Reason != "a full board" {
+		t.Errorf("it ends after %d moves by %s", b.Plies, b.Reason)
+	}
+}
+
+func TestTheComputerTakesTheBetterColour(t *testing.T) {
+	for moves, want := range map[string]string{"h8 a1 h9": takeBlack, "a1 h8 o15": takeWhite, "h8 a1 h9 a15 h10": takeBlack, "a1 h8 o15 h9 a15": takeWhite} {
+		if got := must(swap2After(moves)).Suggest(new(game.NewRand(game.Seed{}))); got != want {
+			t.Errorf("after %s it plays %s", moves, got)
+		}
+	}
+}
+
+func TestGomokuPointsToSwap2(t *testing.T) {
+	if _, err := Game().Board("Swap2"); err == nil || !strings.Contains(err.Error(), "write swap2 in place of gomoku") {
+		t.Errorf("the error is %v", err)
+	}
+}

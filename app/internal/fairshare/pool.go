@@ -48,7 +48,8 @@ type waitingTx struct {
 	sender *account
 	urgent bool
 	// seenAt is the number of blocks at its last check.
-	seenAt int64
+	seenAt   int64
+	admitted time.Time
 }
 
 // Pool follows what waits in the mempool. It is safe for concurrent use.
@@ -82,7 +83,7 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 	defer p.mutex.Unlock()
 	if !tx.Wake && p.waiting[tx.Hash] == nil {
 		sender := p.accounts.get(tx.Account, p.rates.Rates, now)
-		entry := &waitingTx{Tx: tx, sender: sender, urgent: p.isUrgent(tx), seenAt: p.blocks}
+		entry := &waitingTx{Tx: tx, sender: sender, urgent: p.isUrgent(tx), seenAt: p.blocks, admitted: now}
 		repeated := sender.ask(tx)
 		if err := p.check(entry, now); err != nil {
 			if !repeated {

@@ -107,6 +107,28 @@ func TestAnHonestTransactionGetsItsTurnInAFlood(t *testing.T) {
 	}
 }
 
+func TestABusyAccountIsNotPassedOverForEver(t *testing.T) {
+	p := newTestPool(Rates{})
+	for range 50 {
+		p.send(new(Tx{Account: "ann", Bytes: 200, Work: quickWork}))
+		p.next()
+	}
+	own := light("ann")
+	if code := p.send(&own); code != pb.Code_OK {
+		t.Fatal(code)
+	}
+	// Accounts that have had nothing yet keep every block full.
+	for block := range 35 {
+		for i := range 100 {
+			p.send(new(light(fmt.Sprint("new", block, "-", i))))
+		}
+		if p.next()[own.Hash] {
+			return
+		}
+	}
+	t.Error("it still waits")
+}
+
 func TestHeavyTransactionsGoOneASecondAndNoneStarves(t *testing.T) {
 	p := newTestPool(Rates{})
 	for i := range 4 {

@@ -16,6 +16,9 @@ const (
 	// block takes one after heavyPause, or heavyRest times as long as the last one took.
 	heavyPause = time.Second
 	heavyRest  = 4
+	// patience is how long a light transaction can be passed over for those of accounts
+	// that have had less. Without it, a steady stream of those would starve a busy account.
+	patience = 3 * time.Second
 	// maxIdle is how long a proposer waits when it has nothing but such transactions.
 	maxIdle = 200 * time.Millisecond
 )
@@ -35,6 +38,9 @@ type turn struct {
 	index  int
 	before float64
 }
+
+// front is before any other turn.
+const front = -1
 
 // Propose chooses a block from the transactions that wait, which are in the order of
 // their arrival, and returns their indexes. The urgent ones come first. The accounts take
@@ -93,6 +99,11 @@ func (p *Pool) queues(txs []Tx, now time.Time) (urgent, ordinary []turn, heavyAl
 			continue
 		}
 		before, seen := work[tx.Account]
+		// Its account's earlier ones must have gone to the front too, or it would overtake them.
+		if entry := p.waiting[tx.Hash]; entry != nil && tx.Work <= quickWork && !seen && now.Sub(entry.admitted) > patience {
+			ordinary = append(ordinary, turn{i, front})
+			continue
+		}
 		if sender := p.accounts.byName[tx.Account]; !seen && sender != nil {
 			sender.advance(now)
 			before = sender.served

@@ -24,7 +24,10 @@ var milestones = [...][]string{
 		"vote enacted", "vote rejected", "ready enacted", "validator added", "validator removed",
 		"BAD_ENCODING", "BAD_SIGNATURE", "NONCE_USED", "NONCE_TOO_OLD", "EXPIRED", "BLOCK_FULL", "LIMIT_REACHED",
 	},
-	2: {"expire_proposal", "SUSPENDED"},
+	2: {
+		"expire_proposal", "SUSPENDED", "abort", "stage finished", "stage cancelled",
+		"direct start", "direct pause", "direct resume", "direct cancel", "direct remove",
+	},
 }
 
 func (c *Coverage) add(what string) { c.seen.Store(what, true) }

@@ -15,6 +15,8 @@ func (w *world) someActions() []action {
 	for {
 		var actions []action
 		switch roll := w.IntN(100); {
+		case w.chance(w.shareOfTournaments()):
+			actions = w.compete()
 		case roll < 18:
 			actions = w.moves()
 		case roll < 36:
@@ -136,12 +138,16 @@ func (w *world) otherActs() []action {
 	}
 	do := func(choice int, by string) action {
 		act := w.act(m, by)
+		if choice == 4 && w.chance(25) {
+			act.Failure = pb.EngineFailure(w.IntN(5))
+		}
 		return action{act.By, []pb.ActionKind{
 			&pb.Action_DeclineOffer{DeclineOffer: act}, &pb.Action_Draw{Draw: act}, &pb.Action_Undo{Undo: act},
 			&pb.Action_Restart{Restart: act}, &pb.Action_Resign{Resign: act}, &pb.Action_Close{Close: act},
+			&pb.Action_Abort{Abort: act}, &pb.Action_Claim{Claim: act},
 		}[choice]}
 	}
-	by, choice := pick(w, m.Host, m.Challenger), pick(w, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5)
+	by, choice := pick(w, m.Host, m.Challenger), pick(w, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5, 6, 7)
 	if w.chance(50) {
 		return []action{do(choice, by)}
 	}
@@ -157,7 +163,8 @@ func (w *world) create() []action {
 func (w *world) challenge() []action {
 	name, mode := w.someBoard()
 	terms := pick(w, pb.Terms{}, pb.Terms{Total: 5 * second}, pb.Terms{Total: 20 * second, Increment: second}, pb.Terms{Total: hour, Increment: day},
-		pb.Terms{Total: hour + 1}, pb.Terms{PerMove: 8 * second}, pb.Terms{PerMove: minute}, pb.Terms{PerMove: 2 * day})
+		pb.Terms{Total: hour + 1}, pb.Terms{PerMove: 8 * second}, pb.Terms{PerMove: minute}, pb.Terms{PerMove: 2 * day}, pb.Terms{Total: 10 * second, PerMove: 6 * second})
+	terms.DrawAfter = pick[uint32](w, 0, 0, 0, 0, 0, 0, 0, 4)
 	terms.Rated = w.chance(55)
 	terms.Takebacks = !terms.Rated && w.chance(80)
 	if w.chance(25) {

@@ -112,6 +112,7 @@ func (w *world) auditState(request *abci.RequestFinalizeBlock, before *rows) {
 		w.require(active[0].NonceFloor < uint64(w.now+hour), "%s is locked out", account.Name)
 	}
 	w.auditTime(request, before)
+	w.auditTournaments(before)
 	w.auditCouncil()
 	w.auditLeaderboards()
 	w.auditRatings()
@@ -128,9 +129,14 @@ func (w *world) auditMatch(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 	w.check(err)
 	sameCells := slices.EqualFunc(board.Cells, m.Position.Cells, func(side game.Side, cell byte) bool { return byte(side) == cell })
 	w.require(sameCells && board.Plies == int(m.Position.Plies), "the board of %v is not that of its log", m)
-	if m.Contest != nil && slices.Contains([]string{"time", "resignation", "agreement"}, m.Reason) {
+	switch offBoard := []string{"time", "forfeit", "resignation", "crash", "illegal move", "hang", "agreement"}; {
+	case m.Contest.GetAborted():
+		w.require(board.Outcome == game.Open && m.Outcome == 0 && (!m.Ended() || !m.Contest.Terms.Rated), "%v is aborted, and has a result", m)
+	case m.Contest != nil && slices.Contains(offBoard, m.Reason):
 		w.require(board.Outcome == game.Open && m.Outcome != 0, "%v has two results", m)
-	} else {
+	case board.Outcome == game.Open && board.Plies > 0 && board.Plies == int(m.Contest.GetTerms().GetDrawAfter()):
+		w.require(game.Outcome(m.Outcome) == game.Draw, "%v is not drawn", m)
+	default:
 		w.require(uint32(board.Outcome) == m.Outcome && board.Reason == m.Reason, "the result of %v is not that of its log", m)
 	}
 	if old == nil || old.Position.Moves != m.Position.Moves || old.Revision != m.Revision || m.Ended() {

@@ -80,6 +80,10 @@ func (s standing) after(opponent standing, score float64) standing {
 func (w *world) auditRatings() {
 	standings, rivalries := map[entrant]standing{}, map[entrant][3]uint64{}
 	for _, m := range slices.SortedFunc(slices.Values(w.rows.ended), func(a, b *pb.Match) int { return cmp.Compare(a.Revision, b.Revision) }) {
+		if m.Contest.Aborted || m.Reason == "forfeit" {
+			w.require(!m.Contest.Terms.Rated && m.Contest.Ratings == nil, "%v was not played, and is rated", m)
+			continue
+		}
 		entrants := [2]entrant{{player: m.Host, game: m.Game, mode: m.Mode}, {player: m.Challenger, game: m.Game, mode: m.Mode}}
 		halves := [][2]int{1: {2, 0}, 2: {0, 2}, 3: {1, 1}}[m.Outcome]
 		var before [2]standing

@@ -34,6 +34,9 @@ type rows struct {
 	rivalries             []*pb.Rivalry
 	validators            []*pb.Validator
 	pending               []*pb.Proposal
+	tournaments           []*pb.Tournament
+	progresses            []*pb.Progress
+	results               []*pb.Result
 }
 
 type row struct {
@@ -114,6 +117,12 @@ func (r *rows) add(decoded any) {
 		r.ratings = append(r.ratings, row)
 	case *pb.Rivalry:
 		r.rivalries = append(r.rivalries, row)
+	case *pb.Tournament:
+		r.tournaments = append(r.tournaments, row)
+	case *pb.Progress:
+		r.progresses = append(r.progresses, row)
+	case *pb.Result:
+		r.results = append(r.results, row)
 	case *pb.Validator:
 		r.validators = append(r.validators, row)
 	case *pb.Proposal:

@@ -60,8 +60,13 @@ func TestSeeds(t *testing.T) {
 				return
 			}
 		}
-	case !simulate(1, 2, 3):
-		return
+	default:
+		// Some things are rare, and any change to the traffic moves them to other seeds.
+		for seed := uint64(1); seed == 1 || seed < 12 && len(seen.Missing(realGames, machine.Protocol)) > 0; seed += 3 {
+			if !simulate(seed, seed+1, seed+2) {
+				return
+			}
+		}
 	}
 	// A simulation that drifts into refusing everything would pass every other check.
 	if missing := seen.Missing(realGames, machine.Protocol); len(missing) > 0 {

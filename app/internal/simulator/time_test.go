@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"slices"
 
 	abci "github.com/cometbft/cometbft/abci/types"
@@ -49,20 +50,30 @@ func forgiven(request *abci.RequestFinalizeBlock, before *rows) (outage, refund 
 func (w *world) auditClock(request *abci.RequestFinalizeBlock, old, m *pb.Match, before *rows) {
 	was, clock, terms := old.Contest.Clock, m.Contest.Clock, m.Contest.Terms
 	thinker := was.Running - 1
-	left := deadline(old, &w.rows.time) - w.rows.time.SettledAt
+	turn, left := cmp.Or(was.Allowed, was.Remaining[thinker]), deadline(old, &w.rows.time)-w.rows.time.SettledAt
 	if _, refund := forgiven(request, before); old.Contest.Unsettled {
-		left = min(left+refund, was.Remaining[thinker])
+		left = min(left+refund, turn)
 	}
-	if m.Reason == "time" {
+	switch fixture := old.Contest.Fixture; {
+	case was.Fallen != 0:
+		w.require(m.Position.Moves == old.Position.Moves && (m.Reason != "unclaimed flag" || left <= 0), "%v went on after a flag fell", m)
+		return
+	case fixture.GetClaims() && left <= 0 && m.Revision != old.Revision:
+		w.require(clock.Fallen == was.Running || m.Reason == "abort", "%v was decided without a claim", m)
+		return
+	case m.Reason == "time" || m.Reason == "forfeit":
 		w.require(left <= 0 && m.Outcome == 2-thinker, "%v lost on time with %d left", m, left)
+		w.require((m.Reason == "forfeit") == (fixture != nil && !slices.Contains(fixture.Moved, was.Running)), "%v has the wrong reason", m)
 		return
 	}
 	want := slices.Clone(was.Remaining)
 	if old.Contest.Unsettled {
 		w.require(before.time.Unsettled && left > 0, "%v was not lost on time", m)
-		want[thinker] = left
-		if was.Restarted || terms.PerMove != 0 && was.Before != nil {
-			want = slices.Repeat([]int64{terms.Total + terms.PerMove}, 2)
+		if fixture := old.Contest.Fixture; fixture == nil || slices.Contains(fixture.Moved, was.Running) {
+			want[thinker] -= turn - left
+		}
+		if was.Restarted || terms.Total == 0 && was.Before != nil {
+			want = slices.Repeat([]int64{cmp.Or(terms.Total, terms.PerMove)}, 2)
 		}
 		for _, side := range was.Presses {
 			want[side-1] += terms.Increment
@@ -71,7 +82,7 @@ func (w *world) auditClock(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 	w.require(slices.Equal(clock.Remaining, want), "the clock of %v should be %v", m, want)
 	if !old.Contest.Unsettled && clock.Since != was.Since {
 		_, refund := forgiven(request, before)
-		fresh := deadline(old, &before.time)-was.Remaining[thinker] == before.time.SettledAt
+		fresh := deadline(old, &before.time)-turn == before.time.SettledAt
 		w.require(fresh && clock.Since > was.Since && clock.Since-was.Since <= refund, "%v got time for nothing", m)
 	}
 }
@@ -79,10 +90,11 @@ func (w *world) auditClock(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 // deadline is the true time at which a running clock is out, barring more outages.
 func deadline(m *pb.Match, known *pb.Time) int64 {
 	clock := m.Contest.Clock
+	out := clock.Since + cmp.Or(clock.Allowed, clock.Remaining[clock.Running-1])
 	if m.Contest.Terms.ShortClock() {
-		return clock.Since + clock.Remaining[clock.Running-1] + known.Outages
+		return out + known.Outages
 	}
-	return clock.Since + clock.Remaining[clock.Running-1]
+	return out
 }
 
 func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
@@ -104,7 +116,7 @@ func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
 	for _, m := range w.rows.running {
 		waiting = waiting || m.Contest.Unsettled
 		clock := m.Contest.Clock
-		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Running == 1+m.Position.Plies%2), "%v is stuck", m)
+		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Fallen != 0 || clock.Running == 1+m.Position.Plies%2), "%v is stuck", m)
 		if clock.GetRunning() != 0 {
 			if deadlines = append(deadlines, deadline(m, &now)); m.Contest.Terms.ShortClock() {
 				deadlines = append(deadlines, beat)
@@ -124,6 +136,13 @@ func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
 			deadlines = append(deadlines, p.Expires)
 		}
 	}
+	stepsWait := false
+	for _, p := range w.rows.progresses {
+		if p.Due != 0 {
+			deadlines, stepsWait = append(deadlines, p.Due), stepsWait || p.Due <= max(1, now.SettledAt)
+		}
+	}
+	waiting = waiting || stepsWait
 	w.require(now.Unsettled || !waiting, "something waits for a time that no block will bring")
 	if len(deadlines) == 0 {
 		w.require(w.rows.due == 0, "a wake is due with no deadline")
@@ -132,5 +151,5 @@ func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
 	first := slices.Min(deadlines)
 	w.require(w.rows.due == first, "a wake is due at %d, and the first deadline at %d", w.rows.due, first)
 	backlog := now.Unsettled && max(len(before.running), len(before.challenges)) > overdueAtOnce
-	w.require(first > now.SettledAt || backlog, "the deadline %d survived the settlement at %d", first, now.SettledAt)
+	w.require(first > now.SettledAt || backlog || stepsWait, "the deadline %d survived the settlement at %d", first, now.SettledAt)
 }

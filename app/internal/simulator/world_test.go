@@ -183,7 +183,8 @@ func (w *world) proposeDishonestly() [][]byte {
 	for _, raw := range proposal {
 		work += machine.Decode(raw).Under(w.rows.params.Protocol).Work
 	}
-	fits := work <= w.rows.params.Limits.BlockWork
+	var fits bool
+	w.view(func(v machine.View) { fits = work <= v.TxBudget() })
 	w.require(w.accepts(proposal) == fits, "the verdict on a proposal of %d work is wrong", work)
 	return proposal
 }

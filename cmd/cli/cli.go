@@ -16,6 +16,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/match"
 	"github.com/arcade/arcade/cmd/internal/command/node"
 	"github.com/arcade/arcade/cmd/internal/command/play"
+	"github.com/arcade/arcade/cmd/internal/command/tournament"
 	"github.com/arcade/arcade/cmd/internal/command/trust"
 	"github.com/arcade/arcade/x/game"
 )
@@ -24,7 +25,7 @@ import (
 var release string
 
 // groups are the sections of the help, in its order.
-var groups = []command.Group{play.Group, match.Group, bot.Group, account.Group, eos.Group, trust.Group, node.Group}
+var groups = []command.Group{play.Group, match.Group, tournament.Group, bot.Group, account.Group, eos.Group, trust.Group, node.Group}
 
 // Main runs the command line with the given games, and ends the process.
 func Main(games ...game.Game) {

@@ -4,9 +4,33 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
 )
+
+// Lines are kept to pipeWidth where nothing says how wide they may be, and never to less than leastWidth.
+const pipeWidth, leastWidth = 120, 30
+
+// Width returns how wide a line of standard output may be: $COLUMNS, or else the terminal's width.
+func (env *Env) Width() int {
+	width, err := strconv.Atoi(os.Getenv("COLUMNS"))
+	if err != nil {
+		width, _, err = term.GetSize(int(env.Stdout.Fd()))
+	}
+	if err != nil || width <= 0 {
+		return pipeWidth
+	}
+	return max(width, leastWidth)
+}
+
+// HasScreen reports whether a screen can be drawn on a stream, and read keys.
+func (env *Env) HasScreen(out *os.File) bool {
+	return term.IsTerminal(int(env.Stdin.Fd())) && term.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb"
+}
 
 // Print writes a command's result: the value with --json, and else the text.
 func (env *Env) Print(value any, format string, args ...any) error {

@@ -118,6 +118,7 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 		}
 		if plies < len(after.Moves) || board.Outcome == game.Open {
 			m.Turn, m.Winner, m.Reason, m.Ended, m.Ratings, m.EndedAt = mover(m, plies), "none", "", false, nil, time.Time{}
+			m.Aborted = false
 			m.Board = make([]int, len(board.Cells))
 			for i, cell := range board.Cells {
 				m.Board[i] = int(cell)
@@ -136,14 +137,14 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 			return nil, err
 		}
 	}
-	for _, offer := range before.Offers {
-		if after.Revision == before.Revision && !slices.Contains(after.Offers, offer) {
+	for _, offer := range draw.Offers(before) {
+		if after.Revision == before.Revision && !slices.Contains(draw.Offers(after), offer) {
 			changes = append(changes, Change{after, fmt.Sprintf("%s declines the %s", after.Opponent(offer.By), offer.Kind)})
 		}
 	}
-	for _, offer := range after.Offers {
-		if !slices.Contains(before.Offers, offer) {
-			changes = append(changes, Change{after, fmt.Sprintf("%s offers a %s", offer.By, offer.Kind)})
+	for _, offer := range draw.Offers(after) {
+		if !slices.Contains(draw.Offers(before), offer) {
+			changes = append(changes, Change{after, draw.Offer(offer)})
 		}
 	}
 	switch wasHeld, isHeld := held(before), held(after); {

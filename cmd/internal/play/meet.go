@@ -36,7 +36,7 @@ func Rematch(m row.Match, me string) Request {
 	t := m.Terms
 	invite := &pb.Invite{Game: m.GameName, Mode: m.Mode, To: m.Opponent(me), Terms: &pb.Terms{
 		Opening: strings.Join(t.Opening, " "), Rated: t.Rated, Takebacks: t.Takebacks,
-		Total: t.TotalMS * 1000, Increment: t.IncrementMS * 1000, PerMove: t.PerMoveMS * 1000,
+		Total: t.TotalMS * 1000, Increment: t.IncrementMS * 1000, PerMove: t.PerMoveMS * 1000, DrawAfter: uint32(t.DrawAfter),
 	}, Lifetime: ShortLifetime.Microseconds()}
 	if me == m.Host {
 		invite.Starter = pb.Starter_RECEIVER
@@ -52,7 +52,7 @@ func (want Request) fits(game, mode string, terms *row.Terms) bool {
 		return true
 	}
 	asked := want.Invite.Terms
-	return terms != nil && terms.Rated == asked.Rated && (asked.Total == 0 && asked.PerMove == 0 ||
+	return terms != nil && terms.Rated == asked.Rated && (asked.DrawAfter == 0 || terms.DrawAfter == int(asked.DrawAfter)) && (asked.Total == 0 && asked.PerMove == 0 ||
 		terms.TotalMS == asked.Total/1000 && terms.IncrementMS == asked.Increment/1000 && terms.PerMoveMS == asked.PerMove/1000)
 }
 

@@ -22,6 +22,8 @@ func (a *app) press(message tea.KeyPressMsg) {
 	case key == "ctrl+z":
 		top.pause()
 		a.queued = append(a.queued, tea.Suspend)
+	case key == summonsKey:
+		a.followSummons()
 	case key == "ctrl+l":
 		a.queued = append(a.queued, tea.ClearScreen)
 	case key == "alt+esc":
@@ -90,6 +92,8 @@ func (b *base) choose(s scene, key string) {
 		b.selected = (b.selected + count - 1) % count
 	case key == "down" || key == "j" || key == "tab":
 		b.selected = (b.selected + 1) % count
+	case key == "pgup" || key == "pgdown":
+		b.selected = min(max(b.selected+map[string]int{"pgup": -15, "pgdown": 15}[key], 0), count-1)
 	case key == "enter" || key == "space":
 		s.choices[b.selected].do()
 	case number >= 1 && number <= count && s.heading == "":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -34,6 +35,8 @@ type matchScreen struct {
 	ref play.MatchRef
 	// find, if set, finds or opens the game, and so gives ref.
 	find func(ctx context.Context) (play.MatchRef, error)
+	// tournament, if set, is the screen below, to which this one returns when the match has ended.
+	tournament *tournamentScreen
 
 	reading
 	loaded bool
@@ -158,7 +161,7 @@ func (m *matchScreen) show(r reading) {
 		}
 		changes, _ := play.Changes(*before, *m.Match, m.Games) // A bad board is reported below.
 		for _, change := range changes {
-			if len(change.Moves) <= len(before.Moves) && !change.Ended && len(change.Offers) == 0 {
+			if len(change.Moves) <= len(before.Moves) && !change.Ended && len(draw.Offers(change.Match)) == 0 {
 				m.news = change.Text + "."
 			}
 		}
@@ -175,7 +178,18 @@ func (m *matchScreen) show(r reading) {
 		m.leave(nil)
 		return
 	}
+	if m.tournament != nil && m.Over() && (before == nil || !before.Ended) {
+		m.returnToTournament()
+	}
 	m.runClocks()
+}
+
+func (m *matchScreen) returnToTournament() {
+	pause := resultPause
+	if m.Lines {
+		pause = 0
+	}
+	m.after(pause, func() { m.leave(nil) })
 }
 
 // leave closes this screen, and any that lie on it.
@@ -246,7 +260,7 @@ func (m *matchScreen) switchTo(find func(context.Context) (play.MatchRef, error)
 }
 
 func (m *matchScreen) back() {
-	if m.me != "" && m.Match != nil && m.Match.Clocks != nil && m.Match.Winner == "none" {
+	if m.me != "" && m.Match != nil && m.Match.Clocks != nil && draw.InPlay(*m.Match) {
 		m.confirm("The clocks keep running. Leave the match?", m.pop)
 		return
 	}
@@ -254,6 +268,9 @@ func (m *matchScreen) back() {
 }
 
 func (m *matchScreen) close() {
+	if m.tournament != nil {
+		m.tournament.matchClosed()
+	}
 	if m.Match != nil {
 		m.summary.Last = new(record.FromMatch(*m.Match, ""))
 		m.summary.Matches = append(slices.DeleteFunc(m.summary.Matches, func(seen row.Match) bool {

@@ -66,10 +66,13 @@ func (m *matchScreen) boardScene(s *scene) {
 		terms.Opening = nil
 		s.corner = fmt.Sprintf("match %d · %s", match.ID, draw.Terms(&terms))
 	}
+	if match.Tournament != 0 {
+		s.corner = fmt.Sprintf("%s · %s", draw.Occasion(match), match.Terms.Clock)
+	}
 	s.players = playersOf(m.board, match.Host, match.Challenger)
 	for i := range s.players {
 		p := &s.players[i]
-		p.toMove = p.toMove && match.Winner == "none"
+		p.toMove = p.toMove && draw.InPlay(match)
 		if match.Clocks != nil {
 			now := m.withClocksAt(time.Now())
 			p.clock, p.lowOnTime = draw.PlayerClock(now, p.name), draw.TimeLeft(now, p.name) < lowTime
@@ -84,12 +87,12 @@ func (m *matchScreen) boardScene(s *scene) {
 	switch {
 	case match.Ended:
 		m.endScene(s, match)
-	case match.Winner != "none":
+	case !draw.InPlay(match):
 		s.status, s.busy = "Waiting for the result…", true
 	case m.me == "":
 		s.status = draw.Status(match) + ". " + m.news
-		for _, offer := range match.Offers {
-			s.banner = append(s.banner, fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind))
+		for _, offer := range draw.Offers(match) {
+			s.banner = append(s.banner, draw.Offer(offer)+".")
 		}
 	default:
 		m.playScene(s, match)
@@ -123,6 +126,7 @@ func (m *matchScreen) playScene(s *scene, match row.Match) {
 	act := match.Act(m.me)
 	actions := map[string]pb.ActionKind{
 		"draw": &pb.Action_Draw{Draw: act}, "takeback": &pb.Action_Undo{Undo: act}, "restart": &pb.Action_Restart{Restart: act},
+		"abort": &pb.Action_Abort{Abort: act},
 	}
 	do := func(action pb.ActionKind) func() { return func() { m.act(action) } }
 	s.controls = slices.Clone(boardKeys)
@@ -139,12 +143,19 @@ func (m *matchScreen) playScene(s *scene, match row.Match) {
 	resignation.Revision = 0
 	s.controls = append(s.controls, control{"=", "draw", "draw", do(actions["draw"])},
 		control{"!", "resign", "resign", func() { m.confirm("Resign this match?", do(&pb.Action_Resign{Resign: resignation})) }})
+	s.controls = append(s.controls, control{"~", "abort", "abort", do(actions["abort"])})
 	var answers []control
-	for _, offer := range match.Offers {
+	if note := draw.ClockNote(match); note != "" {
+		s.banner = append(s.banner, note)
+	}
+	if match.Clocks != nil && match.Clocks.Fallen == match.Opponent(m.me) {
+		answers = []control{{"y", "claim", "claim the win", do(&pb.Action_Claim{Claim: act})}}
+	}
+	for _, offer := range draw.Offers(match) {
 		if offer.By == m.me {
-			s.banner = append(s.banner, fmt.Sprintf("You have offered a %s.", offer.Kind))
+			s.banner = append(s.banner, fmt.Sprintf("You have offered %s.", draw.Offered(offer)))
 		} else if action := actions[offer.Kind]; action != nil && answers == nil {
-			s.banner = append([]string{fmt.Sprintf("%s offers a %s.", offer.By, offer.Kind), "y accepts, x declines."}, s.banner...)
+			s.banner = append([]string{draw.Offer(offer) + ".", "y accepts, x declines."}, s.banner...)
 			answers = []control{{"y", "accept", "accept", do(action)}, {"x", "decline", "decline", do(&pb.Action_DeclineOffer{DeclineOffer: act})}}
 		}
 	}
@@ -158,10 +169,16 @@ func (m *matchScreen) endScene(s *scene, match row.Match) {
 		headline = "You win"
 	case "draw":
 		headline = "A draw"
+	case "none":
+		headline = "No result"
 	}
 	s.banner = []string{headline, draw.Status(match) + "."}
 	for _, change := range match.Ratings {
 		s.banner = append(s.banner, fmt.Sprintf("%s is rated %.0f (%+.0f).", change.Player, change.After, change.After-change.Before))
+	}
+	if m.tournament != nil {
+		s.status, s.waiting, s.leaving = "Back to the standings in a moment.", true, "standings"
+		return
 	}
 	act := match.Act(m.me)
 	if match.Terms == nil {
@@ -188,7 +205,7 @@ func (a *app) gameOf(match row.Match) game.Game {
 // addIncoming tells of a challenge to the player, the opponent's first. It can be
 // answered unless a match is being played here, whose offers take the same keys.
 func (m *matchScreen) addIncoming(s *scene) {
-	if len(m.incoming) == 0 {
+	if len(m.incoming) == 0 || m.tournament != nil {
 		return
 	}
 	c := m.incoming[max(0, slices.IndexFunc(m.incoming, func(c row.Challenge) bool {

@@ -200,6 +200,7 @@ func (a *app) showKeys() {
 	a.show(scene{title: "Keys", text: append(text,
 		"Board games\tarrows and enter, a click, or a cell such as b2 and enter",
 		"\tu undo, = offer a draw, ! resign, y accept, x decline",
+		"\t~ offer to abort, ctrl+t go to your tournament's match",
 		"\t",
 		"Replays\tspace pause, ←→ step, [ ] seek, 0-9 jump, ↑↓ speed",
 	)})

@@ -176,6 +176,7 @@ func (a *app) scene() scene {
 	} else if s.leaving != "" {
 		leave.label = s.leaving
 	}
+	a.addSummons(&s)
 	s.controls = append(s.controls, leave)
 	if b.question != "" {
 		s.status, s.urgent, s.enter = b.question, true, nil

@@ -51,6 +51,8 @@ type Summary struct {
 	Local []record.Record
 	// Matches are as they were last seen.
 	Matches []row.Match
+	// Tournament is the last one that was on the screen, as it was seen there.
+	Tournament *play.TournamentState
 	// Last is the record of whichever of these was played last.
 	Last *record.Record
 	// Notes tell what was done on the way out.
@@ -94,9 +96,10 @@ type app struct {
 	queued  []tea.Cmd
 	failure error
 
-	look   look
-	placed layout
-	reader lineReader
+	look    look
+	placed  layout
+	reader  lineReader
+	summons summons
 
 	// backgroundCtx is the context of the background tasks. It ends exitTimeout after
 	// the last screen has closed.
@@ -147,7 +150,9 @@ func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 	first(a)
 	defer context.AfterFunc(ctx, func() { a.program.Send(tea.QuitMsg{}) })()
 	_, err := a.program.Run()
-	a.quit()
+	if a.quit(); a.summons.stop != nil {
+		a.summons.stop()
+	}
 	signal.Stop(held)
 
 	defer time.AfterFunc(exitTimeout, giveUp).Stop()
@@ -202,7 +207,7 @@ func (a *app) settle() tea.Cmd {
 	if len(a.stack) == 0 {
 		return tea.Quit
 	}
-	if !a.Lines {
+	if a.awaitSummons(); !a.Lines {
 		if a.placed = a.look.place(a.scene(), a.top().state()); a.placed.cramped {
 			a.top().pause()
 		}

@@ -62,6 +62,13 @@ func (w *welcomeScreen) scene() scene {
 		}},
 		{"Your games\t" + w.waiting(), w.list(false)},
 		{"Challenges\t" + countOf(len(w.inbox.Received.Rows), "for you"), w.list(true)},
+		{"Tournaments\t" + countOf(len(w.inbox.Tournaments), "entered"), func() {
+			if w.Player.Node == nil {
+				w.notice = "Tournaments are on the chain: play without --offline to see them."
+				return
+			}
+			w.push(new(tournamentList))
+		}},
 		{"Quit", w.quit},
 	}
 	return s
@@ -77,7 +84,7 @@ func countOf(n int, what string) string {
 func (w *welcomeScreen) waiting() string {
 	turns := 0
 	for _, m := range w.inbox.Matches {
-		if m.Winner == "none" && m.Turn == w.Player.Name() {
+		if draw.InPlay(m) && m.Turn == w.Player.Name() {
 			turns++
 		}
 	}
@@ -144,13 +151,17 @@ func (l *inboxScreen) games() []choice {
 	var mine, others []choice
 	for _, m := range l.welcome.inbox.Matches {
 		list, status, kind := &others, draw.Status(m), "plain"
-		if m.Winner == "none" && m.Turn == me {
+		if draw.InPlay(m) && m.Turn == me {
 			list, status = &mine, "your turn"
 		}
 		if m.ID != 0 {
 			kind = fmt.Sprintf("match %d", m.ID)
 		}
-		*list = append(*list, choice{fmt.Sprintf("%s\t%s %s\t%s\t%s", m.Opponent(me), m.GameName, m.Mode, kind, status), l.opener(play.RefOf(m))})
+		open := l.opener(play.RefOf(m))
+		if m.Tournament != 0 {
+			kind, open = draw.Occasion(m), func() { l.push(&tournamentScreen{id: m.Tournament}) }
+		}
+		*list = append(*list, choice{fmt.Sprintf("%s\t%s %s\t%s\t%s", m.Opponent(me), m.GameName, m.Mode, kind, status), open})
 	}
 	return append(mine, others...)
 }

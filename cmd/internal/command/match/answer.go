@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,7 @@ func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Cl
 
 // offerTo returns the kind of the opponent's latest standing offer, or "".
 func offerTo(me string, m row.Match) string {
-	for _, offer := range slices.Backward(m.Offers) {
+	for _, offer := range slices.Backward(draw.Offers(m)) {
 		if offer.By != me {
 			return offer.Kind
 		}
@@ -125,7 +126,7 @@ func checkOneMeant(me string, challenges []row.Challenge, offers []row.Match) er
 		lines = append(lines, fmt.Sprintf("  --match %d\ta challenge: %s, %s, starter: %s", c.ID, c.Mode, draw.Terms(c.Terms), c.Starter))
 	}
 	for _, m := range offers {
-		lines = append(lines, fmt.Sprintf("  --match %d\ta %s offer after %s", m.ID, offerTo(me, m), draw.Count(len(m.Moves), "move")))
+		lines = append(lines, fmt.Sprintf("  --match %d\t%s offer after %s", m.ID, strings.Replace("a "+offerTo(me, m), "a a", "an a", 1), draw.Count(len(m.Moves), "move")))
 	}
 	return matches.AddOneOf("fit", lines)
 }
@@ -145,6 +146,8 @@ func acceptCommand(env *command.Env) *cobra.Command {
 		switch kind {
 		case "takeback":
 			return &pb.Action_Undo{Undo: act}
+		case "abort":
+			return &pb.Action_Abort{Abort: act}
 		case "restart":
 			return &pb.Action_Restart{Restart: act}
 		}

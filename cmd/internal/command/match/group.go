@@ -21,6 +21,8 @@ var Group = command.Group{
 		withdrawCommand,
 		resignCommand,
 		drawCommand,
+		abortCommand,
+		claimCommand,
 		inboxCommand,
 		lobbyCommand,
 		historyCommand,

@@ -21,7 +21,7 @@ func inboxCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "inbox [PLAYER]",
 		Aliases: []string{"status", "list"},
-		Short:   "List your games and challenges, and where it is your turn",
+		Short:   "List your games, challenges and tournaments, and where it is your turn",
 		Example: "  arcade inbox --as bob",
 		RunE: env.Online(func(node *client.Client, args []string) error {
 			me, err := signing.NameOrMe(env, args)
@@ -34,6 +34,7 @@ func inboxCommand(env *command.Env) *cobra.Command {
 			}
 			sections := slices.DeleteFunc([]string{
 				gamesTable(me, inbox.Matches), challengesTable(append(inbox.Received.Rows, inbox.Sent...)),
+				draw.Tournaments(inbox.Tournaments, env.Width()), begunMatches(me, inbox.Matches),
 			}, func(section string) bool { return section == "" })
 			return env.Print(inbox, "%s", cmp.Or(strings.Join(sections, "\n"), me+` has no games and no challenges. See "arcade lobby".`))
 		}),
@@ -54,7 +55,7 @@ func gamesTable(me string, matches []row.Match) string {
 			clock = draw.PlayerClock(m, me)
 		}
 		list := &others
-		if m.Winner == "none" && m.Turn == me {
+		if draw.InPlay(m) && m.Turn == me {
 			list, status = &mine, "your turn"
 		}
 		if kind := offerTo(me, m); kind != "" {
@@ -63,6 +64,17 @@ func gamesTable(me string, matches []row.Match) string {
 		*list = append(*list, fmt.Sprintf("%s\t%s %s\t%s\t%s\t%d\t%s\t%s", id, m.GameName, m.Mode, m.Opponent(me), m.Host, len(m.Moves), status, clock))
 	}
 	return draw.Table(slices.Concat([]string{"MATCH\tGAME\tOPPONENT\tHOST\tMOVES\tSTATUS\tCLOCK"}, mine, others)...)
+}
+
+// begunMatches leads to the matches that a tournament has begun, since nobody asked the player.
+func begunMatches(me string, matches []row.Match) (text string) {
+	for _, m := range matches {
+		if m.Tournament != 0 {
+			text += fmt.Sprintf("Match %d against %s has begun in %s, and its clocks run. To play it:\n  %s\n",
+				m.ID, m.Opponent(me), draw.Occasion(m), draw.PlayCommand(m.GameName, m.Tournament))
+		}
+	}
+	return text
 }
 
 func challengesTable(challenges []row.Challenge) string {

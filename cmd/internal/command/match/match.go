@@ -136,6 +136,23 @@ func drawCommand(env *command.Env) *cobra.Command {
 	}, matches.Picker{Prefer: challenged}, func(act *pb.Act, _ []string) pb.ActionKind { return &pb.Action_Draw{Draw: act} })
 }
 
+func abortCommand(env *command.Env) *cobra.Command {
+	return actOn(env, &cobra.Command{
+		Use:     "abort GAME OPPONENT",
+		Short:   "Offer to end a match with no result and no rating, or agree to that",
+		Long:    "Offer to end a match with no result and no rating, or agree to that. A tournament's match can be\naborted only while the tournament is paused, and is then played again.",
+		Example: "  arcade abort gomoku bob",
+	}, matches.Picker{Prefer: challenged}, func(act *pb.Act, _ []string) pb.ActionKind { return &pb.Action_Abort{Abort: act} })
+}
+
+func claimCommand(env *command.Env) *cobra.Command {
+	return actOn(env, &cobra.Command{
+		Use:     "claim GAME OPPONENT",
+		Short:   "Claim a win on time, in a tournament where a fallen flag must be claimed",
+		Example: "  arcade claim --match 12",
+	}, matches.Picker{Prefer: challenged}, func(act *pb.Act, _ []string) pb.ActionKind { return &pb.Action_Claim{Claim: act} })
+}
+
 func showCommand(env *command.Env) *cobra.Command {
 	var p matches.Picker
 	cmd := &cobra.Command{

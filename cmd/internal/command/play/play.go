@@ -23,11 +23,12 @@ type playFlags struct {
 	arg.TermsFlags
 	vs, seed, out          string
 	offline, bot, noSubmit bool
+	tournament             uint64
 }
 
 // The flags that make a challenge of a plain game, and those that only a run has.
 var (
-	challengeFlags = []string{"clock", "rated", "takebacks", "opening", "first", "expires"}
+	challengeFlags = []string{"clock", "rated", "takebacks", "opening", "first", "expires", "draw-after"}
 	runFlags       = []string{"seed", "bot", "no-submit"}
 )
 
@@ -43,6 +44,7 @@ func playCommand(env *command.Env) *cobra.Command {
 		Example: `  arcade play
   arcade play snake --mode fast
   arcade play gomoku --vs bob --rated --clock 5m+3s
+  arcade play gomoku --tournament 7
   arcade play tictactoe --vs local
   arcade play tetromino --bot --offline --out run.json`,
 	}
@@ -57,6 +59,7 @@ func playCommand(env *command.Env) *cobra.Command {
 	f.AddTo(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.vs, "vs", "", "the opponent in a board game: an account's `NAME`, local or computer (default computer)")
+	flags.Uint64Var(&f.tournament, "tournament", 0, "join the tournament with this `ID`, and play in it")
 	flags.BoolVar(&f.offline, "offline", false, "play with no node and no key, unranked")
 	flags.StringVar(&f.seed, "seed", "", "play on this seed, in `HEX`, unranked")
 	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run, with no screen")
@@ -77,6 +80,9 @@ func given(cmd *cobra.Command, names ...string) string {
 
 // check refuses flags that would be without effect, before anything is played.
 func (f playFlags) check(cmd *cobra.Command, named bool) error {
+	if flag := given(cmd, append([]string{"vs", "seed", "offline", "no-submit"}, challengeFlags...)...); flag != "" && cmd.Flags().Changed("tournament") {
+		return arg.Usage("--%s does not go with --tournament, whose terms are fixed", flag)
+	}
 	if flag := given(cmd, "vs", "mode", "bot"); flag != "" && !named {
 		return arg.Usage("--%s needs a GAME", flag)
 	}
@@ -107,6 +113,9 @@ func (f playFlags) check(cmd *cobra.Command, named bool) error {
 func playGame(env *command.Env, cmd *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
 	s := newSession(env)
 	s.Player.Hold = f.noSubmit
+	if cmd.Flags().Changed("tournament") {
+		return playTournament(env, s, f, args)
+	}
 	if cmd.Flags().Changed("seed") {
 		seed, err := game.ParseSeed(f.seed)
 		if err != nil {

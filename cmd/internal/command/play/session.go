@@ -3,9 +3,6 @@ package play
 import (
 	"errors"
 	"fmt"
-	"os"
-
-	terminal "golang.org/x/term"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/command"
@@ -24,8 +21,7 @@ func newSession(env *command.Env) term.Session {
 	if env.Flags.JSON {
 		out = env.Stderr
 	}
-	screen := terminal.IsTerminal(int(env.Stdin.Fd())) && terminal.IsTerminal(int(out.Fd())) && os.Getenv("TERM") != "dumb"
-	s := term.Session{Games: env.Games, In: env.Stdin, Out: out, Lines: !screen}
+	s := term.Session{Games: env.Games, In: env.Stdin, Out: out, Lines: !env.HasScreen(out)}
 	s.Player.Box = outboxOf(env)
 	return s
 }
@@ -85,7 +81,10 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 		env.Warn("%s", note)
 	}
 	for _, m := range summary.Matches {
-		failures = append(failures, printLeftMatch(env, m))
+		// The standings sum up the matches that a tournament has seen to their end.
+		if summary.Tournament == nil || m.Tournament != summary.Tournament.ID || !m.Ended || env.Flags.JSON {
+			failures = append(failures, printLeftMatch(env, m))
+		}
 	}
 	for _, r := range summary.Local {
 		result, err := r.Check(env.Games)
@@ -97,6 +96,9 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 	for _, result := range summary.Runs {
 		failures = append(failures, printRun(env, result))
 	}
+	if summary.Tournament != nil {
+		failures = append(failures, printLeftTournament(env, *summary.Tournament))
+	}
 	if out != "" && summary.Last != nil {
 		failures = append(failures, writeRecord(env, out, "", *summary.Last))
 	}
@@ -104,7 +106,7 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 }
 
 func printLeftMatch(env *command.Env, m row.Match) error {
-	if !m.Ended && !env.Flags.JSON {
+	if !m.Ended && m.Tournament == 0 && !env.Flags.JSON {
 		defer env.Warn(`The game stands on the chain: "arcade play %s --vs NAME" resumes it.`, m.GameName)
 	}
 	return matches.Print(env, m, m)

@@ -19,16 +19,18 @@ type TermsFlags struct {
 	Mode, Opening, First string
 	Rated, Takebacks     bool
 	clock, expires       string
+	drawAfter            uint32
 }
 
 // AddTo gives a command the flags.
 func (f *TermsFlags) AddTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Mode, "mode", "", `the mode, as "arcade games" lists them`)
-	flags.StringVar(&f.clock, "clock", "", "5m+3s for a total and an increment, or 30s/move (default none; 3d/move if rated)")
+	flags.StringVar(&f.clock, "clock", "", "5m+3s for a total and an increment, 30s/move, or both as 2m+0s,5s/move (default none; 3d/move if rated)")
 	flags.BoolVar(&f.Rated, "rated", false, "count the result for the ratings")
 	flags.BoolVar(&f.Takebacks, "takebacks", false, "allow takebacks that the other player grants (default unless rated)")
 	flags.StringVar(&f.Opening, "opening", "", "`MOVES` that are on the board from the start")
+	flags.Uint32Var(&f.drawAfter, "draw-after", 0, "the game is drawn after `N` moves")
 	flags.StringVar(&f.First, "first", "me", "who has the first side: me, opponent or random")
 	flags.StringVar(&f.expires, "expires", "", "how long the challenge stands (default 1d; 15m with a clock of an hour or less)")
 }
@@ -40,6 +42,7 @@ func (f *TermsFlags) Invite(cmd *cobra.Command, g game.Game, opponent string) (*
 		return nil, Usage("%w", err)
 	}
 	terms.Rated, terms.Takebacks = f.Rated, f.Takebacks || !f.Rated && !cmd.Flags().Changed("takebacks")
+	terms.DrawAfter = f.drawAfter
 	terms.Opening = strings.Join(strings.Fields(strings.ReplaceAll(Word(f.Opening), ",", " ")), " ")
 	// Accept every spelling that a file of openings may use. The chain refuses anything else.
 	if mode, err := g.Board(Word(f.Mode)); err == nil {

@@ -89,6 +89,7 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 	for _, r := range summary.Local {
 		result, err := r.Check(env.Games)
 		if err == nil {
+			result.Stated = "" // No file has stated anything.
 			err = env.Print(result, "%s.", describeResult(result))
 		}
 		failures = append(failures, err)

@@ -5,12 +5,12 @@ import "time"
 // Certified is what a certificate says in words. It is compared whole with the
 // proved row, so its fields can change only with the certificate's format.
 type Certified struct {
-	Table string `json:"table" enum:"match,run"`
+	Table string `json:"table" enum:"match,run,tournament"`
 	ID    uint64 `json:"id"`
 	Game  string `json:"game"`
 	Mode  string `json:"mode"`
 	Rules uint32 `json:"rules"`
-	// At is when the match ended or the run was submitted.
+	// At is when the match or the tournament ended, or the run was submitted.
 	At time.Time `json:"at"`
 
 	Host       string `json:"host,omitempty"`
@@ -26,6 +26,28 @@ type Certified struct {
 	Seed     string  `json:"seed,omitempty"`
 	Standing string  `json:"standing,omitempty"`
 	Bot      bool    `json:"bot,omitempty"`
+
+	Name      string `json:"name,omitempty"`
+	Organiser string `json:"organiser,omitempty"`
+	Status    string `json:"status,omitempty"`
+	// Winners has spaces between the names.
+	Winners string `json:"winners,omitempty"`
+}
+
+// CertifiedResult is what a tournament's certificate says of one result. Like Certified,
+// its fields can change only with the certificate's format.
+type CertifiedResult struct {
+	Number     int    `json:"number"`
+	Kind       string `json:"kind"`
+	Round      int    `json:"round,omitempty"`
+	Host       string `json:"host"`
+	Challenger string `json:"challenger,omitempty"`
+	Winner     string `json:"winner,omitempty"`
+	Matches    int    `json:"matches,omitempty"`
+	ID         uint64 `json:"id,omitempty"`
+	Reason     string `json:"reason,omitempty"`
+	Moves      string `json:"moves,omitempty"`
+	Score      uint64 `json:"score,omitempty"`
 }
 
 // Proof is one stored row, or the lack of it, with its proof.

@@ -17,7 +17,7 @@ import (
 	"github.com/arcade/arcade/x/machine"
 )
 
-// MaxCertificateBytes is the largest certificate that is read.
+// MaxCertificateBytes is the largest certificate that is read, apart from a tournament's results.
 const MaxCertificateBytes = 32 << 20
 
 // maxFields is more than any object in a certificate has.
@@ -26,7 +26,7 @@ const maxFields = 64
 // Certified is what a certificate proves.
 type Certified struct {
 	Record row.Certified
-	// Row is the proved *arcadev1.Match or *arcadev1.Run.
+	// Row is the proved *arcadev1.Match, *arcadev1.Run or *arcadev1.Tournament.
 	Row  any
 	AsOf AsOf
 	// Changes counts the changes of validators between the root and the header.
@@ -44,6 +44,14 @@ func IsCertificate(file []byte) bool {
 // signed a state that holds the file's record. It needs no node, and does not replay
 // the record.
 func (r Root) Certificate(file []byte) (Certified, error) {
+	if IsTournament(file) {
+		return r.Tournament(bytes.NewReader(file), nil)
+	}
+	return r.record(file)
+}
+
+// record checks all of a certificate but a tournament's results.
+func (r Root) record(file []byte) (Certified, error) {
 	certificate, words, err := readCertificate(file)
 	if err != nil {
 		return Certified{}, err
@@ -76,13 +84,16 @@ func (r Root) certify(c evidence.Certificate, words map[string]json.RawMessage) 
 	}
 	record, err := evidence.CertifiedOf(stored)
 	if err != nil {
-		return Certified{}, errors.New("the proved row is not a final match or run")
+		return Certified{}, errors.New("the proved row is not a final match, run or tournament")
+	}
+	if format := evidence.FormatOf(stored); c.Format != format {
+		return Certified{}, fmt.Errorf("the certificate has format %d, and that of its record is %d", c.Format, format)
 	}
 	return Certified{record, stored, asOf(header), changes}, compare(words, record)
 }
 
 // compare holds the readable record against the proved one, field by field.
-func compare(words map[string]json.RawMessage, proved row.Certified) error {
+func compare(words map[string]json.RawMessage, proved any) error {
 	text, err := json.Marshal(proved)
 	if err != nil {
 		return err
@@ -124,9 +135,6 @@ func readCertificate(file []byte) (c evidence.Certificate, words map[string]json
 	if len(file) > MaxCertificateBytes {
 		return c, nil, fmt.Errorf("the certificate is over the limit of %d bytes", MaxCertificateBytes)
 	}
-	damaged := func(cause error) error {
-		return fmt.Errorf("the certificate is cut short or damaged (%.200s): export it again", cause.Error())
-	}
 	fields, err := fieldsOf(file)
 	if err != nil {
 		return c, nil, damaged(err)
@@ -155,13 +163,17 @@ func readCertificate(file []byte) (c evidence.Certificate, words map[string]json
 		}
 		return c, nil, damaged(err)
 	}
-	if c.Kind != "certificate" || c.Format != evidence.CertificateFormat {
-		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format %d`, evidence.CertificateFormat))
+	if c.Kind != "certificate" || c.Format < 1 {
+		return c, nil, damaged(fmt.Errorf(`its kind must be "certificate", and its format from 1 to %d`, evidence.CertificateFormat))
 	}
 	if words, err = fieldsOf(fields["record"]); err != nil {
 		return c, nil, damaged(fmt.Errorf("in the record, %w", err))
 	}
 	return c, words, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the certificate is cut short or damaged (%.200s): export it again", cause.Error())
 }
 
 func fieldsOf(object []byte) (map[string]json.RawMessage, error) {

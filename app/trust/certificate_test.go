@@ -40,7 +40,7 @@ func TestCertificatesAcrossChangesOfValidators(t *testing.T) {
 	_, err := c.Certificate(t.Context(), c.match("a1"))
 	wantError(t, err, "has not ended")
 	_, err = c.Certificate(t.Context(), 999)
-	wantError(t, err, "no match or run 999")
+	wantError(t, err, "no match, run or tournament 999")
 	c.Stop()
 
 	for changes, file := range [][]byte{early, late} {
@@ -105,7 +105,8 @@ func TestEditedCertificates(t *testing.T) {
 		{`"record": {`, `"record": {"winner": "bob"}, "record": {`, "there twice"},
 		{`"record": {`, `"score": 9000, "record": {`, `"score" is unknown`},
 		{`"chain_id": "`, `"chain_id": "x`, "the trusted chain is"},
-		{`"format": 1,`, `"format": 2, "seal": [],`, "install a newer release"},
+		{`"format": 1,`, `"format": 3, "seal": [],`, "install a newer release"},
+		{`"format": 1,`, `"format": 2,`, "that of its record is 1"},
 		{`"format": 1,`, ``, `"format" is missing`},
 		{`"format": 1,`, `"format": 1`, "line 4"},
 		{`"handovers": [`, `"handovers": [` + strings.Repeat(`"",`, 5000), "limit of 4096"},

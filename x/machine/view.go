@@ -72,9 +72,6 @@ func (v View) NextDue() (due int64, ok bool) { return nextDue(v.state) }
 // sets aside for the chain's own.
 func (v View) TxBudget() uint64 { return txBudget(v.state, v.Params) }
 
-// NewRecount begins to check a tournament's final record.
-func NewRecount(record *pb.Tournament) *Recount { return tournament.NewRecount(record) }
-
 // Load is the state.Loader of the machine's tables.
 func Load(key string, value []byte, set func(key string, value []byte, kind state.Kind)) (err error) {
 	defer catch(&err)

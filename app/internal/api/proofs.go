@@ -17,7 +17,6 @@ import (
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/machine"
 )
 
 const (
@@ -44,10 +43,7 @@ func (s *Server) proofRoutes() []route.Route {
 				route.Number("seen", "Wait up to three seconds to reach this height."),
 			},
 		}),
-		route.JSON(s.certificate, route.Route{
-			Pattern: "GET /v1/certificates/{id}", ID: "getCertificate", Summary: "The file that proves an ended match or a run to someone without a node",
-			Params: []route.Param{route.ID},
-		}),
+		s.certificateRoute(),
 		route.JSON(s.handovers, route.Route{Pattern: "GET /v1/handovers", ID: "listHandovers", Summary: "The last header of each earlier set of validators"}),
 		route.JSON(s.header, route.Route{
 			Pattern: "GET /v1/headers/{height}", ID: "getHeader", Summary: "A signed header with its validators",
@@ -129,40 +125,6 @@ func (s *Server) signedAt(ctx context.Context, version *store.Version) (int64, e
 		return 0, pb.Code_BUSY.Errorf("the validators have not signed the state after block %d yet: the chain may have halted", height)
 	}
 	return height + 1, nil
-}
-
-func (s *Server) certificate(r *route.Request) (evidence.Certificate, error) {
-	id := r.Number("id")
-	version, release, err := query.Version(s.store, 0)
-	if err != nil {
-		return evidence.Certificate{}, err
-	}
-	defer release()
-	certificate := evidence.Certificate{Kind: "certificate", Format: evidence.CertificateFormat}
-	err = query.Read(r.Context(), version, func(v machine.View) (err error) {
-		certificate.ChainID = v.Params.ChainId
-		if match := v.Match(id); match != nil {
-			certificate.Record, err = evidence.CertifiedOf(match)
-		} else if run := v.Run(id); run != nil {
-			certificate.Record, err = evidence.CertifiedOf(run)
-		} else {
-			err = pb.Code_NOT_FOUND.Errorf("there is no match or run %d", id)
-		}
-		return err
-	})
-	if err != nil {
-		return evidence.Certificate{}, err
-	}
-	proved, err := s.prove(r.Context(), version, 0, evidence.PathOf(certificate.Record))
-	if err != nil {
-		return evidence.Certificate{}, err
-	}
-	if !s.Handovers.Whole() {
-		return evidence.Certificate{}, pb.Code_NOT_FOUND.Errorf("this node lacks the changes of validators from before its block %d, which a certificate needs: ask a node that has been there from the start", s.Comet.BlockStore.Base())
-	}
-	certificate.Value, certificate.Proof = proved.Rows[0].Value, proved.Rows[0].Proof
-	certificate.Header, certificate.Handovers = proved.Header, proved.Handovers
-	return certificate, nil
 }
 
 func (s *Server) handovers(r *route.Request) (row.Page[[]byte], error) {

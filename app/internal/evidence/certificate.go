@@ -10,8 +10,22 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
-// CertificateFormat is the version of a certificate's file.
-const CertificateFormat = 1
+// CertificateFormat is the newest version of a certificate's file.
+const CertificateFormat = 2
+
+// FormatOf returns the version of a stored row's certificate. What the first release can
+// check keeps version 1, and for the rest that release asks for a newer one.
+func FormatOf(stored any) int {
+	switch s := stored.(type) {
+	case *pb.Tournament:
+		return 2
+	case *pb.Match:
+		if s.Contest.GetAborted() {
+			return 2
+		}
+	}
+	return 1
+}
 
 // Certificate is the file that proves a final record to someone without a node.
 type Certificate struct {
@@ -29,9 +43,34 @@ type Certificate struct {
 	Header []byte `json:"header"`
 	// Handovers are the last headers of the earlier sets of validators, oldest first.
 	Handovers [][]byte `json:"handovers"`
+	// Results are all of a tournament's, in their order. Its record holds their hash.
+	Results []ProvedResult `json:"results,omitempty"`
 }
 
-// CertifiedOf describes a stored match or run, and refuses one that is not final.
+// ProvedResult is one result in a tournament's certificate.
+type ProvedResult struct {
+	// Record is for people to read. What is proved is Value.
+	Record row.CertifiedResult `json:"record"`
+	// Value is an encoded arcade.v1.Result.
+	Value []byte `json:"value"`
+	// Game is the row of its match or run, whose hash is in Value.
+	Game []byte `json:"game,omitempty"`
+}
+
+// CertifiedResultOf describes a stored result, and the match or run that it has, if any.
+func CertifiedResultOf(result *pb.Result, played any) row.CertifiedResult {
+	r := row.TournamentResultOf(result)
+	certified := row.CertifiedResult{Number: r.Number, Kind: r.Kind, Round: r.Round, Host: r.Host, Challenger: r.Challenger, Matches: r.Matches, ID: r.ID, Score: r.Score}
+	if r.Challenger != "" {
+		certified.Winner = r.Winner
+	}
+	if m, ok := played.(*pb.Match); ok {
+		certified.Reason, certified.Moves = m.Reason, m.Position.GetMoves()
+	}
+	return certified
+}
+
+// CertifiedOf describes a stored match, run or tournament, and refuses one that is not final.
 func CertifiedOf(stored any) (row.Certified, error) {
 	switch s := stored.(type) {
 	case *pb.Match:
@@ -54,8 +93,17 @@ func CertifiedOf(stored any) (row.Certified, error) {
 			certified.Score = &s.Score
 		}
 		return certified, nil
+	case *pb.Tournament:
+		if !s.Ended() {
+			return row.Certified{}, pb.Code_WRONG_STAGE.Errorf("tournament %d is not over, and only a final result has a certificate", s.Id)
+		}
+		t := row.TournamentSummaryOf(s)
+		return row.Certified{
+			Table: "tournament", ID: t.ID, Game: t.Game, Mode: t.Mode, Rules: t.Rules, At: t.EndedAt,
+			Name: t.Name, Organiser: t.Organiser, Status: t.Status, Winners: strings.Join(t.Winners, " "),
+		}, nil
 	}
-	return row.Certified{}, pb.Code_BAD_REQUEST.Errorf("only a match or a run has a certificate")
+	return row.Certified{}, pb.Code_BAD_REQUEST.Errorf("only a match, a run or a tournament has a certificate")
 }
 
 // PathOf returns the path of a record's row, as machine.RowKey reads it.

@@ -3,6 +3,7 @@ package query
 import (
 	"strconv"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -19,7 +20,7 @@ var tournamentRoutes = []endpoint{
 	}),
 	declare(tournament, route.Route{
 		Pattern: "GET /v1/tournaments/{id}", ID: "getTournament", Summary: "A tournament with its standings and its crosstable",
-		Params: []route.Param{route.ID},
+		Params: []route.Param{route.ID, route.Flag("crosstable", "False leaves out the crosstable, which grows with the square of the entrants.")},
 	}),
 	declare(tournamentResults, route.Route{
 		Pattern: "GET /v1/tournaments/{id}/results", ID: "listTournamentResults", Summary: "What a tournament's standings rest on, oldest first",
@@ -27,8 +28,12 @@ var tournamentRoutes = []endpoint{
 	}),
 }
 
-// maxTournaments is the most in a page, since a final record can be large.
-const maxTournaments = 50
+const (
+	// maxTournaments is the most in a page, since a final record can be large.
+	maxTournaments = 50
+	// crosstableCellBytes is the memory of one cell, with its JSON.
+	crosstableCellBytes = 32
+)
 
 // tournamentID returns the ID of a tournament that exists, or zero if none was given.
 func (q *request) tournamentID(name string) uint64 {
@@ -49,10 +54,22 @@ func tournaments(q *request) (row.Page[row.Tournament], error) {
 }
 
 func tournament(q *request) (row.Tournament, error) {
-	if t := q.Tournament(q.Number("id")); t != nil {
-		return row.TournamentOf(t), nil
+	stored := q.Tournament(q.Number("id"))
+	if stored == nil {
+		return row.Tournament{}, q.CheckTournament(q.Number("id"))
 	}
-	return row.Tournament{}, q.CheckTournament(q.Number("id"))
+	paired := len(stored.Standings)
+	if stored.Terms.Pairings == nil {
+		paired = 0
+	}
+	if err := budget.Reserve(q.Context(), crosstableCellBytes*paired*paired); err != nil {
+		return row.Tournament{}, err
+	}
+	t := row.TournamentOf(stored)
+	if q.Text("crosstable") != "" && !q.Flag("crosstable") {
+		t.Crosstable = nil
+	}
+	return t, nil
 }
 
 func tournamentResults(q *request) (row.Page[row.TournamentResult], error) {

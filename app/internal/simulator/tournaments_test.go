@@ -160,7 +160,7 @@ func (w *world) auditPairings(t *pb.Tournament, results []*pb.Result) {
 }
 
 func (w *world) auditRecord(v machine.View, t *pb.Tournament, results []*pb.Result) {
-	recount := machine.NewRecount(t)
+	var recount machine.Recount
 	for _, result := range results {
 		var row []byte
 		if m := v.Match(result.Id); m != nil {
@@ -171,6 +171,5 @@ func (w *world) auditRecord(v machine.View, t *pb.Tournament, results []*pb.Resu
 		_, err := recount.Add(result, row)
 		w.check(err)
 	}
-	_, err := recount.Finish()
-	w.check(err)
+	w.check(recount.Finish(t))
 }

@@ -9,48 +9,33 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
-// Recount holds a final record against the results that it is said to rest on. It takes
-// them one at a time, so its memory does not grow with their number.
+const (
+	// maxResults is more than any tournament has: its matches, its byes, and as many aborted matches as its pauses allow.
+	maxResults     = 2*pb.MaxMatches + pb.MaxInterventions*pb.MaxEntrants/2
+	maxResultBytes = 256
+)
+
+// Recount holds a final record against the results that it is said to rest on. It keeps
+// the results but not their games, so those can be streamed. The zero value is ready.
 type Recount struct {
-	record *pb.Tournament
-	field  []*pb.Entrant
-	byName map[string]*pb.Entrant
-	count  uint32
-	hash   []byte
+	results []*pb.Result
+	hash    []byte
 }
 
-// NewRecount takes only the entrants, their seeds and their withdrawals from the record's standings.
-func NewRecount(record *pb.Tournament) *Recount {
-	r := &Recount{record: record, byName: map[string]*pb.Entrant{}}
-	for _, e := range record.Standings {
-		r.byName[e.Player] = &pb.Entrant{Player: e.Player, Seed: e.Seed, Withdrawal: e.Withdrawal}
-		r.field = append(r.field, r.byName[e.Player])
-	}
-	return r
-}
-
-// Add counts the next result. One that has an ID comes with the row of that match or run,
+// Add takes the next result. One that has an ID comes with the row of that match or run,
 // which Add returns as a *arcadev1.Match or *arcadev1.Run for the caller to replay.
 // Nothing that it returns is known to be the tournament's until Finish has passed.
 func (r *Recount) Add(result *pb.Result, row []byte) (played any, err error) {
-	if r.count++; result.Number != r.count {
-		return nil, fmt.Errorf("result %d stands where result %d belongs: one was left out, added or moved", result.Number, r.count)
-	}
-	if r.count > r.record.Progress.GetResults() {
-		return nil, fmt.Errorf("result %d was added: the tournament has %d", r.count, r.record.Progress.GetResults())
+	switch next := len(r.results) + 1; {
+	case int(result.Number) != next:
+		return nil, fmt.Errorf("result %d stands where result %d belongs: one was left out, added or moved", result.Number, next)
+	case next > maxResults || result.Size() > maxResultBytes:
+		return nil, fmt.Errorf("result %d is more than any tournament has", next)
 	}
 	if played, err = open(result, row); err != nil {
-		return nil, fmt.Errorf("result %d: %w", r.count, err)
+		return nil, fmt.Errorf("result %d: %w", result.Number, err)
 	}
-	host, challenger := r.byName[result.Host], r.byName[result.Challenger]
-	if host.GetSeed() == 0 || result.Matches() > 0 && challenger.GetSeed() == 0 {
-		return nil, fmt.Errorf("result %d is of a player who was not in the tournament", r.count)
-	}
-	if result.Kind == pb.ResultKind_RESULT_ATTEMPT {
-		host.Attempts++
-	}
-	tally(r.record.Terms, result, host, challenger)
-	r.hash = digest(r.hash, result)
+	r.results, r.hash = append(r.results, result), digest(r.hash, result)
 	return played, nil
 }
 
@@ -75,21 +60,38 @@ func open(result *pb.Result, row []byte) (played any, err error) {
 	return played, nil
 }
 
-// Finish returns the standings that the results give. It fails unless those are all of
-// the record's results, and give the record's standings.
-func (r *Recount) Finish() ([]*pb.Entrant, error) {
-	switch progress := r.record.Progress; {
-	case r.count != progress.GetResults():
-		return nil, fmt.Errorf("the tournament has %d results, and only %d are here", progress.GetResults(), r.count)
+// Finish works out the standings again. It fails unless the results that were added are
+// all of the record's, and give the record's standings.
+func (r *Recount) Finish(record *pb.Tournament) error {
+	switch progress := record.Progress; {
+	case len(r.results) != int(progress.GetResults()):
+		return fmt.Errorf("the tournament has %d results, and %d are here: one was left out or added", progress.GetResults(), len(r.results))
 	case !bytes.Equal(r.hash, progress.GetResultsHash()):
-		return nil, errors.New("the results are not those that the tournament's record was signed with: one was altered")
+		return errors.New("the results are not those that the tournament's record was signed with: one was altered")
 	}
-	standings := rank(r.record.Terms, r.field)
-	if !slices.EqualFunc(standings, r.record.Standings, samePlace) {
-		return nil, errors.New("the results do not give the standings in the tournament's record")
+	var field []*pb.Entrant
+	byName := map[string]*pb.Entrant{}
+	for _, e := range record.Standings {
+		byName[e.Player] = &pb.Entrant{Player: e.Player, Seed: e.Seed, Withdrawal: e.Withdrawal}
+		field = append(field, byName[e.Player])
 	}
-	return standings, nil
+	for _, result := range r.results {
+		host, challenger := byName[result.Host], byName[result.Challenger]
+		if !seeded(host) || result.Matches() > 0 && !seeded(challenger) {
+			return fmt.Errorf("result %d is of a player who was not in the tournament", result.Number)
+		}
+		if result.Kind == pb.ResultKind_RESULT_ATTEMPT {
+			host.Attempts++
+		}
+		tally(record.Terms, result, host, challenger)
+	}
+	if !slices.EqualFunc(rank(record.Terms, field), record.Standings, samePlace) {
+		return errors.New("the results do not give the standings in the tournament's record")
+	}
+	return nil
 }
+
+func seeded(e *pb.Entrant) bool { return e.GetSeed() > 0 && e.Seed <= pb.MaxScoreEntrants }
 
 // samePlace leaves out what only served to run the tournament.
 func samePlace(counted, recorded *pb.Entrant) bool {

@@ -7,10 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/arcade/arcade/app/trust"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/proof"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/internal/text"
 )
 
 func addHintFlags(cmd *cobra.Command, hints *record.Hints) {
@@ -90,6 +92,9 @@ func verifyCommand(env *command.Env) *cobra.Command {
 
 func verifyFile(env *command.Env, prover *proof.Prover, name string, hints record.Hints) error {
 	return readVerifiable(env, name, func(file io.Reader, certificate []byte) error {
+		if trust.IsTournament(certificate) {
+			return verifyTournament(env, prover, name, text.NewReader(file), hints)
+		}
 		if certificate != nil {
 			return verifyCertificate(env, prover, name, certificate, hints)
 		}

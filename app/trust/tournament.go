@@ -16,7 +16,7 @@ const (
 	// MaxTournamentBytes is the largest certificate of a tournament. It holds a contest in
 	// which every attempt is as long as a run can be.
 	MaxTournamentBytes int64 = 4 << 30
-	maxResultBytes     = 1 << 20
+	maxResultBytes           = 1 << 20
 )
 
 var tournamentMark = regexp.MustCompile(`"results"\s*:|"table"\s*:\s*"tournament"`)

@@ -21,7 +21,9 @@ import (
 func (c *chain) cup() (id, aborted uint64) {
 	pairings := &pb.PairingTerms{Match: &pb.Terms{PerMove: (48 * time.Hour).Microseconds()}, Games: 4, Openings: []string{"a1 a2 b1 b2"}}
 	id = c.send("validator", &pb.Action_Organise{Organise: &pb.TournamentTerms{Name: `The "results": <Cup>`, Game: "tictactoe", Pairings: pairings}}).IDs[0]
-	direct := func(power pb.Power) { c.send("validator", &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: power}}) }
+	direct := func(power pb.Power) {
+		c.send("validator", &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: power}})
+	}
 	nextMatch := func() (m row.Match) {
 		eventually(c.t, "a match begins", func() bool {
 			running := must(c.TournamentMatches(c.t.Context(), id, client.Paging{})).Rows

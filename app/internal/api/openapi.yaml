@@ -287,6 +287,8 @@ paths:
       summary: The position that a list of moves leads to
   /v1/certificates/{id}:
     get:
+      description: A tournament's is streamed. If the node cannot finish it, the file
+        is cut short.
       operationId: getCertificate
       parameters:
         - in: path
@@ -304,7 +306,8 @@ paths:
           description: OK
         default:
           $ref: '#/components/responses/Refusal'
-      summary: The file that proves an ended match or a run to someone without a node
+      summary: The file that proves an ended match, a run or a whole tournament to
+        someone without a node
   /v1/chain/get_table_rows:
     post:
       description: The body may have any content type. Numbers and booleans may be
@@ -1166,6 +1169,12 @@ paths:
           schema:
             format: int64
             type: integer
+        - description: False leaves out the crosstable, which grows with the square
+            of the entrants.
+          in: query
+          name: crosstable
+          schema:
+            type: boolean
         - description: Read the state after this block, if it is one of the last few.
             The header Arcade-Height names the block that was read.
           in: query
@@ -1467,6 +1476,12 @@ components:
           type: string
         record:
           $ref: '#/components/schemas/Certified'
+        results:
+          description: '`results` are all of a tournament''s, in their order. Its
+            record holds their hash.'
+          items:
+            $ref: '#/components/schemas/ProvedResult'
+          type: array
         value:
           description: '`value` is the stored row''s protobuf.'
           format: byte
@@ -1487,7 +1502,8 @@ components:
         format.
       properties:
         at:
-          description: '`at` is when the match ended or the run was submitted.'
+          description: '`at` is when the match or the tournament ended, or the run
+            was submitted.'
           format: date-time
           type: string
         bot:
@@ -1505,6 +1521,10 @@ components:
           type: string
         moves:
           type: string
+        name:
+          type: string
+        organiser:
+          type: string
         player:
           type: string
         rated:
@@ -1521,15 +1541,21 @@ components:
           type: string
         standing:
           type: string
+        status:
+          type: string
         table:
           enum:
             - match
             - run
+            - tournament
           type: string
         ticks:
           format: int64
           type: integer
         winner:
+          type: string
+        winners:
+          description: '`winners` has spaces between the names.'
           type: string
       required:
         - table
@@ -1538,6 +1564,43 @@ components:
         - mode
         - rules
         - at
+      type: object
+    CertifiedResult:
+      description: CertifiedResult is what a tournament's certificate says of one
+        result. Like Certified, its fields can change only with the certificate's
+        format.
+      properties:
+        challenger:
+          type: string
+        host:
+          type: string
+        id:
+          format: int64
+          type: integer
+        kind:
+          type: string
+        matches:
+          format: int64
+          type: integer
+        moves:
+          type: string
+        number:
+          format: int64
+          type: integer
+        reason:
+          type: string
+        round:
+          format: int64
+          type: integer
+        score:
+          format: int64
+          type: integer
+        winner:
+          type: string
+      required:
+        - number
+        - kind
+        - host
       type: object
     Challenge:
       description: Challenge is an offer of a match.
@@ -2774,6 +2837,23 @@ components:
         - rows
         - more
         - next_key
+      type: object
+    ProvedResult:
+      description: ProvedResult is one result in a tournament's certificate.
+      properties:
+        game:
+          description: '`game` is the row of its match or run, whose hash is in `value`.'
+          format: byte
+          type: string
+        record:
+          $ref: '#/components/schemas/CertifiedResult'
+        value:
+          description: '`value` is an encoded arcade.v1.Result.'
+          format: byte
+          type: string
+      required:
+        - record
+        - value
       type: object
     Rating:
       description: Rating is a player's Glicko rating in a mode.

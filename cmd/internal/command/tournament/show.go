@@ -10,6 +10,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/proof"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/term"
@@ -44,7 +45,8 @@ func showCommand(env *command.Env) *cobra.Command {
 	cmd.Flags().BoolVar(&watch, "watch", false, "follow it until it ends; without a terminal, print each result as it comes")
 	cmd.Flags().BoolVar(&crosstable, "crosstable", false, "print the crosstable alone, however large")
 	cmd.Flags().BoolVar(&results, "results", false, "print every result, in the order in which they came")
-	cmd.MarkFlagsMutuallyExclusive("watch", "crosstable", "results")
+	proof.Provable(env, cmd, proveShow)
+	cmd.MarkFlagsMutuallyExclusive("watch", "crosstable", "results", "verify")
 	return cmd
 }
 

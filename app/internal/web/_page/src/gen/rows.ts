@@ -164,7 +164,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The file that proves an ended match or a run to someone without a node */
+        /**
+         * The file that proves an ended match, a run or a whole tournament to someone without a node
+         * @description A tournament's is streamed. If the node cannot finish it, the file is cut short.
+         */
         get: operations["getCertificate"];
         put?: never;
         post?: never;
@@ -824,6 +827,8 @@ export interface components {
              */
             proof: string;
             record: components["schemas"]["Certified"];
+            /** @description `results` are all of a tournament's, in their order. Its record holds their hash. */
+            results?: components["schemas"]["ProvedResult"][];
             /**
              * Format: byte
              * @description `value` is the stored row's protobuf.
@@ -834,7 +839,7 @@ export interface components {
         Certified: {
             /**
              * Format: date-time
-             * @description `at` is when the match ended or the run was submitted.
+             * @description `at` is when the match or the tournament ended, or the run was submitted.
              */
             at: string;
             bot?: boolean;
@@ -845,6 +850,8 @@ export interface components {
             id: number;
             mode: string;
             moves?: string;
+            name?: string;
+            organiser?: string;
             player?: string;
             rated?: boolean;
             reason?: string;
@@ -854,10 +861,32 @@ export interface components {
             score?: number;
             seed?: string;
             standing?: string;
+            status?: string;
             /** @enum {string} */
-            table: "match" | "run";
+            table: "match" | "run" | "tournament";
             /** Format: int64 */
             ticks?: number;
+            winner?: string;
+            /** @description `winners` has spaces between the names. */
+            winners?: string;
+        };
+        /** @description CertifiedResult is what a tournament's certificate says of one result. Like Certified, its fields can change only with the certificate's format. */
+        CertifiedResult: {
+            challenger?: string;
+            host: string;
+            /** Format: int64 */
+            id?: number;
+            kind: string;
+            /** Format: int64 */
+            matches?: number;
+            moves?: string;
+            /** Format: int64 */
+            number: number;
+            reason?: string;
+            /** Format: int64 */
+            round?: number;
+            /** Format: int64 */
+            score?: number;
             winner?: string;
         };
         /** @description Challenge is an offer of a match. */
@@ -1510,6 +1539,20 @@ export interface components {
             next_key: string;
             rows: components["schemas"]["Proposal"][];
         };
+        /** @description ProvedResult is one result in a tournament's certificate. */
+        ProvedResult: {
+            /**
+             * Format: byte
+             * @description `game` is the row of its match or run, whose hash is in `value`.
+             */
+            game?: string;
+            record: components["schemas"]["CertifiedResult"];
+            /**
+             * Format: byte
+             * @description `value` is an encoded arcade.v1.Result.
+             */
+            value: string;
+        };
         /** @description Rating is a player's Glicko rating in a mode. */
         Rating: {
             bot: boolean;
@@ -2090,6 +2133,7 @@ export type Block = components['schemas']['Block'];
 export type BlockPage = components['schemas']['BlockPage'];
 export type Certificate = components['schemas']['Certificate'];
 export type Certified = components['schemas']['Certified'];
+export type CertifiedResult = components['schemas']['CertifiedResult'];
 export type Challenge = components['schemas']['Challenge'];
 export type ChallengePage = components['schemas']['ChallengePage'];
 export type Change = components['schemas']['Change'];
@@ -2133,6 +2177,7 @@ export type Position = components['schemas']['Position'];
 export type Proof = components['schemas']['Proof'];
 export type Proposal = components['schemas']['Proposal'];
 export type ProposalPage = components['schemas']['ProposalPage'];
+export type ProvedResult = components['schemas']['ProvedResult'];
 export type Rating = components['schemas']['Rating'];
 export type RatingChange = components['schemas']['RatingChange'];
 export type RatingRanking = components['schemas']['RatingRanking'];
@@ -3185,6 +3230,8 @@ export interface operations {
     getTournament: {
         parameters: {
             query?: {
+                /** @description False leaves out the crosstable, which grows with the square of the entrants. */
+                crosstable?: boolean;
                 /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
                 height?: number;
             };

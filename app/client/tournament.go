@@ -12,6 +12,11 @@ func (c *Client) Tournament(ctx context.Context, id uint64) (row.Tournament, err
 	return remote.Call[row.Tournament](ctx, c.url, remote.Route("tournaments", id), nil)
 }
 
+// Attempt returns an attempt in a contest, with its inputs and chance from a leg on.
+func (c *Client) Attempt(ctx context.Context, id uint64, from uint32) (row.Attempt, error) {
+	return remote.Call[row.Attempt](ctx, c.url, remote.Route("attempts", id)+remote.Params("from", uint64(from)), nil)
+}
+
 // TournamentQuery selects tournaments.
 type TournamentQuery struct {
 	// Player gives those that an account has entered, and Organiser those that it created. At most one may be set.

@@ -27,7 +27,7 @@ const (
 // Topic selects events by at most one of its fields. The zero Topic selects all.
 type Topic struct {
 	Account string
-	// Match is the ID of a challenge, or of the match that it became.
+	// Match is the ID of a challenge, or of the match that it became, or of an attempt.
 	Match uint64
 	// Lobby is the challenges to anyone, the start and end of every match, and the entries and stages of tournaments.
 	Lobby bool

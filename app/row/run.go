@@ -44,12 +44,16 @@ type Run struct {
 	Ticket uint64 `json:"ticket"`
 	Ranked bool   `json:"ranked"`
 	// Standing is "pending" for one block after the submission.
-	Standing    string    `json:"standing" enum:"pending,ranked,late,offline,superseded,imported"`
+	Standing    string    `json:"standing" enum:"pending,ranked,late,offline,superseded,imported,contest"`
 	WasBest     bool      `json:"was_best"`
 	SubmittedAt time.Time `json:"submitted_at,omitzero"`
 	// Moves and Winner are set for an imported record.
 	Moves  []string `json:"moves,omitempty"`
 	Winner string   `json:"winner,omitempty" enum:"none,first,second,draw"`
+	// TooSoon is set if the run counts as a bot's only because it arrived sooner than it could have been played.
+	TooSoon bool `json:"too_soon,omitempty"`
+	// Paced is set on an attempt in a contest, and then holds the inputs.
+	Paced *Pacing `json:"paced,omitempty"`
 }
 
 // RunOf returns a stored run.
@@ -57,7 +61,7 @@ func RunOf(r *pb.Run) Run {
 	run := Run{
 		ID: r.Id, Player: r.Player, Game: r.Game, Mode: r.Mode, Rules: r.Rules, Seed: hex.EncodeToString(r.Seed),
 		Inputs: r.Inputs, Ticks: r.Ticks, Score: r.Score, Bot: r.Bot, Ticket: r.Ticket, Standing: "pending",
-		WasBest: r.WasBest, SubmittedAt: timeOf(r.SubmittedAt), Moves: words(r.Moves),
+		WasBest: r.WasBest, SubmittedAt: timeOf(r.SubmittedAt), Moves: words(r.Moves), TooSoon: r.TooSoon, Paced: pacingOf(r.Paced),
 	}
 	if r.SubmittedAt != 0 {
 		run.Ranked, run.Standing = r.Standing == pb.Standing_RANKED, strings.ToLower(r.Standing.String())

@@ -92,6 +92,9 @@ type ScoreTerms struct {
 	LengthMS int64 `json:"length_ms"`
 	// PausesMS is what the pauses of one attempt may take together.
 	PausesMS int64 `json:"pauses_ms"`
+	// FreshChance is false for a game that cannot take fresh chance for each leg. Its attempts
+	// are paced in time alone, and each one's whole seed is known from its start.
+	FreshChance bool `json:"fresh_chance"`
 }
 
 // Place is an entrant's row in the standings. The numbers that the format does not use are 0.
@@ -211,7 +214,7 @@ func TournamentSummaryOf(t *pb.Tournament) Tournament {
 		tournament.Rounds, tournament.Planned = terms.RoundsFor(tournament.Entrants), max(terms.MatchesFor(tournament.Entrants), tournament.Decided)
 	}
 	if s := terms.GetScore(); s != nil {
-		tournament.Contest = &ScoreTerms{timeOf(s.Ends), int(s.Attempts), int(s.Count), s.Length / 1000, s.Pauses / 1000}
+		tournament.Contest = &ScoreTerms{timeOf(s.Ends), int(s.Attempts), int(s.Count), s.Length / 1000, s.Pauses / 1000, s.FreshChance}
 	}
 	if progress.GetStatus() == pb.TournamentStatus_FINISHED {
 		tournament.Planned = tournament.Decided

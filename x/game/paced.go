@@ -17,6 +17,8 @@ const (
 	legTime = 2 * time.Second
 	// MaxLegs is the most legs of a paced run, which is over two hours in real time.
 	MaxLegs = 4096
+	// legWork is what a validator spends on a leg besides its ticks, in reading and reseeding.
+	legWork = 20_000
 )
 
 // Reseeder is a Run that can take fresh chance as each leg of a paced run begins.
@@ -73,6 +75,7 @@ func (m *RunMode) LegTicks() uint32 {
 func (m *RunMode) Paced(maxTicks uint32, chance *[]Chance) *RunMode {
 	paced := *m
 	paced.MaxTicks = uint32(min(uint64(min(m.MaxTicks, maxTicks)), MaxLegs*uint64(m.LegTicks())))
+	paced.TickWork += (legWork-1)/uint64(m.LegTicks()) + 1
 	paced.Start = func(seed Seed) Run { return &pacedRun{Run: m.Start(seed), legTicks: m.LegTicks(), chance: chance} }
 	if m.Board != nil {
 		paced.Keys = slices.DeleteFunc(slices.Clone(m.Keys), func(key Key) bool { return key.Label == undoLabel })

@@ -75,7 +75,10 @@ func publicOf(name string) []byte { return keyOf(name).Public().(ed25519.PublicK
 func newTestChain(t *testing.T) *testChain { return newTestChainAt(t, Protocol) }
 
 func newTestChainAt(t *testing.T, protocol uint32) *testChain {
-	games := game.Set{tictactoe.Game()}
+	return newChainOf(t, game.Set{tictactoe.Game()}, protocol)
+}
+
+func newChainOf(t *testing.T, games game.Set, protocol uint32) *testChain {
 	c := &testChain{T: t, machine: New(games), state: memory{}, now: 20_000 * chain.Day}
 	c.header.Time = c.now
 	genesis := NewGenesis(games)

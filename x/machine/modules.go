@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/account"
+	"github.com/arcade/arcade/x/internal/attempt"
 	"github.com/arcade/arcade/x/internal/chain"
 	"github.com/arcade/arcade/x/internal/council"
 	"github.com/arcade/arcade/x/internal/ladder"
@@ -31,8 +32,14 @@ var modules = []chain.Module{
 	account.Module{IsValidator: council.IsValidator, MarkBot: ladder.MarkBot}.Describe(),
 	ladderModule.Describe(),
 	councilModule.Describe(),
+	attempt.Module{Account: account.Existing, Spend: tournamentModule.BeginAttempt, Keep: keepAttempt, HasRun: run.Has}.Describe(),
 	tournamentModule.Describe(),
 	chain.Base,
+}
+
+func keepAttempt(ctx *chain.Context, record *pb.Run) {
+	run.KeepPaced(ctx, record)
+	tournament.EndAttempt(ctx, record.Paced.Tournament, record, record.SubmittedAt)
 }
 
 func suspend(ctx *chain.Context, name string, suspended bool) {

@@ -3,6 +3,7 @@ package machine
 import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/account"
+	"github.com/arcade/arcade/x/internal/attempt"
 	"github.com/arcade/arcade/x/internal/chain"
 	"github.com/arcade/arcade/x/internal/council"
 	"github.com/arcade/arcade/x/internal/ladder"
@@ -20,6 +21,7 @@ type View struct {
 	ladderReader
 	councilReader
 	tournamentReader
+	attemptReader
 	state chain.State
 }
 
@@ -29,6 +31,7 @@ type (
 	ladderReader     = ladder.Reader
 	councilReader    = council.Reader
 	tournamentReader = tournament.Reader
+	attemptReader    = attempt.Reader
 
 	// Page selects rows for View.Matches.
 	Page = match.Page
@@ -48,7 +51,7 @@ type (
 func Read(r state.Reader, ask func(View) error) (err error) {
 	defer catch(&err)
 	s := chain.Read(r)
-	return ask(View{s.Params(), match.Read(s), run.Read(s), ladder.Read(s), council.Read(s), tournament.Read(s), s})
+	return ask(View{s.Params(), match.Read(s), run.Read(s), ladder.Read(s), council.Read(s), tournament.Read(s), attempt.Read(s), s})
 }
 
 // Account returns an account, or a refusal that suggests the name that was meant.
@@ -64,6 +67,13 @@ func (v View) Keys(name string) []*pb.Key { return account.Keys(v.state, name) }
 
 // Time returns what the chain knows of the time.
 func (v View) Time() *pb.Time { return v.state.Time() }
+
+// HeldFrom returns the moment after which short clocks and attempts stand still, unless
+// a block settles the time before then. It reports false if none of them runs.
+func (v View) HeldFrom() (at int64, ok bool) {
+	at, ok = v.matchReader.HeldFrom()
+	return at, ok || v.AttemptsRun()
+}
 
 // NextDue returns when the chain must next look at the time, if it must.
 func (v View) NextDue() (due int64, ok bool) { return nextDue(v.state) }

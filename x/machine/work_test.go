@@ -55,6 +55,8 @@ var pinnedByProtocol = [...][]pin{1: {
 	{&pb.Action_Join{Join: &pb.Entry{}}, 500_000},
 	{&pb.Action_Leave{Leave: &pb.Entry{}}, 500_000},
 	{&pb.Action_Direct{Direct: &pb.Direct{}}, 3_000_000},
+	{&pb.Action_Attempt{Attempt: &pb.BeginAttempt{}}, 500_000},
+	{&pb.Action_Checkpoint{Checkpoint: &pb.Checkpoint{}}, 150_000},
 }}
 
 func pinnedBaseWork(raw []byte) uint64 { return 60_000 + 50*uint64(min(len(raw), 320<<10)) }

@@ -196,6 +196,41 @@ paths:
         default:
           $ref: '#/components/responses/Refusal'
       summary: How a player has done against another, by mode
+  /v1/attempts/{id}:
+    get:
+      description: The stream of its ID tells of each change. There a `chance` event
+        carries the leg's number and its chance, with a space between.
+      operationId: getAttempt
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema:
+            format: int64
+            type: integer
+        - description: The first leg whose inputs and chance are wanted, from 0.
+          in: query
+          name: from
+          schema:
+            format: int64
+            type: integer
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Attempt'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: An attempt in a contest, while it is played and afterwards
   /v1/blocks:
     get:
       operationId: listBlocks
@@ -1030,7 +1065,7 @@ paths:
           name: account
           schema:
             type: string
-        - description: Only those of this challenge or match.
+        - description: Only those of this challenge, match or attempt.
           in: query
           name: match
           schema:
@@ -1388,6 +1423,120 @@ components:
       required:
         - name
         - data
+      type: object
+    Attempt:
+      description: Attempt is a paced run in a contest, while it is played and afterwards.
+      properties:
+        bot:
+          type: boolean
+        chance:
+          items:
+            type: string
+          type: array
+        due_ms:
+          description: '`due_ms` is the time until the next leg should end, and is
+            negative once it is late. In a game of turns it is the time that is left
+            for the whole attempt.'
+          format: int64
+          type: integer
+        ending:
+          description: '`ending` is set once play has stopped, and is as in Pacing.'
+          enum:
+            - finished
+            - late
+            - closed
+          type: string
+        game:
+          type: string
+        held:
+          description: '`held` is set while the chain has stopped. That time is not
+            charged.'
+          type: boolean
+        id:
+          description: '`id` is also that of the run that it becomes.'
+          format: int64
+          type: integer
+        inputs:
+          description: '`inputs` and `chance` are those from the leg that was asked
+            for. `ticks` count from the start of the run.'
+          items:
+            $ref: '#/components/schemas/TimedInput'
+          type: array
+        leg_ticks:
+          format: int64
+          type: integer
+        legs:
+          description: '`legs` and `ticks` count what is committed. At the end they
+            fall to what replays.'
+          format: int64
+          type: integer
+        max_ticks:
+          description: '`max_ticks` is the longest run, or 0 once the attempt has
+            ended.'
+          format: int64
+          type: integer
+        mode:
+          type: string
+        pause_left_ms:
+          format: int64
+          type: integer
+        paused_ms:
+          format: int64
+          type: integer
+        player:
+          type: string
+        rules:
+          format: int64
+          type: integer
+        score:
+          description: '`score` is 0 until the attempt has ended.'
+          format: int64
+          type: integer
+        seed:
+          description: '`seed` is in hex, and empty while the attempt is starting.'
+          type: string
+        slack_ms:
+          description: '`slack_ms` is how late a checkpoint may be without spending
+            pause.'
+          format: int64
+          type: integer
+        status:
+          description: '`status` is "starting" for one block, and "scoring" while
+            the attempt waits to be replayed.'
+          enum:
+            - starting
+            - playing
+            - scoring
+            - ended
+          type: string
+        ticks:
+          format: int64
+          type: integer
+        tournament:
+          format: int64
+          type: integer
+      required:
+        - id
+        - tournament
+        - player
+        - game
+        - mode
+        - rules
+        - bot
+        - status
+        - seed
+        - leg_ticks
+        - max_ticks
+        - legs
+        - ticks
+        - inputs
+        - chance
+        - due_ms
+        - slack_ms
+        - pause_left_ms
+        - paused_ms
+        - held
+        - score
       type: object
     Block:
       description: Block is a block's header, and its transactions if they were asked
@@ -2514,6 +2663,42 @@ components:
         - max_ticks
         - chance
       type: object
+    Pacing:
+      description: Pacing is what only the run of an attempt in a contest has.
+      properties:
+        chance:
+          items:
+            type: string
+          type: array
+        ending:
+          description: '`ending` is "finished" if the player ended the run, "late"
+            if a checkpoint did not come in time, and "closed" if the attempt began
+            after the end of its contest.'
+          enum:
+            - finished
+            - late
+            - closed
+          type: string
+        inputs:
+          description: '`inputs` is the log, and `chance` that of each leg. Lists
+            leave both out.'
+          format: byte
+          type: string
+        paused_ms:
+          format: int64
+          type: integer
+        started_at:
+          format: date-time
+          type: string
+        tournament:
+          format: int64
+          type: integer
+      required:
+        - tournament
+        - ending
+        - started_at
+        - paused_ms
+      type: object
     PaidRow:
       description: PaidRow is a row under show_payer. Nobody pays here, so the host
         stands in.
@@ -3126,6 +3311,8 @@ components:
           items:
             type: string
           type: array
+        paced:
+          $ref: '#/components/schemas/Pacing'
         player:
           type: string
         ranked:
@@ -3147,6 +3334,7 @@ components:
             - offline
             - superseded
             - imported
+            - contest
           type: string
         submitted_at:
           format: date-time
@@ -3157,6 +3345,10 @@ components:
         ticks:
           format: int64
           type: integer
+        too_soon:
+          description: '`too_soon` is set if the run counts as a bot''s only because
+            it arrived sooner than it could have been played.'
+          type: boolean
         was_best:
           type: boolean
         winner:
@@ -3277,6 +3469,11 @@ components:
           description: '`ends_at` is the last moment at which an attempt may start.'
           format: date-time
           type: string
+        fresh_chance:
+          description: '`fresh_chance` is false for a game that cannot take fresh
+            chance for each leg. Its attempts are paced in time alone, and each one''s
+            whole seed is known from its start.'
+          type: boolean
         length_ms:
           description: '`length_ms` is the longest run, or in a game of turns the
             time that it may take.'
@@ -3292,6 +3489,7 @@ components:
         - count
         - length_ms
         - pauses_ms
+        - fresh_chance
       type: object
     SignedBlock:
       description: SignedBlock is a block with the validators' signatures.

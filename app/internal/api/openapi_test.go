@@ -175,7 +175,10 @@ func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
 		}
 		return id
 	}
-	organise(&pb.TournamentTerms{Name: "Contest", Game: "snake", Score: &pb.ScoreTerms{Ends: time.Now().Add(time.Hour).UnixMicro()}})
+	contest := organise(&pb.TournamentTerms{Name: "Contest", Game: "snake", Score: &pb.ScoreTerms{Ends: time.Now().Add(time.Hour).UnixMicro()}})
+	send("alice", &pb.Action_Direct{Direct: &pb.Direct{Tournament: contest, Power: pb.Power_POWER_START}})
+	attempt := send("alice", &pb.Action_Attempt{Attempt: &pb.BeginAttempt{Tournament: contest}}).IDs[0]
+	send("alice", &pb.Action_Checkpoint{Checkpoint: &pb.Checkpoint{Attempt: attempt, Inputs: []byte{1, 2}, Last: true}})
 	cup := organise(&pb.TournamentTerms{Name: "Cup", Game: "tictactoe", Pairings: &pb.PairingTerms{Match: &pb.Terms{PerMove: (48 * time.Hour).Microseconds()}}})
 	send("alice", &pb.Action_Direct{Direct: &pb.Direct{Tournament: cup, Power: pb.Power_POWER_START}})
 	send("bob", &pb.Action_Resign{Resign: must(chain.TournamentMatches(t.Context(), cup, client.Paging{})).Rows[0].Act("bob")})
@@ -183,7 +186,7 @@ func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
 	var pairs []string
 	for name, value := range map[string]any{
 		"$ENDED": ended.ID, "$RUNNING": running.ID, "$OPEN": open, "$SCORED": run.IDs[0], "$IMPORTED": imported.IDs[0], "$PROPOSAL": proposal.IDs[0],
-		"$CUP": cup, "$HASH": won.Hash, "$HEIGHT": won.Height, "$SETTLED": won.Height + 1, "$TX": base64.StdEncoding.EncodeToString(tx),
+		"$ATTEMPT": attempt, "$CUP": cup, "$HASH": won.Hash, "$HEIGHT": won.Height, "$SETTLED": won.Height + 1, "$TX": base64.StdEncoding.EncodeToString(tx),
 	} {
 		pairs = append(pairs, name, fmt.Sprint(value))
 	}
@@ -199,7 +202,7 @@ const answeredReads = `info node health games previews/tictactoe previews/tetrom
 	tournaments tournaments?player=bob&live=true&limit=1 tournaments?organiser=alice tournaments/$CUP tournaments/$CUP/results?from=1
 	matches?tournament=$CUP records?tournament=$CUP&mode=classic&since=2020-01-01&until=2200-01-01T00:00:00Z
 	challenges?start=a challenges?from=alice&to=bob challenges/$OPEN
-	tickets/alice/tetromino?mode=classic runs/$SCORED runs/$IMPORTED
+	tickets/alice/tetromino?mode=classic runs/$SCORED runs/$IMPORTED attempts/$ATTEMPT?from=0 runs/$ATTEMPT
 	scores/tetromino?player=alice&bots=false&offset=0 ratings/tictactoe?player=bob&field=people
 	validators proposals proposals/$PROPOSAL row/account/alice row/account/nobody
 	proofs?path=params&path=account/bob&from=1&seen=1 certificates/$ENDED certificates/$SCORED handovers headers/$HEIGHT history?from=$HEIGHT`

@@ -36,7 +36,7 @@ func (s *Server) streamRoute() route.Route {
 			"events is in the field `refusal` and not in `data`.",
 		Params: []route.Param{
 			route.Text("account", "Only this account's events."),
-			route.Number("match", "Only those of this challenge or match."),
+			route.Number("match", "Only those of this challenge, match or attempt."),
 			route.Number("tournament", "Only those of this tournament, and of all that is played in it."),
 			route.Text("lobby", "With any value, only open challenges, the start and end of matches, and the entries and stages of tournaments."),
 			route.Number("from", "The first block. By default the next."),

@@ -27,6 +27,7 @@ var milestones = [...][]string{
 	2: {
 		"expire_proposal", "SUSPENDED", "abort", "stage finished", "stage cancelled",
 		"direct start", "direct pause", "direct resume", "direct cancel", "direct remove",
+		"chance", "stop finished", "stop late", "judge contest",
 	},
 }
 

@@ -31,7 +31,7 @@ const (
 var ErrNoState = pb.Code_BUSY.Errorf("this node has no state yet: it is still syncing")
 
 // endpoints are the routes that need only the state. Each is declared beside its handler.
-var endpoints = slices.Concat(chainRoutes, boardRoutes, matchRoutes, tournamentRoutes, rankRoutes, eosRoutes)
+var endpoints = slices.Concat(chainRoutes, boardRoutes, matchRoutes, tournamentRoutes, rankRoutes, attemptRoutes, eosRoutes)
 
 var (
 	heightParam = route.Number("height", "Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read.")

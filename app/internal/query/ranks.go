@@ -66,7 +66,9 @@ func run(q *request) (row.Run, error) {
 func runs(q *request) (row.Page[row.Run], error) {
 	limit := min(q.limit(), maxRuns)
 	summary := func(r *pb.Run) row.Run {
-		r.Inputs = nil
+		if r.Inputs = nil; r.Paced != nil {
+			r.Paced.Inputs, r.Paced.Chance = nil, nil
+		}
 		return row.RunOf(r)
 	}
 	return page(q.Runs(q.player("name"), q.Number("before"), limit+1), limit, summary, func(r *pb.Run) string { return before(r.Id) }), nil

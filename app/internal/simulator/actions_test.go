@@ -17,6 +17,8 @@ func (w *world) someActions() []action {
 		switch roll := w.IntN(100); {
 		case w.chance(w.shareOfTournaments()):
 			actions = w.compete()
+		case w.chance(w.shareOfTournaments() / 2):
+			actions = w.contend()
 		case roll < 18:
 			actions = w.moves()
 		case roll < 36:

@@ -113,6 +113,7 @@ func (w *world) auditState(request *abci.RequestFinalizeBlock, before *rows) {
 	}
 	w.auditTime(request, before)
 	w.auditTournaments(before)
+	w.auditAttempts(before)
 	w.auditCouncil()
 	w.auditLeaderboards()
 	w.auditRatings()
@@ -162,7 +163,7 @@ func (w *world) auditMatch(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 
 func (w *world) auditRun(old, run *pb.Run) {
 	if old != nil && old.SubmittedAt != 0 {
-		w.require(run == nil && !old.WasBest, "the run %v became %v", old, run)
+		w.require(run == nil && !old.WasBest && old.Paced == nil, "the run %v became %v", old, run)
 	}
 	if run == nil {
 		return
@@ -172,7 +173,11 @@ func (w *world) auditRun(old, run *pb.Run) {
 		w.require(err == nil && uint32(board.Outcome) == run.Outcome, "the record %v does not replay: %v", run, err)
 		return
 	}
-	mode := must(must(w.games.Version(run.Game, run.Rules)).Run(run.Mode))
+	if run.Paced != nil {
+		w.auditPacedRun(run)
+		return
+	}
+	mode := w.runMode(run.Game, run.Rules, run.Mode)
 	ended, err := mode.Replay(game.Seed(run.Seed), must(mode.Decode(run.Inputs)))
 	w.require(err == nil && ended.Score() == run.Score, "the run %v does not replay: %v", run, err)
 	if run.Ticket == 0 {

@@ -37,6 +37,8 @@ type rows struct {
 	tournaments           []*pb.Tournament
 	progresses            []*pb.Progress
 	results               []*pb.Result
+	attempts              []*pb.Attempt
+	legs                  int
 }
 
 type row struct {
@@ -123,6 +125,10 @@ func (r *rows) add(decoded any) {
 		r.progresses = append(r.progresses, row)
 	case *pb.Result:
 		r.results = append(r.results, row)
+	case *pb.Attempt:
+		r.attempts = append(r.attempts, row)
+	case *pb.Leg:
+		r.legs++
 	case *pb.Validator:
 		r.validators = append(r.validators, row)
 	case *pb.Proposal:

@@ -142,7 +142,8 @@ func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
 			deadlines, stepsWait = append(deadlines, p.Due), stepsWait || p.Due <= max(1, now.SettledAt)
 		}
 	}
-	waiting = waiting || stepsWait
+	ofAttempts, attemptsWait := w.attemptDeadlines(beat)
+	deadlines, waiting = append(deadlines, ofAttempts...), waiting || stepsWait || attemptsWait
 	w.require(now.Unsettled || !waiting, "something waits for a time that no block will bring")
 	if len(deadlines) == 0 {
 		w.require(w.rows.due == 0, "a wake is due with no deadline")

@@ -65,7 +65,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, refusal *pb.Error) {
 // StatusOf returns the HTTP status of a refusal.
 func StatusOf(code pb.Code) int {
 	switch code {
-	case pb.Code_NOT_FOUND, pb.Code_UNKNOWN_ACCOUNT, pb.Code_UNKNOWN_GAME, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_PROPOSAL:
+	case pb.Code_NOT_FOUND, pb.Code_UNKNOWN_ACCOUNT, pb.Code_UNKNOWN_GAME, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_PROPOSAL, pb.Code_NO_ATTEMPT:
 		return http.StatusNotFound
 	case pb.Code_TOO_LARGE:
 		return http.StatusRequestEntityTooLarge

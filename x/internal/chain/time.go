@@ -76,11 +76,13 @@ func lengthOfRounds(rounds int32) int64 {
 }
 
 // ScheduleBeat sets the next beat so that a stop cannot cost more than a quarter of
-// the shortest time that any player has left.
+// the time that a player has left. Of several calls in a settlement, the shortest counts.
 func (ctx *Context) ScheduleBeat(shortest int64) {
 	now := ctx.Time()
-	now.BeatDue = now.SettledAt + min(max(shortest/4-beatGrace, minBeat), MaxBeat)
-	timeTable.Put(ctx, now)
+	if due := now.SettledAt + min(max(shortest/4-beatGrace, minBeat), MaxBeat); now.BeatDue == 0 || due < now.BeatDue {
+		now.BeatDue = due
+		timeTable.Put(ctx, now)
+	}
 }
 
 // NextBeat returns when a beat is due, provided that a short clock runs.

@@ -28,8 +28,11 @@ var runs = chain.Table[pb.Run, *pb.Run]{
 	Prefix: runPrefix,
 	Key:    func(r *pb.Run) chain.Key { return runRowKey(r.Id) },
 	Indexes: func(r *pb.Run) []chain.Key {
-		keys := []chain.Key{byPlayer.Name(r.Player).Number(r.Id), digestKey(r)}
-		if r.SubmittedAt == 0 {
+		keys := []chain.Key{byPlayer.Name(r.Player).Number(r.Id)}
+		if r.Paced != nil {
+			return keys
+		}
+		if keys = append(keys, digestKey(r)); r.SubmittedAt == 0 {
 			return append(keys, unsettledRuns.Number(r.Id))
 		}
 		if !r.WasBest {
@@ -58,6 +61,15 @@ func (r Reader) Run(id uint64) *pb.Run { return runs.Get(r.state, runRowKey(id))
 func (r Reader) Runs(player string, before uint64, limit int) []*pb.Run {
 	return runs.List(r.state, chain.Newest(byPlayer.Name(player), before), limit)
 }
+
+// Has reports whether a run with an ID is kept.
+func Has(s chain.State, id uint64) bool {
+	// Counting spares reading it from the disk.
+	return s.Count(chain.Under(runRowKey(id))) > 0
+}
+
+// KeepPaced stores the run of an attempt, which is never dropped and enters no leaderboard.
+func KeepPaced(ctx *chain.Context, run *pb.Run) { runs.Put(ctx, run) }
 
 // submit replays a run and keeps it. The next block says whether it came in time.
 func (mod Module) submit(ctx *chain.Context, action *pb.Submit) error {
@@ -145,7 +157,11 @@ func allowance(mode *game.RunMode, ticks uint32) int64 {
 	if mode.Tick == 0 {
 		return BoardAllowance
 	}
-	return int64(ticks)*mode.Tick.Nanoseconds()/1000 + PauseAllowance
+	return playingTime(mode, ticks) + PauseAllowance
+}
+
+func playingTime(mode *game.RunMode, ticks uint32) int64 {
+	return int64(ticks) * mode.Tick.Nanoseconds() / 1000
 }
 
 // importRecord checks the record of a board game and keeps it, unranked.
@@ -191,12 +207,25 @@ func keep(ctx *chain.Context, run *pb.Run, action string) {
 	ctx.Emit(&pb.Event{Type: action, By: run.Player, Game: run.Game, Id: run.Id, Detail: run.Mode})
 }
 
+// cameTooSoon reports whether a run on a ticket arrived clearly before anyone could have
+// played it at its game's speed. The margin is for clocks that run fast.
+func cameTooSoon(ctx *chain.Context, run *pb.Run) bool {
+	mode, _, err := ctx.RunMode(run.Game, run.Rules, run.Mode)
+	chain.Must(err)
+	length := playingTime(mode, run.Ticks)
+	startedAt := run.Due - allowance(mode, run.Ticks)
+	return run.SubmittedAt-startedAt < length-length/20-2*chain.Second
+}
+
 // settleRuns says whether each new run came in time, and ranks it if so.
 func (mod Module) settleRuns(ctx *chain.Context, now int64) {
 	for _, run := range runs.All(ctx.State, chain.Under(unsettledRuns)) {
 		run.SubmittedAt = now
 		if run.Standing == pb.Standing_RANKED && now > run.Due {
 			run.Standing = pb.Standing_LATE
+		}
+		if ctx.Protocol >= 2 && run.Standing == pb.Standing_RANKED && !run.Bot && cameTooSoon(ctx, run) {
+			run.Bot, run.TooSoon = true, true
 		}
 		run.WasBest = run.Standing == pb.Standing_RANKED && mod.Enter(ctx, run)
 		runs.Put(ctx, run)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
@@ -30,7 +31,7 @@ func completeScoreTerms(ctx *chain.Context, terms *pb.TournamentTerms) error {
 		usual = min(longest, defaultLength)
 	}
 	score := &pb.ScoreTerms{Ends: asked.Ends, Attempts: cmp.Or(asked.Attempts, defaultAttempts), Count: cmp.Or(asked.Count, 1), Length: cmp.Or(asked.Length, usual), Pauses: asked.Pauses}
-	terms.Mode, terms.Score = mode.Name, score
+	terms.Mode, terms.Score, score.FreshChance = mode.Name, score, reseeds(mode)
 	switch {
 	case terms.Pairings != nil:
 		return badTerms("a clock, rounds, games and openings are not for the format score")
@@ -46,6 +47,11 @@ func completeScoreTerms(ctx *chain.Context, terms *pb.TournamentTerms) error {
 		return badTerms("the pauses of a run take at most %d minutes", maxPauses/chain.Minute)
 	}
 	return nil
+}
+
+func reseeds(mode *game.RunMode) bool {
+	defer chain.BlameRules()
+	return mode.Reseeds()
 }
 
 // BeginAttempt spends one of the signer's attempts on a run with the given ID, and

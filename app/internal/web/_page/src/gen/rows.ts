@@ -106,6 +106,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/attempts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * An attempt in a contest, while it is played and afterwards
+         * @description The stream of its ID tells of each change. There a `chance` event carries the leg's number and its chance, with a space between.
+         */
+        get: operations["getAttempt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/blocks": {
         parameters: {
             query?: never;
@@ -779,6 +799,72 @@ export interface components {
             data: Record<string, never>;
             name: string;
         };
+        /** @description Attempt is a paced run in a contest, while it is played and afterwards. */
+        Attempt: {
+            bot: boolean;
+            chance: string[];
+            /**
+             * Format: int64
+             * @description `due_ms` is the time until the next leg should end, and is negative once it is late. In a game of turns it is the time that is left for the whole attempt.
+             */
+            due_ms: number;
+            /**
+             * @description `ending` is set once play has stopped, and is as in Pacing.
+             * @enum {string}
+             */
+            ending?: "finished" | "late" | "closed";
+            game: string;
+            /** @description `held` is set while the chain has stopped. That time is not charged. */
+            held: boolean;
+            /**
+             * Format: int64
+             * @description `id` is also that of the run that it becomes.
+             */
+            id: number;
+            /** @description `inputs` and `chance` are those from the leg that was asked for. `ticks` count from the start of the run. */
+            inputs: components["schemas"]["TimedInput"][];
+            /** Format: int64 */
+            leg_ticks: number;
+            /**
+             * Format: int64
+             * @description `legs` and `ticks` count what is committed. At the end they fall to what replays.
+             */
+            legs: number;
+            /**
+             * Format: int64
+             * @description `max_ticks` is the longest run, or 0 once the attempt has ended.
+             */
+            max_ticks: number;
+            mode: string;
+            /** Format: int64 */
+            pause_left_ms: number;
+            /** Format: int64 */
+            paused_ms: number;
+            player: string;
+            /** Format: int64 */
+            rules: number;
+            /**
+             * Format: int64
+             * @description `score` is 0 until the attempt has ended.
+             */
+            score: number;
+            /** @description `seed` is in hex, and empty while the attempt is starting. */
+            seed: string;
+            /**
+             * Format: int64
+             * @description `slack_ms` is how late a checkpoint may be without spending pause.
+             */
+            slack_ms: number;
+            /**
+             * @description `status` is "starting" for one block, and "scoring" while the attempt waits to be replayed.
+             * @enum {string}
+             */
+            status: "starting" | "playing" | "scoring" | "ended";
+            /** Format: int64 */
+            ticks: number;
+            /** Format: int64 */
+            tournament: number;
+        };
         /** @description Block is a block's header, and its transactions if they were asked for. */
         Block: {
             /** @description `app_hash` is the root of the state before it. */
@@ -1367,6 +1453,26 @@ export interface components {
              */
             max_ticks: number;
         };
+        /** @description Pacing is what only the run of an attempt in a contest has. */
+        Pacing: {
+            chance?: string[];
+            /**
+             * @description `ending` is "finished" if the player ended the run, "late" if a checkpoint did not come in time, and "closed" if the attempt began after the end of its contest.
+             * @enum {string}
+             */
+            ending: "finished" | "late" | "closed";
+            /**
+             * Format: byte
+             * @description `inputs` is the log, and `chance` that of each leg. Lists leave both out.
+             */
+            inputs?: string;
+            /** Format: int64 */
+            paused_ms: number;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: int64 */
+            tournament: number;
+        };
         /** @description PaidRow is a row under show_payer. Nobody pays here, so the host stands in. */
         PaidRow: {
             data: components["schemas"]["Game"] | components["schemas"]["Match"] | string;
@@ -1684,6 +1790,7 @@ export interface components {
             mode: string;
             /** @description `moves` and `winner` are set for an imported record. */
             moves?: string[];
+            paced?: components["schemas"]["Pacing"];
             player: string;
             ranked: boolean;
             /** Format: int64 */
@@ -1695,13 +1802,15 @@ export interface components {
              * @description `standing` is "pending" for one block after the submission.
              * @enum {string}
              */
-            standing: "pending" | "ranked" | "late" | "offline" | "superseded" | "imported";
+            standing: "pending" | "ranked" | "late" | "offline" | "superseded" | "imported" | "contest";
             /** Format: date-time */
             submitted_at?: string;
             /** Format: int64 */
             ticket: number;
             /** Format: int64 */
             ticks: number;
+            /** @description `too_soon` is set if the run counts as a bot's only because it arrived sooner than it could have been played. */
+            too_soon?: boolean;
             was_best: boolean;
             /** @enum {string} */
             winner?: "none" | "first" | "second" | "draw";
@@ -1760,6 +1869,8 @@ export interface components {
              * @description `ends_at` is the last moment at which an attempt may start.
              */
             ends_at: string;
+            /** @description `fresh_chance` is false for a game that cannot take fresh chance for each leg. Its attempts are paced in time alone, and each one's whole seed is known from its start. */
+            fresh_chance: boolean;
             /**
              * Format: int64
              * @description `length_ms` is the longest run, or in a game of turns the time that it may take.
@@ -2129,6 +2240,7 @@ export type Account = components['schemas']['Account'];
 export type AccountKey = components['schemas']['AccountKey'];
 export type AccountPage = components['schemas']['AccountPage'];
 export type Action = components['schemas']['Action'];
+export type Attempt = components['schemas']['Attempt'];
 export type Block = components['schemas']['Block'];
 export type BlockPage = components['schemas']['BlockPage'];
 export type Certificate = components['schemas']['Certificate'];
@@ -2167,6 +2279,7 @@ export type Node = components['schemas']['Node'];
 export type Offer = components['schemas']['Offer'];
 export type Opening = components['schemas']['Opening'];
 export type PacedOpening = components['schemas']['PacedOpening'];
+export type Pacing = components['schemas']['Pacing'];
 export type PaidRow = components['schemas']['PaidRow'];
 export type PairingTerms = components['schemas']['PairingTerms'];
 export type Panel = components['schemas']['Panel'];
@@ -2374,6 +2487,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RivalryPage"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    getAttempt: {
+        parameters: {
+            query?: {
+                /** @description The first leg whose inputs and chance are wanted, from 0. */
+                from?: number;
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attempt"];
                 };
             };
             default: components["responses"]["Refusal"];
@@ -3127,7 +3268,7 @@ export interface operations {
             query?: {
                 /** @description Only this account's events. */
                 account?: string;
-                /** @description Only those of this challenge or match. */
+                /** @description Only those of this challenge, match or attempt. */
                 match?: number;
                 /** @description Only those of this tournament, and of all that is played in it. */
                 tournament?: number;

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/run.proto.
  */
 export const file_arcade_v1_run: GenFile = /*@__PURE__*/
-  fileDesc("ChNhcmNhZGUvdjEvcnVuLnByb3RvEglhcmNhZGUudjEikQEKBlRpY2tldBIOCgZwbGF5ZXIYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRtb2RlGAMgASgJEg0KBXJ1bGVzGAQgASgNEgoKAmlkGAUgASgEEhAKCGF0dGVtcHRzGAYgASgEEgwKBHNlZWQYByABKAwSEgoKc3RhcnRlZF9hdBgIIAEoAxIMCgR1c2VkGAkgASgIIrECCgNSdW4SCgoCaWQYASABKAQSDgoGcGxheWVyGAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRINCgVydWxlcxgFIAEoDRIMCgRzZWVkGAYgASgMEg4KBmlucHV0cxgHIAEoDBINCgV0aWNrcxgIIAEoDRINCgVzY29yZRgJIAEoBBILCgNib3QYCiABKAgSDgoGdGlja2V0GAsgASgEEiUKCHN0YW5kaW5nGAwgASgOMhMuYXJjYWRlLnYxLlN0YW5kaW5nEgsKA2R1ZRgNIAEoAxIUCgxzdWJtaXR0ZWRfYXQYDiABKAMSEAoId2FzX2Jlc3QYDyABKAgSDgoGZGlnZXN0GBAgASgMEg0KBW1vdmVzGBEgASgJEg8KB291dGNvbWUYEiABKA0iIwoFU3RhcnQSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJInsKBlN1Ym1pdBIMCgRnYW1lGAEgASgJEgwKBG1vZGUYAiABKAkSDQoFcnVsZXMYAyABKA0SDAoEc2VlZBgEIAEoDBIOCgZpbnB1dHMYBSABKAwSDQoFc2NvcmUYBiABKAQSDAoEd29yaxgHIAEoBBILCgNib3QYCCABKAgiQgoGSW1wb3J0EgwKBGdhbWUYASABKAkSDAoEbW9kZRgCIAEoCRINCgVydWxlcxgDIAEoDRINCgVtb3ZlcxgEIAEoCSpfCghTdGFuZGluZxISCg5TVEFORElOR19VTlNFVBAAEgoKBlJBTktFRBABEggKBExBVEUQAhILCgdPRkZMSU5FEAMSDgoKU1VQRVJTRURFRBAEEgwKCElNUE9SVEVEEAVCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw");
+  fileDesc("ChNhcmNhZGUvdjEvcnVuLnByb3RvEglhcmNhZGUudjEikQEKBlRpY2tldBIOCgZwbGF5ZXIYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRtb2RlGAMgASgJEg0KBXJ1bGVzGAQgASgNEgoKAmlkGAUgASgEEhAKCGF0dGVtcHRzGAYgASgEEgwKBHNlZWQYByABKAwSEgoKc3RhcnRlZF9hdBgIIAEoAxIMCgR1c2VkGAkgASgIIuUCCgNSdW4SCgoCaWQYASABKAQSDgoGcGxheWVyGAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRINCgVydWxlcxgFIAEoDRIMCgRzZWVkGAYgASgMEg4KBmlucHV0cxgHIAEoDBINCgV0aWNrcxgIIAEoDRINCgVzY29yZRgJIAEoBBILCgNib3QYCiABKAgSDgoGdGlja2V0GAsgASgEEiUKCHN0YW5kaW5nGAwgASgOMhMuYXJjYWRlLnYxLlN0YW5kaW5nEgsKA2R1ZRgNIAEoAxIUCgxzdWJtaXR0ZWRfYXQYDiABKAMSEAoId2FzX2Jlc3QYDyABKAgSDgoGZGlnZXN0GBAgASgMEg0KBW1vdmVzGBEgASgJEg8KB291dGNvbWUYEiABKA0SEAoIdG9vX3Nvb24YEyABKAgSIAoFcGFjZWQYFCABKAsyES5hcmNhZGUudjEuUGFjaW5nIoMBCgZQYWNpbmcSEgoKdG91cm5hbWVudBgBIAEoBBIOCgZpbnB1dHMYAiABKAwSDgoGY2hhbmNlGAMgAygGEiEKBmVuZGluZxgEIAEoDjIRLmFyY2FkZS52MS5FbmRpbmcSEgoKc3RhcnRlZF9hdBgFIAEoAxIOCgZwYXVzZWQYBiABKAMiIwoFU3RhcnQSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJInsKBlN1Ym1pdBIMCgRnYW1lGAEgASgJEgwKBG1vZGUYAiABKAkSDQoFcnVsZXMYAyABKA0SDAoEc2VlZBgEIAEoDBIOCgZpbnB1dHMYBSABKAwSDQoFc2NvcmUYBiABKAQSDAoEd29yaxgHIAEoBBILCgNib3QYCCABKAgiQgoGSW1wb3J0EgwKBGdhbWUYASABKAkSDAoEbW9kZRgCIAEoCRINCgVydWxlcxgDIAEoDRINCgVtb3ZlcxgEIAEoCSpTCgZFbmRpbmcSEAoMRU5ESU5HX1VOU0VUEAASEwoPRU5ESU5HX0ZJTklTSEVEEAESDwoLRU5ESU5HX0xBVEUQAhIRCg1FTkRJTkdfQ0xPU0VEEAMqbAoIU3RhbmRpbmcSEgoOU1RBTkRJTkdfVU5TRVQQABIKCgZSQU5LRUQQARIICgRMQVRFEAISCwoHT0ZGTElORRADEg4KClNVUEVSU0VERUQQBBIMCghJTVBPUlRFRBAFEgsKB0NPTlRFU1QQBkI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
 
 /**
  * Ticket is a row: a player's latest attempt at a mode.
@@ -178,6 +178,21 @@ export type Run = Message<"arcade.v1.Run"> & {
    * @generated from field: uint32 outcome = 18;
    */
   outcome: number;
+
+  /**
+   * Set if the run counts as a bot's only because it came sooner than it could have been played.
+   *
+   * @generated from field: bool too_soon = 19;
+   */
+  tooSoon: boolean;
+
+  /**
+   * Set on an attempt in a contest, whose inputs are here and not above: without
+   * its chance they would replay to another game.
+   *
+   * @generated from field: arcade.v1.Pacing paced = 20;
+   */
+  paced?: Pacing | undefined;
 };
 
 /**
@@ -186,6 +201,54 @@ export type Run = Message<"arcade.v1.Run"> & {
  */
 export const RunSchema: GenMessage<Run> = /*@__PURE__*/
   messageDesc(file_arcade_v1_run, 1);
+
+/**
+ * Pacing is what only the run of an attempt has.
+ *
+ * @generated from message arcade.v1.Pacing
+ */
+export type Pacing = Message<"arcade.v1.Pacing"> & {
+  /**
+   * @generated from field: uint64 tournament = 1;
+   */
+  tournament: bigint;
+
+  /**
+   * @generated from field: bytes inputs = 2;
+   */
+  inputs: Uint8Array;
+
+  /**
+   * One for each leg that was played.
+   *
+   * @generated from field: repeated fixed64 chance = 3;
+   */
+  chance: bigint[];
+
+  /**
+   * @generated from field: arcade.v1.Ending ending = 4;
+   */
+  ending: Ending;
+
+  /**
+   * @generated from field: int64 started_at = 5;
+   */
+  startedAt: bigint;
+
+  /**
+   * How much of the contest's allowance for pauses was spent.
+   *
+   * @generated from field: int64 paused = 6;
+   */
+  paused: bigint;
+};
+
+/**
+ * Describes the message arcade.v1.Pacing.
+ * Use `create(PacingSchema)` to create a new message.
+ */
+export const PacingSchema: GenMessage<Pacing> = /*@__PURE__*/
+  messageDesc(file_arcade_v1_run, 2);
 
 /**
  * Start asks for a ticket, in place of any that is open for the mode.
@@ -209,7 +272,7 @@ export type Start = Message<"arcade.v1.Start"> & {
  * Use `create(StartSchema)` to create a new message.
  */
 export const StartSchema: GenMessage<Start> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 2);
+  messageDesc(file_arcade_v1_run, 3);
 
 /**
  * Submit hands in a run. Its seed tells which ticket it was played on, if any.
@@ -265,7 +328,7 @@ export type Submit = Message<"arcade.v1.Submit"> & {
  * Use `create(SubmitSchema)` to create a new message.
  */
 export const SubmitSchema: GenMessage<Submit> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 3);
+  messageDesc(file_arcade_v1_run, 4);
 
 /**
  * Import hands in the record of a board game, to be checked and kept unranked.
@@ -301,7 +364,46 @@ export type Import = Message<"arcade.v1.Import"> & {
  * Use `create(ImportSchema)` to create a new message.
  */
 export const ImportSchema: GenMessage<Import> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 4);
+  messageDesc(file_arcade_v1_run, 5);
+
+/**
+ * Ending is why an attempt stopped.
+ *
+ * @generated from enum arcade.v1.Ending
+ */
+export enum Ending {
+  /**
+   * @generated from enum value: ENDING_UNSET = 0;
+   */
+  UNSET = 0,
+
+  /**
+   * The player sent a last checkpoint.
+   *
+   * @generated from enum value: ENDING_FINISHED = 1;
+   */
+  FINISHED = 1,
+
+  /**
+   * A checkpoint did not come in time.
+   *
+   * @generated from enum value: ENDING_LATE = 2;
+   */
+  LATE = 2,
+
+  /**
+   * It began after the end of its contest, and could not be played.
+   *
+   * @generated from enum value: ENDING_CLOSED = 3;
+   */
+  CLOSED = 3,
+}
+
+/**
+ * Describes the enum arcade.v1.Ending.
+ */
+export const EndingSchema: GenEnum<Ending> = /*@__PURE__*/
+  enumDesc(file_arcade_v1_run, 0);
 
 /**
  * Standing says whether a run counts, or why not.
@@ -340,11 +442,18 @@ export enum Standing {
    * @generated from enum value: IMPORTED = 5;
    */
   IMPORTED = 5,
+
+  /**
+   * It counts in its contest, and on no other board.
+   *
+   * @generated from enum value: CONTEST = 6;
+   */
+  CONTEST = 6,
 }
 
 /**
  * Describes the enum arcade.v1.Standing.
  */
 export const StandingSchema: GenEnum<Standing> = /*@__PURE__*/
-  enumDesc(file_arcade_v1_run, 0);
+  enumDesc(file_arcade_v1_run, 1);
 

@@ -27,6 +27,8 @@ type Heading struct {
 	First, Second string
 	// Event is the name of a tournament, which may be any text.
 	Event string
+	// Note is any lines of text about the event.
+	Note  string
 	Round int
 	// Date is such as 2026-12-31.
 	Date string

@@ -218,7 +218,7 @@ func writeSGF(b *game.Board, heading game.Heading) string {
 	if heading.Round > 0 {
 		round = strconv.Itoa(heading.Round)
 	}
-	for _, property := range [][2]string{{"EV", heading.Event}, {"RO", round}, {"DT", heading.Date}, {"PB", heading.First}, {"PW", heading.Second}, {"RE", result}} {
+	for _, property := range [][2]string{{"EV", heading.Event}, {"RO", round}, {"DT", heading.Date}, {"PB", heading.First}, {"PW", heading.Second}, {"RE", result}, {"GC", heading.Note}} {
 		if property[1] != "" {
 			fmt.Fprintf(&out, "%s[%s]", property[0], sgfEscaper.Replace(property[1]))
 		}

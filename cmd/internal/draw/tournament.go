@@ -170,7 +170,7 @@ func Interventions(t row.Tournament, width int) string {
 	}
 	lines := []string{"What the organiser did:"}
 	for _, i := range t.Interventions {
-		line := Intervention(i)
+		line := Intervention(t, i)
 		if !i.At.IsZero() {
 			line = i.At.Local().Format(TimeLayout) + "  " + line
 		}
@@ -179,11 +179,13 @@ func Interventions(t row.Tournament, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-// Intervention says what the organiser did, without the time.
-func Intervention(i row.Intervention) string {
-	text := map[string]string{"start": "started it", "pause": "paused it", "resume": "resumed it", "cancel": "cancelled it", "remove": "removed " + i.Player}[i.Action]
+// Intervention tells a use of the organiser's powers, without its time.
+func Intervention(t row.Tournament, i row.Intervention) string {
+	text := t.Organiser + " " + map[string]string{
+		"start": "started it", "pause": "paused it", "resume": "resumed it", "cancel": "cancelled it", "remove": "removed " + i.Player,
+	}[i.Action]
 	if i.Automatic {
-		text = "nothing: it paused itself over an unclaimed flag"
+		text = "an unclaimed flag paused it"
 	}
 	if i.Results > 0 {
 		text += " after " + Count(i.Results, "result")

@@ -42,6 +42,8 @@ type Occasion struct {
 	Event string    `json:"event,omitempty"`
 	Round int       `json:"round,omitempty"`
 	Date  time.Time `json:"date,omitzero"`
+	// Note is for a format that has no other place for what the organiser did.
+	Note string `json:"-"`
 }
 
 // Run is what only a run's record has.

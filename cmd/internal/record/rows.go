@@ -19,8 +19,12 @@ func FromRunRow(run row.Run, chainID string) (Record, error) {
 
 // FromMatch returns the record of a match as it stands.
 func FromMatch(m row.Match, chainID string) Record {
-	return Record{
+	r := Record{
 		Game: m.GameName, Mode: m.Mode, Rules: m.Rules, ID: m.ID, ChainID: chainID,
 		Moves: m.Moves, Host: m.Host, Challenger: m.Challenger, Winner: m.Winner, Reason: m.Reason,
 	}
+	if m.Tournament != 0 {
+		r.Occasion = Occasion{Tournament: m.Tournament, Round: m.Round, Date: m.StartedAt}
+	}
+	return r
 }

@@ -18,8 +18,8 @@ import (
 // maxFieldBytes bounds each field that stands beside the games of a tournament's JSON file.
 const maxFieldBytes = 16 << 20
 
-// listVersion is the version of that file. Each game in it has its own.
-const listVersion = 1
+// ListVersion is the version of that file. Each game in it has its own.
+const ListVersion = 1
 
 // Numbered is a record and its place among the games of its file, from 1. In a file of one game the Number is 0.
 type Numbered struct {
@@ -151,8 +151,8 @@ func splitGameList(from io.Reader, read func(data []byte, linesBefore int) bool)
 func (l gameList) readField(name string) error {
 	value, err := l.value(maxFieldBytes)
 	var version int
-	if err == nil && name == "format" && json.Unmarshal(value, &version) == nil && version != listVersion {
-		return fmt.Errorf("the file has format %d, and this program reads a tournament's games only in format %d; use a newer one", version, listVersion)
+	if err == nil && name == "format" && json.Unmarshal(value, &version) == nil && version != ListVersion {
+		return fmt.Errorf("the file has format %d, and this program reads a tournament's games only in format %d; use a newer one", version, ListVersion)
 	}
 	return err
 }

@@ -41,7 +41,8 @@ func (r Record) writeAs(games game.Set, f game.Format) ([]byte, error) {
 	}
 	if r.Run == nil && f.WriteHeaded != nil {
 		heading := game.Heading{
-			First: r.Host, Second: r.Challenger, Event: r.Event, Round: r.Round, Outcome: cmp.Or(r.statedOutcome(), result.Board.Outcome), Reason: r.Reason,
+			First: r.Host, Second: r.Challenger, Event: r.Event, Round: r.Round, Note: r.Note,
+			Outcome: cmp.Or(r.statedOutcome(), result.Board.Outcome), Reason: r.Reason,
 		}
 		if !r.Date.IsZero() {
 			heading.Date = r.Date.Format(time.DateOnly)

@@ -114,65 +114,6 @@ func lobbyCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-func historyCommand(env *command.Env) *cobra.Command {
-	var page client.Paging
-	var runs, all bool
-	cmd := &cobra.Command{
-		Use:     "history [PLAYER]",
-		Short:   "List a player's finished matches, or their runs",
-		Example: "  arcade history alice\n  arcade history --runs",
-		RunE: env.Online(func(node *client.Client, args []string) (err error) {
-			var player string
-			if !all {
-				if player, err = signing.NameOrMe(env, args); err != nil {
-					return err
-				}
-			}
-			if runs {
-				kept, err := node.Runs(env.Ctx, player, page)
-				if err != nil {
-					return err
-				}
-				return env.Print(kept, "%s%s", runsTable(kept.Rows), draw.NextPage("before", kept.NextKey))
-			}
-			records, err := node.Records(env.Ctx, client.RecordQuery{Player: player, Paging: page})
-			if err != nil {
-				return err
-			}
-			return env.Print(records, "%s%s", recordsTable(records.Rows), draw.NextPage("before", records.NextKey))
-		}),
-	}
-	cmd.Flags().BoolVar(&runs, "runs", false, "list one-player runs and imported records")
-	cmd.Flags().BoolVar(&all, "all", false, "list everybody's matches")
-	cmd.Flags().IntVar(&page.Limit, "limit", 20, "the most rows")
-	cmd.Flags().StringVar(&page.Before, "before", "", "the `KEY` that the page before ended with")
-	cmd.MarkFlagsMutuallyExclusive("runs", "all")
-	return cmd
-}
-
-func recordsTable(records []row.Match) string {
-	if len(records) == 0 {
-		return "No match has finished yet.\n"
-	}
-	lines := []string{"MATCH\tENDED\tGAME\tFIRST\tSECOND\tRATED\tRESULT"}
-	for _, m := range records {
-		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%s\t%s\t%s\t%s",
-			m.ID, m.EndedAt.Local().Format(draw.TimeLayout), m.GameName, m.Mode, m.Host, m.Challenger, draw.YesNo(m.Ratings != nil), draw.Status(m)))
-	}
-	return draw.Table(lines...)
-}
-
-func runsTable(runs []row.Run) string {
-	if len(runs) == 0 {
-		return "No run is kept yet.\n"
-	}
-	lines := []string{"RUN\tSUBMITTED\tGAME\tSCORE\tSTANDING"}
-	for _, r := range runs {
-		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%d\t%s", r.ID, r.SubmittedAt.Local().Format(draw.TimeLayout), r.Game, r.Mode, r.Score, r.Standing))
-	}
-	return draw.Table(lines...)
-}
-
 func versusCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "versus OPPONENT [PLAYER]",

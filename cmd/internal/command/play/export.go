@@ -43,7 +43,7 @@ func fetchRecord(env *command.Env, node *client.Client, id uint64) (record.Recor
 
 // formatNames lists what a record of some game can be written as.
 func formatNames(env *command.Env) []string {
-	names := []string{"json", certificateFormat}
+	names := []string{"json", csvFormat, certificateFormat}
 	for _, g := range env.Games {
 		for _, format := range g.Formats {
 			if !slices.Contains(names, format.Name) {
@@ -94,9 +94,11 @@ func checkNoKey(path string) error {
 func exportCommand(env *command.Env) *cobra.Command {
 	var format, out string
 	cmd := &cobra.Command{
-		Use:     "export ID",
-		Short:   "Write a run or a match as a file",
-		Example: "  arcade export 12 > run.json\n  arcade export 14 --format sgf\n  arcade export 14 --out game.psq\n  arcade export 14 --format certificate --out won.json",
+		Use:   "export ID",
+		Short: "Write a run, a match or a tournament as a file",
+		Long:  "Write a run, a match or a tournament as a file. A tournament's csv is its standings, its sgf holds\nall its games, and its json holds both.",
+		Example: "  arcade export 12 > run.json\n  arcade export 14 --format sgf\n  arcade export 14 --out game.psq\n  arcade export 14 --format certificate --out won.json\n" +
+			"  arcade export 7 --out standings.csv",
 		RunE: env.Online(func(node *client.Client, args []string) error {
 			id, err := arg.ID(args[0])
 			if err != nil {
@@ -109,8 +111,16 @@ func exportCommand(env *command.Env) *cobra.Command {
 				return exportCertificate(env, node, id, out)
 			}
 			r, err := fetchRecord(env, node, id)
+			if pb.CodeOf(err) == pb.Code_NOT_FOUND {
+				if t, unknown := node.Tournament(env.Ctx, id); unknown == nil {
+					return tournamentExport{env, node, t}.export(format, out)
+				}
+			}
 			if err != nil {
 				return err
+			}
+			if format == csvFormat {
+				return fmt.Errorf("%d is a single game, and csv holds the standings of a tournament", id)
 			}
 			if _, err := r.Check(env.Games); err != nil {
 				return err

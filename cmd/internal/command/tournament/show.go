@@ -147,7 +147,7 @@ func news(env *command.Env, node *client.Client, before, now row.Tournament) (li
 		}
 	}
 	for _, i := range now.Interventions[min(len(before.Interventions), len(now.Interventions)):] {
-		lines = append(lines, "The organiser: "+draw.Intervention(i))
+		lines = append(lines, draw.Intervention(now, i))
 	}
 	for result, err := range play.Results(env.Ctx, node, now, before.Results) {
 		if err != nil {

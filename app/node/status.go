@@ -89,13 +89,15 @@ func (n *Node) inspect() (row.Node, []warning) {
 // describe gives the status its word and its detail. The first cause that holds wins.
 func (n *Node) describe(status *row.Node, own share, hasState bool, skews []skew) {
 	decides, unfit := own.decides(), slices.IndexFunc(skews, func(s skew) bool { return s.unfit })
-	fault := cmp.Or(n.fault(), n.app.Store().Damage())
+	fault, stuck := cmp.Or(n.fault(), n.app.Store().Damage()), n.app.Stuck()
 	target, syncing := n.comet.PeersHeight(), n.comet.Syncing()
 
 	switch {
 	case fault != nil:
 		// Not the fault's own words, which hold the paths of this machine.
 		status.Status, status.Detail = row.NodeStalled, "the node is stopping over a fault, such as damaged data: see its log"
+	case stuck != "":
+		status.Status, status.Detail = row.NodeStalled, stuck
 	case unfit >= 0:
 		status.Status, status.Detail, status.ClockSkewMs = row.NodeWrongClock, skews[unfit].text, skews[unfit].ahead.Milliseconds()
 	case status.Peers == 0 && !decides:

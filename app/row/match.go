@@ -31,7 +31,7 @@ type Game struct {
 	Turn       string `json:"turn"`
 	// Winner is "none", "draw" or a player.
 	Winner string `json:"winner"`
-	// Board is the cells row by row: 0 empty, 1 the host's, 2 the challenger's.
+	// Board is the cells row by row: 0 empty, and the game's pieces from 1. In most games 1 is the host's and 2 the challenger's.
 	Board []int `json:"board"`
 }
 
@@ -50,6 +50,11 @@ type Match struct {
 	// Ended is set when the result is final. In a challenged match that is one
 	// block after the last move, which may have come too late.
 	Ended bool `json:"ended"`
+
+	// Movers says who made each move, in a game whose players do not simply take turns: 1 the host, 2 the challenger.
+	Movers []int `json:"movers,omitempty"`
+	// Score is the host's and the challenger's, in a game that has ended with one.
+	Score []uint32 `json:"score,omitempty"`
 
 	// Aborted is set on a match that ends without a result. Its winner stays "none".
 	Aborted bool `json:"aborted,omitempty"`
@@ -120,7 +125,7 @@ type RatingChange struct {
 // GameOf returns the contract's five fields of a stored match.
 func GameOf(m *pb.Match) Game {
 	g := Game{Challenger: m.Challenger, Host: m.Host, Winner: m.Winner(), Board: make([]int, len(m.Position.GetCells()))}
-	g.Turn = g.player(1 + m.Position.GetPlies()%2)
+	g.Turn = g.player(m.Position.ToMove())
 	for i, cell := range m.Position.GetCells() {
 		g.Board[i] = int(cell)
 	}
@@ -133,7 +138,10 @@ func (g Game) player(side uint32) string { return [...]string{"", g.Host, g.Chal
 func MatchOf(m *pb.Match) Match {
 	match := Match{
 		Game: GameOf(m), GameName: m.Game, ID: m.Id, Mode: m.Mode, Rules: m.Rules, Moves: words(m.Position.GetMoves()),
-		Reason: m.Reason, Revision: m.Revision, Ended: m.Outcome != 0,
+		Reason: m.Reason, Revision: m.Revision, Ended: m.Outcome != 0, Score: m.Position.GetScore(),
+	}
+	for _, side := range m.Position.GetMovers() {
+		match.Movers = append(match.Movers, int(side))
 	}
 	contest := m.Contest
 	if contest == nil {
@@ -166,6 +174,17 @@ func (g Game) Opponent(player string) string {
 		return g.Challenger
 	}
 	return g.Host
+}
+
+// Mover returns who made a move, counted from 0. For the move after the last, that is the player on turn.
+func (m Match) Mover(ply int) string {
+	switch {
+	case ply >= len(m.Moves):
+		return m.Turn
+	case ply < len(m.Movers):
+		return m.player(uint32(m.Movers[ply]))
+	}
+	return m.player(uint32(1 + ply%2))
 }
 
 // Act returns the body of an action by a player on exactly this position.

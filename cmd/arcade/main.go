@@ -10,5 +10,5 @@ import (
 )
 
 func main() {
-	cli.Main(tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game())
+	cli.Main(tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game(), gomoku.Swap2())
 }

@@ -13,7 +13,7 @@ import (
 
 var sgfFormat = game.Format{
 	Name:   "sgf",
-	Detect: sgfStart.MatchString,
+	Detect: func(text string) bool { return sgfStart.MatchString(text) && !isSwap2SGF(text) },
 	Read:   readSGF,
 	Write: func(b *game.Board, first, second string) string {
 		return writeSGF(b, game.Heading{First: first, Second: second, Outcome: b.Outcome})

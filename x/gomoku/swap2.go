@@ -42,7 +42,8 @@ func Swap2() game.Game {
 		Rules:  1,
 		Boards: []game.BoardMode{mode},
 		// The computer may answer one move with two.
-		Runs: []game.RunMode{mode.Versus(game.Opponent{Move: chooseInSwap2, Work: 2 * turnWork})},
+		Runs:    []game.RunMode{mode.Versus(game.Opponent{Move: chooseInSwap2, Work: 2 * turnWork})},
+		Formats: []game.Format{swap2SGF},
 	}
 }
 

@@ -93,7 +93,7 @@ func (m *Machine) Execute(w state.Writer, header Header, count int, txAt func(i 
 		if i%lookahead == 0 {
 			w.Prefetch(likelyReads(i, min(i+lookahead, count), txAt))
 		}
-		tx := txAt(i).Under(ctx.Protocol)
+		tx := m.Priced(txAt(i).Under(ctx.Protocol), ctx.Params())
 		if tx.Work > budget {
 			budget = 0
 			outcome.Results[i].Refusal = pb.Code_BLOCK_FULL.Errorf("the block had no work left for this transaction: send it again")

@@ -57,6 +57,25 @@ func Decode(raw []byte) *Tx {
 	return tx
 }
 
+// Priced returns the transaction with the work added that the enabled games declare for
+// their moves. Decode cannot know that, since it depends on the chain.
+func (m *Machine) Priced(tx *Tx, params *pb.Params) *Tx {
+	if !m.games.AnyDear() || tx.Refusal != nil {
+		return tx
+	}
+	priced := *tx
+	for _, action := range tx.Body.Actions {
+		if name, calls := descriptorOf(action).PlaysOf(action); calls > 0 {
+			priced.Work += uint64(calls) * m.games.MoveWork(params, name)
+		}
+	}
+	if priced.Work > chain.MaxTxWork {
+		return &Tx{Work: tx.baseWork, Refusal: pb.Code_TOO_MUCH_WORK.Errorf(
+			"with this game's moves the transaction needs %d of work, and the limit is %d: send fewer actions or openings", priced.Work, chain.MaxTxWork)}
+	}
+	return &priced
+}
+
 // Signed reports whether the transaction has a signature that wants checking.
 func (tx *Tx) Signed() bool { return tx.Refusal == nil && tx.Body.Actions[0].GetWake() == nil }
 

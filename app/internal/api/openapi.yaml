@@ -319,7 +319,7 @@ paths:
           description: OK
         default:
           $ref: '#/components/responses/Refusal'
-      summary: The position that a list of moves leads to
+      summary: The position that a list of moves leads to, and its legal moves
   /v1/certificates/{id}:
     get:
       description: A tournament's is streamed. If the node cannot finish it, the file
@@ -2119,8 +2119,8 @@ components:
       description: Game is a row of the EOS contract's table.
       properties:
         board:
-          description: '`board` is the cells row by row: 0 empty, 1 the host''s, 2
-            the challenger''s.'
+          description: '`board` is the cells row by row: 0 empty, and the game''s
+            pieces from 1. In most games 1 is the host''s and 2 the challenger''s.'
           items:
             format: int64
             type: integer
@@ -2370,8 +2370,8 @@ components:
             winner stays "none".'
           type: boolean
         board:
-          description: '`board` is the cells row by row: 0 empty, 1 the host''s, 2
-            the challenger''s.'
+          description: '`board` is the cells row by row: 0 empty, and the game''s
+            pieces from 1. In most games 1 is the host''s and 2 the challenger''s.'
           items:
             format: int64
             type: integer
@@ -2397,6 +2397,13 @@ components:
           type: integer
         mode:
           type: string
+        movers:
+          description: '`movers` says who made each move, in a game whose players
+            do not simply take turns: 1 the host, 2 the challenger.'
+          items:
+            format: int64
+            type: integer
+          type: array
         moves:
           items:
             type: string
@@ -2424,6 +2431,13 @@ components:
         rules:
           format: int64
           type: integer
+        score:
+          description: '`score` is the host''s and the challenger''s, in a game that
+            has ended with one.'
+          items:
+            format: int64
+            type: integer
+          type: array
         started_at:
           format: date-time
           type: string
@@ -2905,12 +2919,37 @@ components:
     Position:
       description: Position is what a list of moves leads to.
       properties:
+        legal:
+          items:
+            type: string
+          type: array
+        movers:
+          description: '`movers` says who made each move, in a game whose players
+            do not simply take turns: 1 the first, 2 the second.'
+          items:
+            format: int64
+            type: integer
+          type: array
         moves:
           description: '`moves` are in the spelling that a log keeps.'
           items:
             type: string
           type: array
         reason:
+          type: string
+        score:
+          description: '`score` is the first and the second player''s, in a game that
+            has ended with one.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        turn:
+          description: '`turn` is the player to move, and `legal` all that they may
+            play.'
+          enum:
+            - first
+            - second
           type: string
         view:
           $ref: '#/components/schemas/View'
@@ -2926,6 +2965,8 @@ components:
         - winner
         - reason
         - view
+        - turn
+        - legal
       type: object
     Proof:
       description: Proof is one stored row, or the lack of it, with its proof.

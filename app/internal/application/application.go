@@ -52,6 +52,7 @@ type App struct {
 	checked *txCache
 	pool    *fairshare.Pool
 	clock   clock
+	rules   rulesWatch
 	// executed is the block between FinalizeBlock and Commit.
 	executed  *executedBlock
 	snapshots *snapshotter
@@ -81,9 +82,10 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 		return nil, err
 	}
 	a := &App{
-		options: options, machine: machine.New(games), store: db, feed: feed.New(),
+		options: options, store: db, feed: feed.New(),
 		clock: clock{local: options.Now}, checked: newTxCache(), pool: fairshare.NewPool(options.Rates),
 	}
+	a.machine = machine.New(a.rules.watching(games))
 	a.queries = query.Handler(db, games, a.Now, options.Logger)
 	if db.Latest() != nil {
 		if err := a.Read(func(v machine.View, height int64) error {
@@ -181,7 +183,12 @@ func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBloc
 	txs := a.startChecking(request.Txs)
 	writes := a.store.Begin(request.Height)
 	header := machine.Header{Height: request.Height, Time: request.Time.UnixMicro(), Hash: request.Hash, LostRounds: request.DecidedLastCommit.Round}
-	outcome, err := a.machine.Execute(writes, header, len(request.Txs), txs.at)
+	executed := a.rules.block(request.Height, func(report string) { a.options.Logger.Error(report) })
+	outcome, err := a.machine.Execute(writes, header, len(request.Txs), func(i int) *machine.Tx {
+		a.rules.call.Store(nil) // The transaction before has ended, and so has any run of it.
+		return txs.at(i)
+	})
+	executed()
 	if err != nil {
 		return nil, a.fault(fmt.Errorf("block %d: %w", request.Height, err))
 	}
@@ -196,7 +203,7 @@ func (a *App) FinalizeBlock(_ context.Context, request *abci.RequestFinalizeBloc
 	}
 	shares := fairshare.Block{Hashes: txs.hashes, Failed: func(i int) bool { return outcome.Results[i].Refusal != nil }}
 	for i, result := range outcome.Results {
-		shares.Heaviest = max(shares.Heaviest, time.Duration(txs.at(i).Work))
+		shares.Heaviest = max(shares.Heaviest, time.Duration(a.machine.Priced(txs.at(i), outcome.Params).Work))
 		response.TxResults[i] = txResult(result)
 		// A copy that was refused must not hide the result of the one that ran.
 		if result.Spent {

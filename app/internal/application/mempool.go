@@ -18,6 +18,7 @@ func (a *App) CheckTx(_ context.Context, request *abci.RequestCheckTx) (*abci.Re
 	txs, hashes := a.check([][]byte{request.Tx})
 	tx, hash, now, recheck := txs[0], hashes[0], a.Now(), request.Type == abci.CheckTxType_Recheck
 	response := a.verdict(func(v machine.View, height int64) error {
+		tx := a.machine.Priced(tx, v.Params)
 		if err := v.Admit(tx, height+1, now.UnixMicro()); err != nil {
 			a.checked.forget(hash)
 			return err
@@ -40,7 +41,9 @@ func (a *App) CheckTx(_ context.Context, request *abci.RequestCheckTx) (*abci.Re
 // room and counts against no rate.
 func (a *App) TryTx(raw []byte) *abci.ResponseCheckTx {
 	txs, _ := a.check([][]byte{raw})
-	return a.verdict(func(v machine.View, height int64) error { return v.Admit(txs[0], height+1, a.Now().UnixMicro()) })
+	return a.verdict(func(v machine.View, height int64) error {
+		return v.Admit(a.machine.Priced(txs[0], v.Params), height+1, a.Now().UnixMicro())
+	})
 }
 
 func (a *App) noteClocks(v machine.View, _ int64) error {

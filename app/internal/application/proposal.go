@@ -21,7 +21,7 @@ func (a *App) PrepareProposal(_ context.Context, request *abci.RequestPreparePro
 		room := fairshare.Room{Bytes: int(request.MaxTxBytes), Work: time.Duration(v.TxBudget())}
 		candidates, indexes := make([]fairshare.Tx, 0, len(txs)), make([]int, 0, len(txs))
 		for i, tx := range txs {
-			if tx.Refusal == nil {
+			if tx = a.machine.Priced(tx, v.Params); tx.Refusal == nil {
 				size := cmttypes.ComputeProtoSizeForTxs([]cmttypes.Tx{request.Txs[i]})
 				candidates, indexes = append(candidates, describe(v, tx, hashes[i], int(size))), append(indexes, i)
 			}
@@ -54,7 +54,7 @@ func (a *App) ProcessProposal(_ context.Context, request *abci.RequestProcessPro
 		for from := 0; from < len(request.Txs); from += step {
 			txs, _ := a.check(request.Txs[from:min(from+step, len(request.Txs))])
 			for _, tx := range txs {
-				work += tx.Under(v.Params.Protocol).Work
+				work += a.machine.Priced(tx.Under(v.Params.Protocol), v.Params).Work
 			}
 			if work > v.TxBudget() {
 				response.Status = abci.ResponseProcessProposal_REJECT

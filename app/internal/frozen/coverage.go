@@ -76,6 +76,9 @@ func (c *Coverage) Updates(updates []Update) {
 func (c *Coverage) Missing(games game.Set, protocol uint32) (missing []string) {
 	wanted := slices.Concat(milestones[:protocol+1]...)
 	for _, g := range games {
+		if len(g.Boards) > 0 && g.Boards[0].NeedsProtocol() > protocol {
+			continue
+		}
 		if len(g.Runs) > 0 {
 			wanted = append(wanted, "submit "+g.Name)
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/arcade/arcade/x/tictactoe"
 )
 
-var games = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
+var games = game.Set{tictactoe.Game(), gomoku.Game(), gomoku.Swap2(), snake.Game(), tetromino.Game()}
 
 // frozenProtocol is the newest that has been released.
 const frozenProtocol = 1

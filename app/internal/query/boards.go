@@ -10,7 +10,7 @@ import (
 
 var boardRoutes = []endpoint{
 	declare(board, route.Route{
-		Pattern: "GET /v1/boards/{game}", ID: "getBoard", Summary: "The position that a list of moves leads to",
+		Pattern: "GET /v1/boards/{game}", ID: "getBoard", Summary: "The position that a list of moves leads to, and its legal moves",
 		Params: []route.Param{
 			modeParam,
 			route.Number("rules", "The version of the rules. By default the newest that is enabled."),
@@ -26,6 +26,13 @@ type position struct {
 	Winner string    `json:"winner" enum:"none,first,second,draw"`
 	Reason string    `json:"reason"`
 	View   game.View `json:"view"`
+	// Turn is the player to move, and Legal all that they may play.
+	Turn  string   `json:"turn" enum:"first,second"`
+	Legal []string `json:"legal"`
+	// Movers says who made each move, in a game whose players do not simply take turns: 1 the first, 2 the second.
+	Movers []int `json:"movers,omitempty"`
+	// Score is the first and the second player's, in a game that has ended with one.
+	Score []uint32 `json:"score,omitempty"`
 }
 
 // board plays a list of moves and stores nothing. No game outlasts game.MaxMoves,
@@ -48,5 +55,9 @@ func board(q *request) (position, error) {
 	if err != nil {
 		return position{}, pb.Code_ILLEGAL_MOVE.Errorf("%.200s", err)
 	}
-	return position{append([]string{}, played.Moves()...), played.Outcome.String(), played.Reason, played.View()}, nil
+	return position{
+		Moves: append([]string{}, played.Moves()...), Winner: played.Outcome.String(), Reason: played.Reason, View: played.View(),
+		Turn: game.Outcome(played.Turn()).String(), Legal: append([]string{}, played.Legal()...), Score: played.Score,
+		Movers: convert(played.Movers, func(side game.Side) int { return int(side) }),
+	}, nil
 }

@@ -153,6 +153,9 @@ func (q *request) enabled() game.Set {
 func (q *request) game(typed string) (game.Game, error) {
 	g, err := q.enabled().Find(typed)
 	if err != nil {
+		if known, unknown := q.known.Find(typed); unknown == nil {
+			return g, pb.NotEnabled(known.Name)
+		}
 		return g, pb.Code_UNKNOWN_GAME.Errorf("%.200s", err)
 	}
 	return g, nil

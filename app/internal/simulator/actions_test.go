@@ -64,7 +64,7 @@ func (w *world) gameChance() *game.Rand {
 
 // someBoard leans to the small game, whose matches end soon.
 func (w *world) someBoard() (string, *game.BoardMode) {
-	g := realGames[pick(w, 0, 0, 1)]
+	g := realGames[pick(w, 0, 0, 0, 0, 1, 2, 2)]
 	return g.Name, &g.Boards[w.IntN(len(g.Boards))]
 }
 

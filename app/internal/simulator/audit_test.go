@@ -130,6 +130,8 @@ func (w *world) auditMatch(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 	w.check(err)
 	sameCells := slices.EqualFunc(board.Cells, m.Position.Cells, func(side game.Side, cell byte) bool { return byte(side) == cell })
 	w.require(sameCells && board.Plies == int(m.Position.Plies), "the board of %v is not that of its log", m)
+	sameMovers := slices.EqualFunc(board.Movers, m.Position.Movers, func(side game.Side, mover byte) bool { return byte(side) == mover })
+	w.require(sameMovers && uint32(board.Turn()) == m.Position.ToMove() && bytes.Equal(board.State, m.Position.State), "the state or the turns of %v are not those of its log", m)
 	switch offBoard := []string{"time", "forfeit", "resignation", "crash", "illegal move", "hang", "agreement"}; {
 	case m.Contest.GetAborted():
 		w.require(board.Outcome == game.Open && m.Outcome == 0 && (!m.Ended() || !m.Contest.Terms.Rated), "%v is aborted, and has a result", m)
@@ -152,7 +154,7 @@ func (w *world) auditMatch(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 	if clock := m.Contest.Clock; clock.GetBefore() != nil && !clock.Restarted && !terms.Takebacks {
 		var movers []uint32
 		for ply := clock.Before.Plies; ply < m.Position.Plies; ply++ {
-			movers = append(movers, 1+ply%2)
+			movers = append(movers, uint32(must(board.Mode.Replay(board.Moves()[:ply])).Turn()))
 		}
 		w.require(slices.Equal(clock.Presses, movers), "the clock of %v was pressed by others than those who moved", m)
 	}

@@ -22,13 +22,13 @@ var (
 	blocks   = flag.Int64("blocks", 110, "the length of each simulated chain")
 )
 
-var realGames = game.Set{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()}
+var realGames = game.Set{tictactoe.Game(), gomoku.Game(), gomoku.Swap2(), snake.Game(), tetromino.Game()}
 
 // withNewRules adds versions for the council to enable while old ones are in play.
 func withNewRules() game.Set {
 	small, fast := tictactoe.Game(), snake.Game()
 	small.Rules, fast.Rules = small.Rules+1, fast.Rules+1
-	fast.Runs = fast.Runs[1:]
+	fast.Runs, small.Boards[0].Work = fast.Runs[1:], 50_000
 	return append(game.Set{small, fast}, realGames...)
 }
 

@@ -116,7 +116,7 @@ func (w *world) auditTime(request *abci.RequestFinalizeBlock, before *rows) {
 	for _, m := range w.rows.running {
 		waiting = waiting || m.Contest.Unsettled
 		clock := m.Contest.Clock
-		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Fallen != 0 || clock.Running == 1+m.Position.Plies%2), "%v is stuck", m)
+		w.require(m.Contest.Unsettled || m.Outcome == 0 && (clock == nil || clock.Fallen != 0 || clock.Running == m.Position.ToMove()), "%v is stuck", m)
 		if clock.GetRunning() != 0 {
 			if deadlines = append(deadlines, deadline(m, &now)); m.Contest.Terms.ShortClock() {
 				deadlines = append(deadlines, beat)

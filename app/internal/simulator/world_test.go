@@ -181,7 +181,7 @@ func (w *world) proposeDishonestly() [][]byte {
 	w.Shuffle(len(proposal), func(i, j int) { proposal[i], proposal[j] = proposal[j], proposal[i] })
 	var work uint64
 	for _, raw := range proposal {
-		work += machine.Decode(raw).Under(w.rows.params.Protocol).Work
+		work += machine.New(w.games).Priced(machine.Decode(raw).Under(w.rows.params.Protocol), w.rows.params).Work
 	}
 	var fits bool
 	w.view(func(v machine.View) { fits = work <= v.TxBudget() })

@@ -19,7 +19,7 @@ func init() {
 	if len(os.Args) > 1 && os.Args[1] == "dev" {
 		edited := gomoku.Game()
 		edited.Boards[0].Name, edited.Boards[1].Name = edited.Boards[1].Name, edited.Boards[0].Name
-		cli.Main(tictactoe.Game(), edited, snake.Game(), tetromino.Game())
+		cli.Main(tictactoe.Game(), edited, snake.Game(), tetromino.Game(), gomoku.Swap2())
 	}
 }
 

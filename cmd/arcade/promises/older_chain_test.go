@@ -19,12 +19,15 @@ func TestAChainAtProtocol1NamesTheVoteUntilDevUpgradesIt(t *testing.T) {
 	h.Refuses(vote, "council", "propose", "suspend", "bob")
 	h.Refuses(vote, "council", "propose", "sign-up", "validators")
 	h.Refuses("the last validator cannot be removed", "council", "propose", "remove-validator", "validator")
+	h.Refuses(`"arcade council propose enable-game swap2"`, "challenge", "swap2", "bob", "--as", "alice")
+	h.Refuses(`"arcade council propose enable-game swap2"`, "show", "swap2", "bob", "--as", "alice")
 	if err := node.Stop(); err != nil {
 		t.Fatal(err)
 	}
 
 	dev := h.Background("dev", "--port", "0", "--sign-up", "validators")
 	dev.Says("Upgraded the chain to protocol 2")
+	dev.Says("Switched on version 1 of the rules of swap2")
 	dev.Says("serves at")
 	if info := harness.Read[row.Info](h, "get", "info"); info.Protocol < 2 || info.SignUp != "validators" {
 		t.Fatalf("the chain is at protocol %d with sign-up %s", info.Protocol, info.SignUp)

@@ -11,49 +11,6 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// Board draws a board with its coordinates, and the last move in brackets.
-func Board(view game.View) string {
-	var text strings.Builder
-	text.WriteString("  ")
-	for column := range view.Grid.Columns {
-		fmt.Fprintf(&text, "  %c", 'a'+column)
-	}
-	for r := range view.Grid.Rows {
-		line := fmt.Sprintf("%2d ", r+1)
-		for i := r * view.Grid.Columns; i < (r+1)*view.Grid.Columns; i++ {
-			frame := " %.1s "
-			if slices.Contains(view.Last, i) || slices.Contains(view.Line, i) {
-				frame = "[%.1s]"
-			}
-			line += fmt.Sprintf(frame, view.Tiles[view.Grid.Cells[i]].Glyph)
-		}
-		text.WriteString("\n" + strings.TrimRight(line, " "))
-	}
-	return text.String() + "\n"
-}
-
-// Field draws the grid of a game in real time between its walls.
-func Field(view game.View) string {
-	edge := "+" + strings.Repeat("--", view.Grid.Columns) + "+\n"
-	var text strings.Builder
-	for cells := range slices.Chunk(view.Grid.Cells, view.Grid.Columns) {
-		text.WriteString("|")
-		for _, cell := range cells {
-			fmt.Fprintf(&text, "%-2s", view.Tiles[cell].Glyph)
-		}
-		text.WriteString("|\n")
-	}
-	return edge + text.String() + edge
-}
-
-// View draws any game.
-func View(view game.View) string {
-	if view.Moves != nil {
-		return Board(view)
-	}
-	return Field(view)
-}
-
 // Match draws a match: who plays what, the board, and how it stands.
 func Match(m row.Match, view game.View) string {
 	title := m.GameName + " " + m.Mode
@@ -64,8 +21,11 @@ func Match(m row.Match, view game.View) string {
 		title += ", " + Occasion(m)
 	}
 	lines := []string{
-		fmt.Sprintf("%s: %s (%s) against %s (%s)", title, m.Host, view.Tiles[game.First].Glyph, m.Challenger, view.Tiles[game.Second].Glyph),
+		fmt.Sprintf("%s: %s (%s) against %s (%s)", title, m.Host, Symbol(view.PieceOf(game.First)), m.Challenger, Symbol(view.PieceOf(game.Second))),
 		Board(view) + Status(m) + ".",
+	}
+	if advice := Advice(view); advice != "" && m.Winner == "none" && !m.Ended {
+		lines = append(lines, advice)
 	}
 	if m.Clocks != nil {
 		lines = append(lines, fmt.Sprintf("Clocks: %s %s, %s %s.", m.Host, PlayerClock(m, m.Host), m.Challenger, PlayerClock(m, m.Challenger)))

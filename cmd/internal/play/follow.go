@@ -111,14 +111,14 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 	}
 	step := func(plies int, text string) error {
 		m := after
-		m.Moves = after.Moves[:plies]
+		m.Moves, m.Movers = after.Moves[:plies], after.Movers[:min(plies, len(after.Movers))]
 		board, err := m.Replay(games)
 		if err != nil {
 			return err
 		}
 		if plies < len(after.Moves) || board.Outcome == game.Open {
-			m.Turn, m.Winner, m.Reason, m.Ended, m.Ratings, m.EndedAt = mover(m, plies), "none", "", false, nil, time.Time{}
-			m.Aborted = false
+			m.Turn, m.Winner, m.Reason, m.Ended, m.Ratings, m.EndedAt = after.Mover(plies), "none", "", false, nil, time.Time{}
+			m.Aborted, m.Score = false, nil
 			m.Board = make([]int, len(board.Cells))
 			for i, cell := range board.Cells {
 				m.Board[i] = int(cell)
@@ -133,7 +133,7 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 		}
 	}
 	for i := shared; i < len(after.Moves); i++ {
-		if err := step(i+1, fmt.Sprintf("%d. %s plays %s", i+1, mover(after, i), after.Moves[i])); err != nil {
+		if err := step(i+1, fmt.Sprintf("%d. %s plays %s", i+1, after.Mover(i), after.Moves[i])); err != nil {
 			return nil, err
 		}
 	}
@@ -160,6 +160,3 @@ func Changes(before, after row.Match, games game.Set) ([]Change, error) {
 }
 
 func held(m row.Match) bool { return m.Clocks != nil && m.Clocks.Held }
-
-// mover returns who plays after the given number of moves.
-func mover(m row.Match, plies int) string { return [...]string{m.Host, m.Challenger}[plies%2] }

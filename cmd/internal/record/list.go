@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"unicode"
@@ -60,7 +61,18 @@ func likeliest(candidates game.Set, t game.Transcript) (game.Game, error) {
 				fitting++
 			}
 		}
-		if cells := len(start.Cells); fitting > most || fitting == most && cells < bestCells {
+		cells := len(start.Cells)
+		if mode.Turn != nil {
+			// Such a game may be another with an opening rule, as swap2 is. Then only a
+			// move that is its own, and that comes in its place, tells them apart.
+			for _, move := range t.Moves {
+				if start.Play(move) != nil {
+					break
+				}
+			}
+			fitting, cells = max(fitting, start.Plies), math.MaxInt
+		}
+		if fitting > most || fitting == most && cells < bestCells {
 			best, most, bestCells = g, fitting, cells
 		}
 	}

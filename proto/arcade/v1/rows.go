@@ -68,6 +68,14 @@ func (m *Match) Forfeited() bool {
 	return m.Reason == ReasonForfeit && m.Tournament() != 0 && len(m.Contest.Fixture.Moved) < 2
 }
 
+// ToMove returns who moves next: 1 the host, 2 the challenger.
+func (m *Position) ToMove() uint32 {
+	if turn := m.GetTurn(); turn != 0 {
+		return turn
+	}
+	return 1 + m.GetPlies()%2
+}
+
 // Opponent returns the player who is not the given one.
 func (m *Match) Opponent(player string) string {
 	if player == m.Host {

@@ -34,17 +34,38 @@ func (ctx *Context) unknownGame(name string, rules uint32) error {
 	if slices.Contains(names, name) {
 		return pb.Code_UNKNOWN_GAME.Errorf("version %d of the rules of %s is not enabled on this chain", rules, name)
 	}
+	if known, err := ctx.games.Find(name); err == nil && known.Name == name {
+		return pb.NotEnabled(name)
+	}
 	return pb.Code_UNKNOWN_GAME.Errorf("the game %.40q is not enabled on this chain%s", name, suggest.Hint(name, names))
 }
 
 // BoardMode returns a two-player mode of a game, found as by Game, and its version.
 func (ctx *Context) BoardMode(name string, rules uint32, mode string) (*game.BoardMode, uint32, error) {
-	return findMode(ctx, name, rules, mode, game.Game.Board)
+	found, version, err := findMode(ctx, name, rules, mode, game.Game.Board)
+	if err != nil {
+		return nil, 0, err
+	}
+	return found, version, ctx.checkProtocol(name, found)
 }
 
 // RunMode returns a one-player mode of a game, found as by Game, and its version.
 func (ctx *Context) RunMode(name string, rules uint32, mode string) (*game.RunMode, uint32, error) {
-	return findMode(ctx, name, rules, mode, game.Game.Run)
+	found, version, err := findMode(ctx, name, rules, mode, game.Game.Run)
+	if err != nil || found.Board == nil {
+		return found, version, err
+	}
+	return found, version, ctx.checkProtocol(name, found.Board)
+}
+
+// checkProtocol refuses a game that a vote has enabled too early. No older release can
+// run such a chain, so none could give another answer.
+func (ctx *Context) checkProtocol(name string, mode *game.BoardMode) error {
+	if needed := mode.NeedsProtocol(); needed > ctx.Protocol {
+		return pb.Code_UNKNOWN_GAME.Errorf(`%s needs protocol %d, and this chain runs protocol %d. Its validators raise it by a vote: "arcade council propose protocol %d"`,
+			name, needed, ctx.Protocol, ctx.Protocol+1)
+	}
+	return nil
 }
 
 func findMode[M any](ctx *Context, name string, rules uint32, mode string, find func(game.Game, string) (*M, error)) (*M, uint32, error) {

@@ -30,6 +30,9 @@ type Action[M any] struct {
 	// Work is what the action takes from a block's budget, and may depend on
 	// nothing but its message. It is frozen once it is released.
 	Work func(*M) uint64
+	// Plays is set on an action that calls the rules of a board game. It names the game and
+	// bounds the calls, each of which adds the work that the game declares for a move.
+	Plays func(*M) (game string, calls int)
 	// NeedsActiveKey refuses the action when a play key has signed it.
 	NeedsActiveKey bool
 	// Run performs the action for ctx.Signer. If it refuses, its writes are undone.
@@ -55,6 +58,7 @@ const maxOrdinaryBytes = 4 << 10
 type AnyAction interface {
 	Describes(action *pb.Action) bool
 	WorkOf(action *pb.Action) uint64
+	PlaysOf(action *pb.Action) (game string, calls int)
 	Perform(ctx *Context, key *pb.Key, action *pb.Action) error
 	RowsOf(s State, action *pb.Action) int
 	ScreenOut(ctx *Context, action *pb.Action) error
@@ -66,6 +70,14 @@ func (a *Action[M]) Describes(action *pb.Action) bool { return a.Of(action) != n
 
 // WorkOf returns the work of an action.
 func (a *Action[M]) WorkOf(action *pb.Action) uint64 { return a.Work(a.Of(action)) }
+
+// PlaysOf returns what Plays does, or no calls.
+func (a *Action[M]) PlaysOf(action *pb.Action) (game string, calls int) {
+	if a.Plays == nil {
+		return "", 0
+	}
+	return a.Plays(a.Of(action))
+}
 
 // Perform runs an action that the given key has signed.
 func (a *Action[M]) Perform(ctx *Context, key *pb.Key, action *pb.Action) error {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -17,18 +18,37 @@ func modeOf(ctx *chain.Context, m *pb.Match) *game.BoardMode {
 // boardOf takes the board from the stored cells and does not replay the log, so
 // that a late move costs what a first one does.
 func boardOf(ctx *chain.Context, m *pb.Match) *game.Board {
-	board := &game.Board{
+	return &game.Board{
 		Mode:    modeOf(ctx, m),
-		Cells:   make([]game.Side, len(m.Position.Cells)),
+		Cells:   convert[game.Side](m.Position.Cells),
+		State:   slices.Clone(m.Position.State),
+		Movers:  convert[game.Side](m.Position.Movers),
 		Log:     m.Position.Moves,
 		Plies:   int(m.Position.Plies),
 		Outcome: game.Outcome(m.Outcome),
 	}
-	for i, cell := range m.Position.Cells {
-		board.Cells[i] = game.Side(cell)
-	}
-	return board
 }
+
+func convert[To, From ~uint8](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}
+
+func positionOf(board *game.Board) *pb.Position {
+	defer chain.BlameRules()
+	position := &pb.Position{
+		Moves: board.Log, Plies: uint32(board.Plies), Cells: convert[byte](board.Cells), State: board.State, Score: board.Score,
+	}
+	if board.Mode.Turn != nil {
+		position.Turn, position.Movers = uint32(board.Turn()), convert[byte](board.Movers)
+	}
+	return position
+}
+
+func turn(m *pb.Match) game.Side { return game.Side(m.Position.ToMove()) }
 
 // setBoard is the one way in which a player changes a position, so it also ends
 // what was bound to the old one.
@@ -41,10 +61,7 @@ func setBoard(ctx *chain.Context, m *pb.Match, board *game.Board) {
 			contest.Clock.Before = m.Position
 		}
 	}
-	m.Position = &pb.Position{Moves: board.Log, Plies: uint32(board.Plies), Cells: make([]byte, len(board.Cells))}
-	for i, cell := range board.Cells {
-		m.Position.Cells[i] = byte(cell)
-	}
+	m.Position = positionOf(board)
 	m.Outcome, m.Reason = uint32(board.Outcome), board.Reason
 	m.Revision = ctx.NewRevision()
 }

@@ -31,19 +31,19 @@ func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&matches, &challenges, &clockStarts},
 		Actions: []chain.AnyAction{
-			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Run: move, Clock: clockOf},
-			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Run: mod.create, Rows: chain.OneRow[pb.Create]},
-			&chain.Action[pb.Act]{Of: (*pb.Action).GetRestart, Work: chain.Fixed[pb.Act](chain.ListWork), Run: restart},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetMove, Work: moveWork, Plays: actPlays(1), Run: move, Clock: clockOf},
+			&chain.Action[pb.Create]{Of: (*pb.Action).GetCreate, Work: chain.Fixed[pb.Create](chain.RowsWork), Plays: createPlays, Run: mod.create, Rows: chain.OneRow[pb.Create]},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetRestart, Work: chain.Fixed[pb.Act](chain.ListWork), Plays: actPlays(longestOpening), Run: restart},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetClose, Work: chain.Fixed[pb.Act](endingWork), Run: closeGame},
-			&chain.Action[pb.Act]{Of: (*pb.Action).GetUndo, Work: chain.Fixed[pb.Act](chain.ReplayWork), Run: undo},
+			&chain.Action[pb.Act]{Of: (*pb.Action).GetUndo, Work: chain.Fixed[pb.Act](chain.ReplayWork), Plays: actPlays(game.MaxMoves), Run: undo},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetResign, Work: chain.Fixed[pb.Act](endingWork), Run: resign},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDraw, Work: chain.Fixed[pb.Act](endingWork), Run: draw},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetAbort, Work: chain.Fixed[pb.Act](endingWork), Run: mod.abort},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetClaim, Work: chain.Fixed[pb.Act](endingWork), Run: claim, Clock: clockOf},
 			&chain.Action[pb.Act]{Of: (*pb.Action).GetDeclineOffer, Work: chain.Fixed[pb.Act](chain.RowsWork), Run: declineOffer},
 			// The row of a challenge goes, but the match that it leads to stays.
-			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Run: mod.challenge, Rows: chain.OneRow[pb.Invite]},
-			&chain.Action[pb.Answer]{Of: (*pb.Action).GetAccept, Work: chain.Fixed[pb.Answer](chain.ListWork), Run: accept},
+			&chain.Action[pb.Invite]{Of: (*pb.Action).GetChallenge, Work: chain.Fixed[pb.Invite](chain.ListWork), Plays: challengePlays, Run: mod.challenge, Rows: chain.OneRow[pb.Invite]},
+			&chain.Action[pb.Answer]{Of: (*pb.Action).GetAccept, Work: chain.Fixed[pb.Answer](chain.ListWork), Plays: acceptPlays, Run: accept},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetDecline, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: decline},
 			&chain.Action[pb.Answer]{Of: (*pb.Action).GetWithdraw, Work: chain.Fixed[pb.Answer](chain.RowsWork), Run: withdraw},
 		},
@@ -61,6 +61,22 @@ func moveWork(act *pb.Act) uint64 {
 	}
 	return endingWork
 }
+
+// longestOpening is the calls of the rules that set up a board and play any opening on it.
+var longestOpening = 1 + pb.OpeningLimit(2)
+
+func actPlays(calls int) func(*pb.Act) (string, int) {
+	return func(act *pb.Act) (string, int) { return act.Game, calls }
+}
+
+func createPlays(create *pb.Create) (string, int) { return create.Game, 1 }
+
+func challengePlays(invite *pb.Invite) (string, int) {
+	return invite.Game, min(chain.ReplayCalls(invite.Terms.GetOpening()), longestOpening)
+}
+
+// acceptPlays cannot tell the game from the message, so it reckons with the dearest.
+func acceptPlays(*pb.Answer) (string, int) { return chain.AnyGame, longestOpening }
 
 func clockOf(s chain.State, signer string, act *pb.Act) (id uint64, waits bool) {
 	if act.Id == 0 || act.By != signer || signer != act.Host && signer != act.Challenger {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -130,14 +131,15 @@ func agree(ctx *chain.Context, m *pb.Match, asker game.Side, kind pb.OfferKind) 
 	}
 }
 
-// beforeLastMove returns the number of moves that stood before side's last.
+// beforeLastMove returns the number of moves that stood before side's last. It is negative if side has made none.
 func beforeLastMove(m *pb.Match, side game.Side) int {
+	if m.Position.Turn != 0 {
+		return bytes.LastIndexByte(m.Position.Movers, byte(side))
+	}
 	if turn(m) == side {
 		return int(m.Position.Plies) - 2
 	}
 	return int(m.Position.Plies) - 1
 }
-
-func turn(m *pb.Match) game.Side { return game.First + game.Side(m.Position.Plies%2) }
 
 func openingLength(m *pb.Match) int { return len(strings.Fields(m.Contest.Terms.Opening)) }

@@ -52,10 +52,10 @@ func move(ctx *chain.Context, act *pb.Act) error {
 	if err != nil {
 		return err
 	}
-	board := boardOf(ctx, m)
-	if board.Turn() != side {
+	if turn(m) != side {
 		return pb.Code_NOT_YOUR_TURN.Errorf("it's not your turn yet! %s is to move", m.Opponent(act.By))
 	}
+	board := boardOf(ctx, m)
 	if err := play(board, act.Move); err != nil {
 		return pb.Code_ILLEGAL_MOVE.Errorf("not a valid movement! %s", err)
 	}

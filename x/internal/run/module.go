@@ -20,7 +20,7 @@ func (mod Module) Describe() chain.Module {
 		Actions: []chain.AnyAction{
 			&chain.Action[pb.Start]{Of: (*pb.Action).GetStart, Work: chain.Fixed[pb.Start](chain.RowsWork), Run: start},
 			&chain.Action[pb.Submit]{Of: (*pb.Action).GetSubmit, Work: submitWork, Run: mod.submit, Rows: chain.OneRow[pb.Submit], Screen: screenRun},
-			&chain.Action[pb.Import]{Of: (*pb.Action).GetImport, Work: chain.Fixed[pb.Import](chain.ReplayWork), Run: importRecord, Rows: chain.OneRow[pb.Import], Screen: screenRecord},
+			&chain.Action[pb.Import]{Of: (*pb.Action).GetImport, Work: chain.Fixed[pb.Import](chain.ReplayWork), Plays: importPlays, Run: importRecord, Rows: chain.OneRow[pb.Import], Screen: screenRecord},
 		},
 		Settle: func(ctx *chain.Context, now chain.Settlement) {
 			settleTickets(ctx, now.SettledAt)
@@ -32,4 +32,8 @@ func (mod Module) Describe() chain.Module {
 // submitWork caps what is declared, so that a sum of works cannot overflow.
 func submitWork(action *pb.Submit) uint64 {
 	return chain.ReplayWork + min(action.Work, chain.MaxTxWork)
+}
+
+func importPlays(action *pb.Import) (string, int) {
+	return action.Game, chain.ReplayCalls(action.Moves)
 }

@@ -85,7 +85,7 @@ func (mod Module) submit(ctx *chain.Context, action *pb.Submit) error {
 	if ticketed && !own {
 		return pb.Code_FOREIGN_RUN.Errorf("this run was played on the ticket of another player or another chain, not on one of %s", ctx.Signer)
 	}
-	ticks, err := replay(mode, seed, action)
+	ticks, err := replay(ctx.Protocol, mode, seed, action)
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func readLog(mode *game.RunMode, action *pb.Submit) (game.Log, error) {
 	return log, nil
 }
 
-func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
+func replay(protocol uint32, mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32, err error) {
 	log, err := readLog(mode, action)
 	if err != nil {
 		return 0, err
@@ -146,6 +146,9 @@ func replay(mode *game.RunMode, seed game.Seed, action *pb.Submit) (ticks uint32
 	ended, err := mode.Replay(seed, log)
 	if err != nil {
 		return 0, pb.Code_BAD_REPLAY.Errorf("%s", err)
+	}
+	if versus, ok := ended.(interface{ NeedsProtocol() uint32 }); ok && mode.Board != nil && versus.NeedsProtocol() > protocol {
+		return 0, pb.Code_BAD_REPLAY.Errorf("a run with a move that no single cell plays needs protocol %d, and this chain runs protocol %d", versus.NeedsProtocol(), protocol)
 	}
 	if ended.Score() != action.Score {
 		return 0, pb.Code_WRONG_SCORE.Errorf("the run claims %d points, but its inputs score %d at tick %d", action.Score, ended.Score(), log.Ticks)

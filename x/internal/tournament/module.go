@@ -27,7 +27,7 @@ func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&tournaments, &progresses, &entrants, &results},
 		Actions: []chain.AnyAction{
-			&chain.Action[pb.TournamentTerms]{Of: (*pb.Action).GetOrganise, Work: organiseWork, Run: mod.organise, Rows: chain.OneRow[pb.TournamentTerms], Screen: checkSizes},
+			&chain.Action[pb.TournamentTerms]{Of: (*pb.Action).GetOrganise, Work: organiseWork, Plays: organisePlays, Run: mod.organise, Rows: chain.OneRow[pb.TournamentTerms], Screen: checkSizes},
 			&chain.Action[pb.Entry]{Of: (*pb.Action).GetJoin, Work: chain.Fixed[pb.Entry](chain.ListWork), Run: mod.join, Rows: entryRows},
 			&chain.Action[pb.Entry]{Of: (*pb.Action).GetLeave, Work: chain.Fixed[pb.Entry](chain.ListWork), Run: leave},
 			// It writes the tournament's row again, book and all.

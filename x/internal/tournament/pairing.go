@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/chain"
 )
 
 // pairing is two entrants who have matches to play.
@@ -97,7 +98,7 @@ func (s *step) play(pairings []pairing) {
 		switch {
 		case p.first.Playing != 0 || p.second.Playing != 0:
 		case present(p.first) && present(p.second):
-			if (concurrency == 0 || s.progress.Running < concurrency) && s.afford(matchWork) {
+			if (concurrency == 0 || s.progress.Running < concurrency) && s.afford(matchWork+s.openingWork(p)) {
 				s.beginMatch(p)
 			}
 		case !waits(p.first) && !waits(p.second) && s.afford(resultWork):
@@ -106,6 +107,22 @@ func (s *step) play(pairings []pairing) {
 		}
 		behind[p.first.Seed], behind[p.second.Seed] = true, true
 	}
+}
+
+// opening returns that of a pairing's next match. Each is played with both colours.
+func (s *step) opening(p pairing) string {
+	book, perRound := s.Terms.Pairings.Openings, (s.Terms.Pairings.Games+1)/2
+	if len(book) == 0 {
+		return ""
+	}
+	return book[((p.round-1)*perRound+p.played/2)%uint32(len(book))]
+}
+
+// openingWork is what a game with dear moves adds to beginning a pairing's next match.
+func (s *step) openingWork(p pairing) uint64 {
+	mode, _, err := s.ctx.BoardMode(s.Terms.Game, s.Rules, s.Terms.Mode)
+	chain.Must(err)
+	return mode.Work * uint64(chain.ReplayCalls(s.opening(p)))
 }
 
 func (s *step) beginMatch(p pairing) {
@@ -122,11 +139,7 @@ func (s *step) beginMatch(p pairing) {
 	}
 	pairings := s.Terms.Pairings
 	terms := *pairings.Match
-	if book := pairings.Openings; len(book) > 0 {
-		// Each opening is played with both colours.
-		perRound := (pairings.Games + 1) / 2
-		terms.Opening = book[((p.round-1)*perRound+p.played/2)%uint32(len(book))]
-	}
+	terms.Opening = s.opening(p)
 	m := &pb.Match{
 		Game: s.Terms.Game, Mode: s.Terms.Mode, Rules: s.Rules, Host: host.Player, Challenger: challenger.Player, Id: s.ctx.NewID(),
 		Contest: &pb.Contest{Terms: &terms, Fixture: &pb.Fixture{Tournament: s.Id, Round: p.round, FirstMove: pairings.FirstMove, Claims: pairings.Claims}},

@@ -33,6 +33,15 @@ func organiseWork(terms *pb.TournamentTerms) uint64 {
 	return work
 }
 
+// organisePlays counts each opening twice: as it was sent, and as the rules spell it.
+func organisePlays(terms *pb.TournamentTerms) (string, int) {
+	calls := 1
+	for _, opening := range terms.Pairings.GetOpenings() {
+		calls += 2 * chain.ReplayCalls(opening)
+	}
+	return terms.Game, calls
+}
+
 // organise creates a tournament.
 func (mod Module) organise(ctx *chain.Context, asked *pb.TournamentTerms) error {
 	t := &pb.Tournament{Organiser: ctx.Signer, Terms: new(*asked)}
@@ -180,6 +189,10 @@ func (mod Module) completePairingTerms(ctx *chain.Context, terms *pb.TournamentT
 		match := *pairings.Match
 		match.Opening = opening
 		completed, err := mod.CompleteTerms(ctx, mode, &match)
+		if err == nil && completed.Opening != opening {
+			// A settlement will play this spelling, and cannot refuse it then.
+			_, err = mod.CompleteTerms(ctx, mode, completed)
+		}
 		if err != nil {
 			return badTerms("opening %d of the book: %s", i+1, err)
 		}

@@ -26,6 +26,8 @@ type contractAction struct {
 var (
 	playerFields = []string{"challenger", "host", "by"}
 	matchFields  = []string{"id", "revision"}
+	// textFields are those of a move that is given as text, and not as a row and a column.
+	textFields = []string{"challenger", "host", "by", "move"}
 
 	contractActions = map[string]contractAction{
 		"create":  {fields: playerFields[:2], optional: []string{"mode"}},
@@ -46,6 +48,9 @@ func parseAction(gameName, name string, data []byte, signer string) (pb.ActionKi
 	if !known {
 		return nil, fmt.Errorf("unknown action %q%s", name, suggest.Hint(name, actionNames()))
 	}
+	if arg.Word(name) == "move" && givesText(data) {
+		action.fields = textFields
+	}
 	values, err := action.read(data)
 	if err != nil {
 		return nil, fmt.Errorf("the data of %s: %w", arg.Word(name), err)
@@ -63,7 +68,7 @@ func parseAction(gameName, name string, data []byte, signer string) (pb.ActionKi
 			}
 		}
 	}
-	act := &pb.Act{Game: gameName, Challenger: values["challenger"], Host: values["host"], By: signer, Id: uint64(numbers["id"]), Revision: uint64(numbers["revision"])}
+	act := &pb.Act{Game: gameName, Challenger: values["challenger"], Host: values["host"], By: signer, Move: values["move"], Id: uint64(numbers["id"]), Revision: uint64(numbers["revision"])}
 	if by, given := values["by"]; given {
 		act.By = by
 	}
@@ -74,7 +79,23 @@ func parseAction(gameName, name string, data []byte, signer string) (pb.ActionKi
 	return action.build(act), nil
 }
 
-// read returns the fields as text in lower case, whether they were quoted or not.
+// givesText reports whether the data of a move has its text. In an array that is a fourth
+// value in quotes, unless it is a row that a column follows.
+func givesText(data []byte) bool {
+	var object map[string]any
+	if json.Unmarshal(data, &object) == nil {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(object)), func(key string) bool { return arg.Word(key) == "move" })
+	}
+	var array []any
+	if json.Unmarshal(data, &array) != nil || len(array) < len(textFields) {
+		return false
+	}
+	text, quoted := array[len(textFields)-1].(string)
+	_, notRow := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return quoted && (notRow != nil || len(array) == len(textFields))
+}
+
+// read returns the fields as text, whether they were quoted or not. All but a move are in lower case.
 func (a contractAction) read(data []byte) (map[string]string, error) {
 	names := slices.Concat(a.fields, a.optional)
 	if err := checkJSON(data); err != nil {
@@ -106,7 +127,9 @@ func (a contractAction) read(data []byte) (map[string]string, error) {
 		}
 		switch value, _ := decoder.Token(); value.(type) {
 		case string, json.Number:
-			values[name] = arg.Word(fmt.Sprint(value))
+			if values[name] = strings.TrimSpace(fmt.Sprint(value)); name != "move" {
+				values[name] = arg.Word(values[name])
+			}
 		default:
 			return nil, fmt.Errorf("the field %q must be a name or a number", name)
 		}

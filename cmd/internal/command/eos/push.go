@@ -139,6 +139,7 @@ DATA is a JSON object, an array in this order, a file, or - for standard input:
 
   create    challenger, host
   move      challenger, host, by, row, column
+            challenger, host, by, move       (the move's text, such as "c3-d4" or "pass")
   restart   challenger, host, by             (also undo, resign and draw)
   close     challenger, host
 

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/client"
@@ -11,6 +13,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/proof"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/typed"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -66,6 +69,12 @@ func actOn(env *command.Env, cmd *cobra.Command, p matches.Picker, action func(a
 		if err != nil {
 			return err
 		}
+		if last := len(args) - 1; cmd.Name() == "move" {
+			// A game that this program lacks is the chain's to judge.
+			if board, unknown := m.Replay(env.Games); unknown == nil {
+				args[last] = typed.Move(board, args[last])
+			}
+		}
 		receipt, err := signer.Send(env.Ctx, action(m.Act(signer.Account()), args))
 		if err != nil {
 			return err
@@ -81,12 +90,13 @@ func challenged(_ string, m row.Match) bool { return m.ID != 0 }
 
 func moveCommand(env *command.Env) *cobra.Command {
 	return actOn(env, &cobra.Command{
-		Use:     "move GAME OPPONENT CELL",
-		Short:   "Make a move, and draw the board",
-		Long:    "Make a move, and draw the board. A cell is a column letter and a row number: a1 is the top left.",
+		Use:   "move GAME OPPONENT CELL",
+		Short: "Make a move, and draw the board",
+		Long: "Make a move, and draw the board. A cell is a column letter and a row number: a1 is the top left.\n" +
+			"Some games have other moves, such as c3-d4, pass or black, which \"arcade show\" lists.",
 		Example: "  arcade move tictactoe bob b2\n  arcade move h8 --match 12",
 	}, matches.Picker{}, func(act *pb.Act, args []string) pb.ActionKind {
-		act.Move = arg.Word(args[len(args)-1])
+		act.Move = strings.TrimSpace(args[len(args)-1])
 		return &pb.Action_Move{Move: act}
 	})
 }

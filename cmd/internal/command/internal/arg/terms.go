@@ -43,7 +43,7 @@ func (f *TermsFlags) Invite(cmd *cobra.Command, g game.Game, opponent string) (*
 	}
 	terms.Rated, terms.Takebacks = f.Rated, f.Takebacks || !f.Rated && !cmd.Flags().Changed("takebacks")
 	terms.DrawAfter = f.drawAfter
-	terms.Opening = strings.Join(strings.Fields(strings.ReplaceAll(Word(f.Opening), ",", " ")), " ")
+	terms.Opening = strings.Join(strings.Fields(strings.ReplaceAll(f.Opening, ",", " ")), " ")
 	// Accept every spelling that a file of openings may use. The chain refuses anything else.
 	if mode, err := g.Board(Word(f.Mode)); err == nil {
 		if read, _ := series.ReadOpenings(mode, f.Opening); len(read) == 1 {

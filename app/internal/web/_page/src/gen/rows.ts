@@ -167,7 +167,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The position that a list of moves leads to */
+        /** The position that a list of moves leads to, and its legal moves */
         get: operations["getBoard"];
         put?: never;
         post?: never;
@@ -1169,7 +1169,7 @@ export interface components {
         };
         /** @description Game is a row of the EOS contract's table. */
         Game: {
-            /** @description `board` is the cells row by row: 0 empty, 1 the host's, 2 the challenger's. */
+            /** @description `board` is the cells row by row: 0 empty, and the game's pieces from 1. In most games 1 is the host's and 2 the challenger's. */
             board: number[];
             challenger: string;
             host: string;
@@ -1295,7 +1295,7 @@ export interface components {
             abort_offered_by?: string;
             /** @description `aborted` is set on a match that ends without a result. Its winner stays "none". */
             aborted?: boolean;
-            /** @description `board` is the cells row by row: 0 empty, 1 the host's, 2 the challenger's. */
+            /** @description `board` is the cells row by row: 0 empty, and the game's pieces from 1. In most games 1 is the host's and 2 the challenger's. */
             board: number[];
             challenger: string;
             clocks?: components["schemas"]["Clocks"];
@@ -1311,6 +1311,8 @@ export interface components {
              */
             id: number;
             mode: string;
+            /** @description `movers` says who made each move, in a game whose players do not simply take turns: 1 the host, 2 the challenger. */
+            movers?: number[];
             moves: string[];
             offers?: components["schemas"]["Offer"][];
             /** @description `ratings` are the host's and the challenger's, once a rated match has ended. */
@@ -1325,6 +1327,8 @@ export interface components {
             round?: number;
             /** Format: int64 */
             rules: number;
+            /** @description `score` is the host's and the challenger's, in a game that has ended with one. */
+            score?: number[];
             /** Format: date-time */
             started_at?: string;
             terms?: components["schemas"]["Terms"];
@@ -1591,9 +1595,19 @@ export interface components {
         };
         /** @description Position is what a list of moves leads to. */
         Position: {
+            legal: string[];
+            /** @description `movers` says who made each move, in a game whose players do not simply take turns: 1 the first, 2 the second. */
+            movers?: number[];
             /** @description `moves` are in the spelling that a log keeps. */
             moves: string[];
             reason: string;
+            /** @description `score` is the first and the second player's, in a game that has ended with one. */
+            score?: number[];
+            /**
+             * @description `turn` is the player to move, and `legal` all that they may play.
+             * @enum {string}
+             */
+            turn: "first" | "second";
             view: components["schemas"]["View"];
             /** @enum {string} */
             winner: "none" | "first" | "second" | "draw";

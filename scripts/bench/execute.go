@@ -144,7 +144,7 @@ func (b *bench) costliestBlock() {
 		own, next := must(strconv.ParseFloat(kind[2], 64)), must(strconv.ParseFloat(kind[3], 64))
 		block, settlement = max(block, own), max(settlement, next)
 		if strings.HasPrefix(kind[1], "lapses") {
-			deadlines = next
+			deadlines = max(deadlines, next)
 		}
 	}
 	if block == 0 || deadlines == 0 {

@@ -82,6 +82,7 @@ func main() {
 	err := b.run(*only)
 	release()
 	if err != nil {
+		b.figures.printTable(os.Stderr) // What the earlier steps measured still holds.
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

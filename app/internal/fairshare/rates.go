@@ -17,7 +17,7 @@ type Rates struct {
 	AccountWork Rate
 	// AccountBytes and NodeBytes count what transactions take on disk: one account's, and everyone's.
 	AccountBytes, NodeBytes Rate
-	// AccountRows and NodeRows count new plain games, challenges, runs, play keys and proposals.
+	// AccountRows and NodeRows count the rows that stay, such as games, runs and play keys.
 	AccountRows, NodeRows Rate
 }
 

@@ -22,7 +22,7 @@ type allowancesConfig struct {
 	AccountWorkPerSecond float64 `toml:"account_work_ms_per_second" comment:"Milliseconds of work for one account, with a burst of ten seconds' worth. 0 means no limit."`
 	AccountBytesPerDay   int64   `toml:"account_bytes_per_day" comment:"Disk for the transactions of one account. Here and below, a quarter of a day's may come at once, and 0 means no limit."`
 	NodeBytesPerDay      int64   `toml:"node_bytes_per_day" comment:"The same for all accounts together."`
-	AccountRowsPerDay    int64   `toml:"account_rows_per_day" comment:"New plain games, challenges, runs, play keys and proposals of one account."`
+	AccountRowsPerDay    int64   `toml:"account_rows_per_day" comment:"New games, runs, play keys, proposals and tournaments of one account."`
 	NodeRowsPerDay       int64   `toml:"node_rows_per_day" comment:"The same for all accounts together."`
 }
 

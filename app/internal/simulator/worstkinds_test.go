@@ -39,7 +39,7 @@ func repeat(n int, action func(i int) pb.ActionKind) (kinds []pb.ActionKind) {
 }
 
 func worstKinds() []worstKind {
-	return slices.Concat(worstRefusals(), worstMatches(), worstRuns(), worstAccounts())
+	return slices.Concat(worstRefusals(), worstMatches(), worstRuns(), worstTournaments(), worstAccounts())
 }
 
 func worstRefusals() []worstKind {
@@ -103,13 +103,14 @@ func worstMatches() []worstKind {
 		return p
 	}
 	late, nearlyFull := position(last-2), position(last)
-	terms := &pb.Terms{Opening: strings.Join(moves[:32], " "), Total: hour, Increment: second, Rated: true}
+	terms := &pb.Terms{Opening: strings.Join(moves[:pb.OpeningLimit(2)], " "), Total: hour, Increment: second, Rated: true}
 	// plant makes a match in which the challenger is to move, and returns a action in it.
 	plant := func(s *stage, host, challenger, by string, at *pb.Position, contest bool) *pb.Act {
 		m := &pb.Match{Game: "gomoku", Host: host, Challenger: challenger, Rules: 1, Mode: "freestyle", Position: at, Revision: s.nextID()}
 		if contest {
 			m.Id = s.nextID()
 			m.Contest = &pb.Contest{Terms: terms, StartedAt: s.now, Clock: &pb.Clock{Remaining: []int64{hour, hour}, Running: 2, Since: s.now}}
+			s.inTournament(m) // Its end then costs the most.
 		}
 		s.plant(m, "match/gomoku/%s/%s/%d", host, challenger, m.Id)
 		return &pb.Act{Game: m.Game, Host: host, Challenger: challenger, Id: m.Id, By: by}

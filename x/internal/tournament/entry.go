@@ -22,6 +22,8 @@ func (mod Module) join(ctx *chain.Context, entry *pb.Entry) error {
 		return pb.Code_WRONG_STAGE.Errorf("tournament %d takes no more entries", t.Id)
 	case len(t.Terms.Players) > 0 && !slices.Contains(t.Terms.Players, ctx.Signer):
 		return pb.Code_NOT_ELIGIBLE.Errorf("tournament %d names its players, and %s is not among them", t.Id, ctx.Signer)
+	case ctx.Signer == t.Organiser && progress.Status != pb.TournamentStatus_OPEN && slices.ContainsFunc(t.Interventions, altersPlay):
+		return pb.Code_NOT_ELIGIBLE.Errorf("%s has paused tournament %d or removed a player from it, and so cannot join it late", ctx.Signer, t.Id)
 	case int(progress.Places) >= t.Terms.Capacity():
 		return pb.Code_LIMIT_REACHED.Errorf("tournament %d is full, with %d entrants", t.Id, progress.Places)
 	case ctx.Count(chain.Under(liveByPlayer.Name(ctx.Signer))) >= pb.MaxEntered:
@@ -41,6 +43,8 @@ func (mod Module) join(ctx *chain.Context, entry *pb.Entry) error {
 	ctx.Emit(event(t, "join", ctx.Signer, ""))
 	return nil
 }
+
+func altersPlay(note *pb.Intervention) bool { return note.Power != pb.Power_POWER_START }
 
 // checkEligible holds what an account declares itself to be against the terms.
 func (mod Module) checkEligible(s chain.State, t *pb.Tournament, player string) error {

@@ -22,14 +22,17 @@ type Module struct {
 	BeginMatch func(ctx *chain.Context, m *pb.Match)
 }
 
+// entryWork pays for reading the largest tournament from the disk.
+const entryWork = 1_000_000
+
 // Describe returns the module's descriptor.
 func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&tournaments, &progresses, &entrants, &results},
 		Actions: []chain.AnyAction{
 			&chain.Action[pb.TournamentTerms]{Of: (*pb.Action).GetOrganise, Work: organiseWork, Plays: organisePlays, Run: mod.organise, Rows: chain.OneRow[pb.TournamentTerms], Screen: checkSizes},
-			&chain.Action[pb.Entry]{Of: (*pb.Action).GetJoin, Work: chain.Fixed[pb.Entry](chain.ListWork), Run: mod.join, Rows: entryRows},
-			&chain.Action[pb.Entry]{Of: (*pb.Action).GetLeave, Work: chain.Fixed[pb.Entry](chain.ListWork), Run: leave},
+			&chain.Action[pb.Entry]{Of: (*pb.Action).GetJoin, Work: chain.Fixed[pb.Entry](entryWork), Run: mod.join, Rows: entryRows},
+			&chain.Action[pb.Entry]{Of: (*pb.Action).GetLeave, Work: chain.Fixed[pb.Entry](entryWork), Run: leave},
 			// It writes the tournament's row again, book and all.
 			&chain.Action[pb.Direct]{Of: (*pb.Action).GetDirect, Work: chain.Fixed[pb.Direct](chain.ReplayWork), Run: direct},
 		},

@@ -22,6 +22,8 @@ const (
 	dueTimes     chain.Key = "~wd/" // due, ID
 )
 
+const maxBytesInMemory = 8 << 10
+
 var tournaments = chain.Table[pb.Tournament, *pb.Tournament]{
 	Prefix: tournamentPrefix,
 	Key:    func(t *pb.Tournament) chain.Key { return tournamentPrefix.Number(t.Id) },
@@ -32,7 +34,8 @@ var tournaments = chain.Table[pb.Tournament, *pb.Tournament]{
 		}
 		return keys
 	},
-	Archived: (*pb.Tournament).Ended,
+	// Anyone can create one with a large book, so those are kept out of memory too.
+	Archived: func(t *pb.Tournament) bool { return t.Ended() || t.Size() > maxBytesInMemory },
 	Paths:    []chain.Path{{Pattern: "tournament/ID", Key: func(p chain.PathParts) chain.Key { return tournamentPrefix.Number(p.ID) }}},
 }
 

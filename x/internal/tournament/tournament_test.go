@@ -186,6 +186,14 @@ func TestAnOrganiserCanAlwaysResumeAndCancel(t *testing.T) {
 	}
 }
 
+func TestAnOrganiserCannotStepInAndThenJoin(t *testing.T) {
+	e := newEvent(t, swiss, 4, pb.PairingTerms{Rounds: 4})
+	e.direct(pb.Power_POWER_PAUSE)
+	if err := e.join("organiser"); pb.CodeOf(err) != pb.Code_NOT_ELIGIBLE {
+		t.Errorf("joining gives %v, and nobody could resume", err)
+	}
+}
+
 func TestTheTermsFixTheMostEntrants(t *testing.T) {
 	for want, terms := range map[int]*pb.TournamentTerms{
 		200:  {Format: roundRobin, Pairings: &pb.PairingTerms{Rounds: 1, Games: 1}},

@@ -12,6 +12,10 @@ import { PlayerPage } from "./ranks/player";
 import { TopPage } from "./ranks/top";
 import { PlayPage } from "./run/play";
 import { ReplayPage } from "./run/replay";
+import { startCalls } from "./tournament/call";
+import { CreatePage } from "./tournament/create";
+import { TournamentsPage } from "./tournament/list";
+import { TournamentPage } from "./tournament/page";
 import { useCell } from "./ui/cell";
 import { applyTheme, ClockNotice, ConnectionNotice, DelayNotice, Header } from "./ui/frame";
 import { useLoad } from "./ui/load";
@@ -32,6 +36,8 @@ function View({ path, query }: Route) {
   if (section === "chain") return <Explorer path={path} query={query} />;
   if (section === "match" && id) return <MatchPage id={id} at={at} />;
   if (section === "run" && id) return <ReplayPage id={id} at={at} />;
+  if (section === "tournaments") return first === "new" ? <CreatePage /> : <TournamentsPage />;
+  if (section === "tournament" && id) return <TournamentPage id={id} projector={second === "projector"} query={query} />;
   if (section === "player" && first) return <PlayerPage name={first} />;
   if (section === "new" && first) return <InvitePage game={first} opponent={query.get("to") ?? ""} />;
   if (section === "play" && first) return <PlayPage game={first} mode={second} />;
@@ -47,6 +53,7 @@ function App() {
   const started = useLoad(() =>
     loadChain()
       .then(startIdentity)
+      .then(startCalls)
       .then(() => true),
   );
   const place = current.path.join("/");

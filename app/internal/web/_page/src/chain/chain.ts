@@ -2,7 +2,7 @@ import { get } from "./http";
 import type { Info, Page, Rules } from "./rows";
 
 /** What the page learns once. No view is shown before it is loaded. */
-export const chain = { id: "", signUp: "anyone" as Info["sign_up"], games: [] as Rules[] };
+export const chain = { id: "", protocol: 1, signUp: "anyone" as Info["sign_up"], games: [] as Rules[] };
 
 let clockError = 0;
 
@@ -15,6 +15,7 @@ export async function readInfo(): Promise<void> {
   if (chain.id && chain.id !== info.chain_id) return location.reload();
   clockError = Date.parse(info.time) - Date.now();
   chain.id = info.chain_id;
+  chain.protocol = info.protocol;
   chain.signUp = info.sign_up;
 }
 

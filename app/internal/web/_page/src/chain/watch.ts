@@ -6,8 +6,8 @@ const reconnectPause = 1000;
 /** Three of the node's heartbeats. */
 const maxSilence = 45_000;
 
-/** An account, a match or the lobby. The empty topic is everything. */
-export type Topic = { account?: string; match?: number; lobby?: true };
+/** An account, a match or an attempt, a tournament, or the lobby. The empty topic is everything. */
+export type Topic = { account?: string; match?: number; tournament?: number; lobby?: true };
 
 type Listener = (events: ChainEvent[]) => void;
 

@@ -6,8 +6,9 @@ import { chain, modeTitle } from "../chain/chain";
 import { get } from "../chain/http";
 import type { Challenge, Match, Page, Rules, View } from "../chain/rows";
 import { Answers } from "../match/challenge";
-import { opponentOf } from "../match/controls";
+import { awaits, opponentOf } from "../match/controls";
 import { statusOf } from "../match/match";
+import { LobbyTournaments } from "../tournament/list";
 import { useCell } from "../ui/cell";
 import { useLoad, useTask } from "../ui/load";
 import { Empty, Loaded, Problem, Section } from "../ui/parts";
@@ -70,6 +71,7 @@ export function Lobby() {
           <GameCard key={rules.name} rules={rules} />
         ))}
       </div>
+      {chain.protocol >= 2 && <LobbyTournaments />}
       <div class="halves">
         <Section title="Open challenges">
           <Loaded from={open}>
@@ -106,11 +108,12 @@ export function Lobby() {
           </Loaded>
         </Section>
       </div>
+      <p class="hint colophon">
+        Every move is public. <a href={link(["chain"])}>Explore the chain</a>
+      </p>
     </div>
   );
 }
-
-export const awaits = (match: Match, player: string) => match.turn === player && match.winner === "none";
 
 function Thumbnail({ view }: { view?: View }) {
   return <div class={`thumbnail ${view ? surface(view) : ""}`}>{view && <Picture thumbnail view={view} />}</div>;

@@ -1,20 +1,27 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { act, inbox } from "../account/identity";
+import { chain } from "../chain/chain";
+import { isRefusal } from "../chain/http";
 import type { Match, Offer } from "../chain/rows";
+import { Code } from "../gen/arcade/v1/code_pb";
 import { Starter } from "../gen/arcade/v1/match_pb";
+import { readTournament } from "../tournament/read";
 import { useCell } from "../ui/cell";
 import { Confirm } from "../ui/confirm";
-import { type Task, useTask } from "../ui/load";
+import { type Task, useLoad, useTask } from "../ui/load";
 import { Problem } from "../ui/parts";
 import { go, link } from "../ui/route";
 import { Certificate } from "../ui/share";
 import { accept, invite } from "./invite";
 
-type MatchAction = "undo" | "restart" | "draw" | "resign" | "close" | "declineOffer";
+type MatchAction = "undo" | "restart" | "draw" | "resign" | "abort" | "claim" | "close" | "declineOffer";
 
-const offers: Record<Offer["kind"], { action: MatchAction; words: string }> = {
+const offers: Record<Offer["kind"] | "abort", { action: MatchAction; words: string }> = {
   draw: { action: "draw", words: "a draw" },
   takeback: { action: "undo", words: "a takeback" },
   restart: { action: "restart", words: "a restart" },
+  abort: { action: "abort", words: "to abort, with no result" },
 };
 
 /** The fields of an action on a match. They name the position on screen, so that nothing is done to one that the player has not seen. */
@@ -23,6 +30,9 @@ export function actOn({ game, host, challenger, id, revision }: Match, by: strin
 }
 
 export const opponentOf = (match: Match, player: string) => (player === match.host ? match.challenger : match.host);
+
+export const awaits = (match: Match, player: string) =>
+  match.turn === player && match.winner === "none" && !match.ended && !match.clocks?.fallen;
 
 /** What can be done besides moving. For a spectator, me is empty. */
 export function Controls({ match, me }: { match: Match; me: string }) {
@@ -33,13 +43,29 @@ export function Controls({ match, me }: { match: Match; me: string }) {
       {text}
     </button>
   );
-  const playing = me && match.terms && match.winner === "none";
+  const playing = me && match.terms && match.winner === "none" && !match.ended;
   const side = me === match.host ? 0 : 1;
   const hasMoved = match.moves.some((_, ply) => ply % 2 === side && ply >= (match.terms?.opening.length ?? 0));
   const offered = (kind: Offer["kind"]) => match.offers?.some((offer) => offer.kind === kind);
+  const standing = [
+    ...(match.offers ?? []),
+    ...(match.abort_offered_by ? [{ kind: "abort" as const, by: match.abort_offered_by }] : []),
+  ];
+  const abort = (
+    <p class="abort">
+      <button type="button" class="link" disabled={task.busy || !!match.abort_offered_by} onClick={send("abort")}>
+        Offer to abort
+      </button>
+    </p>
+  );
+  // There are only seconds for a claim, and no reason to withhold it.
+  const claimable = playing && match.clocks?.fallen === opponentOf(match, me);
+  useLayoutEffect(() => {
+    if (claimable) send("claim")();
+  }, [claimable]);
   return (
     <>
-      {match.offers?.map(({ kind, by }) => (
+      {standing.map(({ kind, by }) => (
         <div key={kind + by} class="offer" role="status">
           <p>{by === me ? `You have proposed ${offers[kind].words}.` : `${by} proposes ${offers[kind].words}.`}</p>
           {playing && by !== me && (
@@ -50,19 +76,38 @@ export function Controls({ match, me }: { match: Match; me: string }) {
           )}
         </div>
       ))}
-      <Problem error={task.error} />
+      {!(match.ended && isRefusal(task.error, Code.GAME_ENDED)) && <Problem error={task.error} />}
       <div class="buttons">
         {playing && match.terms?.takebacks && button("Undo", "undo", hasMoved && !offered("takeback"))}
         {playing && button("Offer draw", "draw", !offered("draw"))}
+        {claimable && button("Claim the win", "claim")}
         {playing && <Confirm text="Resign" disabled={task.busy} onConfirm={send("resign")} />}
         {me && !match.terms && button("Undo", "undo", match.moves.length > 0)}
         {me && !match.terms && <Confirm text="Restart" disabled={task.busy} onConfirm={send("restart")} />}
         {me === match.host && !match.terms && <Confirm text="Close" disabled={task.busy} onConfirm={send("close")} />}
-        {me && match.terms && match.ended && <Rematch match={match} me={me} task={task} />}
+        {me && match.terms && match.ended && !match.tournament && <Rematch match={match} me={me} task={task} />}
+        {!!match.tournament && match.ended && (
+          <a class="button primary" href={link(["tournament", match.tournament])}>
+            Back to the tournament
+          </a>
+        )}
         {match.terms && match.ended && <Certificate id={match.id} />}
       </div>
+      {playing && !match.tournament && chain.protocol >= 2 && abort}
+      {playing && !!match.tournament && <WhileHalted tournament={match.tournament}>{abort}</WhileHalted>}
     </>
   );
+}
+
+/** A tournament's match can be aborted only while the tournament is paused or cancelled. */
+function WhileHalted({ tournament, children }: { tournament: number; children: ComponentChildren }) {
+  const read = useLoad(
+    () => readTournament(tournament),
+    tournament,
+    { lobby: true },
+    (event) => event.id === tournament,
+  );
+  return read.data && read.data.status !== "running" ? children : null;
 }
 
 /** The same terms, with the other player first. */

@@ -4,11 +4,12 @@ import { Board, Stage } from "../board/board";
 import { History, readPosition } from "../board/history";
 import { modeTitle } from "../chain/chain";
 import type { Match } from "../chain/rows";
+import { Afterwards, TournamentName } from "../tournament/fixture";
 import { useLoad } from "../ui/load";
 import { Problem } from "../ui/parts";
 import { ReplayLink } from "../ui/share";
 import { termsText } from "../ui/words";
-import { actOn, Controls } from "./controls";
+import { actOn, awaits, Controls } from "./controls";
 import { PlayerBar } from "./playerbar";
 
 /** A match, and the moment at which its clocks stood as it says. */
@@ -17,12 +18,22 @@ export interface Reading {
   readAt: number;
 }
 
+const endings: Record<string, string> = {
+  time: " on time",
+  crash: ": the other engine crashed",
+  hang: ": the other engine hung",
+  "illegal move": ": the other engine's move was illegal",
+};
+
 export function statusOf(match: Match, me: string): string {
   const { winner, turn, reason } = match;
+  if (match.aborted) return match.tournament ? "Aborted, to be played again" : "Aborted, with no result";
+  if (match.clocks?.fallen && !match.ended)
+    return `${match.clocks.fallen === me ? "Your" : `${match.clocks.fallen}'s`} flag has fallen`;
   if (winner === "none") return turn === me ? "Your turn" : `${turn} to move`;
   if (!match.ended) return "Confirming the result…";
   if (winner === "draw") return `Drawn by ${reason}`;
-  return `${winner === me ? "You" : winner} won ${reason === "time" ? "on" : "by"} ${reason}`;
+  return `${winner === me ? "You" : winner} won${endings[reason] ?? ` by ${reason}`}`;
 }
 
 export function MatchView({ match, readAt, start }: Reading & { start?: number }) {
@@ -42,7 +53,7 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
 
   const side = [match.host, match.challenger].indexOf(me) + 1;
   const pending = chosen?.revision === match.revision && !refusal ? chosen.cell : undefined;
-  const myTurn = match.turn === me && match.winner === "none";
+  const myTurn = awaits(match, me);
   function move(cell: number) {
     setChosen({ cell, revision: match.revision });
     setRefusal(undefined);
@@ -64,6 +75,11 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
       <aside class="card side">
         <header>
           <h1>{modeTitle(match)}</h1>
+          {!!match.tournament && (
+            <p class="fixture">
+              <TournamentName id={match.tournament} /> · round {match.round}
+            </p>
+          )}
           <p class="hint">
             {termsText(match.terms)}
             {!side && !match.ended && " · you are watching"}
@@ -80,6 +96,7 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
         )}
         <Problem error={refusal ?? earlier.error} />
         <Controls match={match} me={side ? me : ""} />
+        {!!match.tournament && match.ended && side > 0 && <Afterwards match={match} id={match.tournament} me={me} />}
         <History replay={replay} moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />
         {replay && <ReplayLink path={["match", match.id]} at={present ? undefined : at} />}
       </aside>

@@ -56,7 +56,7 @@ export function MatchPage({ id, at }: { id: number; at?: number }) {
     return <Missing title="The challenge is over">{fate ?? "It was declined or withdrawn, or has expired."}</Missing>;
   if (gone)
     return (
-      <Misplaced other="run" id={id} at={at}>
+      <Misplaced id={id} at={at}>
         There is no such match. Its challenge may have been declined or withdrawn, or have expired.
       </Misplaced>
     );

@@ -5,6 +5,7 @@ import { get, isPassing } from "../chain/http";
 import type { Account, Match, Page, Rating, Run, Standings } from "../chain/rows";
 import { opponentOf } from "../match/controls";
 import { RatingChange } from "../match/playerbar";
+import { PlayerTournaments } from "../tournament/list";
 import { useLoad, usePages } from "../ui/load";
 import { Choice, Empty, Loaded, Missing, PagedTable, Player, Section, Table } from "../ui/parts";
 import { link, matchLink } from "../ui/route";
@@ -32,8 +33,15 @@ function Profile({ account: { name, bot, creator, suspended } }: { account: Acco
   const opponent = (match: Match) => <Player name={opponentOf(match, name)} />;
   function recordCells(match: Match) {
     const change = match.ratings?.find(({ player }) => player === name);
-    const result =
-      match.winner === "draw" ? "Drew" : match.winner === name ? <b class="gain">Won</b> : <span class="loss">Lost</span>;
+    const result = match.aborted ? (
+      "Aborted"
+    ) : match.winner === "draw" ? (
+      "Drew"
+    ) : match.winner === name ? (
+      <b class="gain">Won</b>
+    ) : (
+      <span class="loss">Lost</span>
+    );
     return [game(match), opponent(match), result, change ? <RatingChange {...change} /> : "casual", when(match.ended_at)];
   }
   const runCells = (run: Run) => [
@@ -91,6 +99,7 @@ function Profile({ account: { name, bot, creator, suspended } }: { account: Acco
           </div>
         )}
       </Loaded>
+      <PlayerTournaments name={name} />
       {!!running.data?.length && (
         <Section title="Playing now">
           <PagedTable

@@ -22,7 +22,7 @@ export function ReplayPage({ id, at }: { id: number; at?: number }) {
   const run = useLoad(() => get<Run>(["runs", id]));
   if (run.error && isRefusal(run.error, Code.NOT_FOUND))
     return (
-      <Misplaced other="match" id={id} at={at}>
+      <Misplaced id={id} at={at}>
         {sentence(run.error.message)}
       </Misplaced>
     );

@@ -4,21 +4,22 @@ import { readInfo } from "../chain/chain";
 import { delay } from "../chain/delay";
 import { answering } from "../chain/http";
 import { connected } from "../chain/watch";
-import { awaits } from "../lobby/lobby";
-import { opponentOf } from "../match/controls";
-import { shortClock } from "../match/invite";
+import { awaits, opponentOf } from "../match/controls";
+import { shortClock } from "../match/terms";
+import { MatchCall, useCall } from "../tournament/call";
 import { useCell } from "./cell";
 import { link, matchLink, route } from "./route";
 
-const sections = { "": "Play", top: "Leaders", chain: "Explorer" };
+const sections = { "": "Play", tournaments: "Tournaments", top: "Leaders", chain: "Explorer" };
 
 export function Header({ section }: { section: string }) {
   const me = useMe();
   const mail = useCell(inbox);
   const due = mail ? mail.received.rows.length + mail.matches.filter((match) => awaits(match, me)).length : 0;
+  const title = useCall() ? "Your match has begun" : due ? `(${due}) Arcade` : "Arcade";
   useLayoutEffect(() => {
-    document.title = due ? `(${due}) Arcade` : "Arcade";
-  }, [due]);
+    document.title = title;
+  }, [title]);
   return (
     <header class="top">
       <a class="brand" href={link([])}>
@@ -27,7 +28,12 @@ export function Header({ section }: { section: string }) {
       </a>
       <nav aria-label="Main">
         {Object.entries(sections).map(([name, text]) => (
-          <a key={name} href={link(name ? [name] : [])} aria-current={name === section ? "page" : undefined}>
+          <a
+            key={name}
+            class={name === "chain" ? "extra" : undefined}
+            href={link(name ? [name] : [])}
+            aria-current={name === section || name === `${section}s` ? "page" : undefined}
+          >
             {text}
             {!name && due > 0 && (
               <span class="badge urgent" title="Moves and challenges that wait for you">
@@ -72,10 +78,11 @@ function ThemeButton() {
   );
 }
 
-/** A challenge may be accepted while its sender looks at something else. */
+/** A match may begin while its player looks at something else. */
 export function ClockNotice() {
   const me = useMe();
   const { path } = useCell(route);
+  const called = useCall();
   const urgent = useCell(inbox)?.matches.find((match) => {
     const left = match.host === me ? match.clocks?.host_ms : match.clocks?.challenger_ms;
     return (
@@ -84,7 +91,8 @@ export function ClockNotice() {
   });
   return (
     <div role="status">
-      {urgent && (
+      {called && <MatchCall match={called} />}
+      {urgent && !called && (
         <a class="toast" href={matchLink(urgent)}>
           Your clock runs against {opponentOf(urgent, me)}
         </a>

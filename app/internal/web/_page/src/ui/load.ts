@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isPassing, pause } from "../chain/http";
-import type { Page } from "../chain/rows";
+import type { ChainEvent, Page } from "../chain/rows";
 import { type Topic, watch } from "../chain/watch";
 
 const retryPause = 1000;
@@ -12,11 +12,15 @@ export interface Loading<T> {
   error?: Error;
 }
 
+/** Picks the events of a topic that are worth reading again for. */
+type Concern = (event: ChainEvent) => boolean;
+
 /** Reads now, and again after news on the topic, one reading at a time, until the result is called. */
 export function keepReading<T>(
   read: () => Promise<T>,
   topic: Topic | undefined,
   show: (loading: Loading<T>) => void,
+  concerns: Concern = () => true,
 ): () => void {
   let [wanted, busy, stopped] = [false, false, false];
 
@@ -38,7 +42,7 @@ export function keepReading<T>(
     busy = false;
   }
   void refresh();
-  const unwatch = topic && watch(topic, refresh);
+  const unwatch = topic && watch(topic, (events) => (!events.length || events.some(concerns)) && refresh());
   return () => {
     stopped = true;
     unwatch?.();
@@ -46,13 +50,13 @@ export function keepReading<T>(
 }
 
 /** Reads whenever the key changes or the topic has news. The old data stays until the new has come. */
-export function useLoad<T>(read: () => Promise<T>, key: unknown = "", topic?: Topic): Loading<T> {
+export function useLoad<T>(read: () => Promise<T>, key: unknown = "", topic?: Topic, concerns?: Concern): Loading<T> {
   const [loading, setLoading] = useState<Loading<T>>({});
   // What was read before stays on screen through an outage.
   const show = (next: Loading<T>) => setLoading(({ data }) => (isPassing(next.error) ? { data, ...next } : next));
   const latest = useRef(read);
   latest.current = read;
-  useLayoutEffect(() => keepReading(() => latest.current(), topic, show), [JSON.stringify([key, topic])]);
+  useLayoutEffect(() => keepReading(() => latest.current(), topic, show, concerns), [JSON.stringify([key, topic])]);
   return loading;
 }
 

@@ -6,25 +6,27 @@ import { useLoad } from "./load";
 import { Loaded, Missing, Waiting } from "./parts";
 import { amend, link } from "./route";
 
-type Kind = "match" | "run";
+const rowExists = async (table: string, id: number) => !!(await get<{ value: string | null }>(["row", table, id])).value;
 
-async function exists(kind: Kind, id: number): Promise<boolean> {
-  const { value } = await get<{ value: string | null }>(["row", kind === "run" ? "run" : "challenge", id]);
-  if (value || kind === "run") return !!value;
+/** Returns the section of the page that shows what has an ID, or "" if nothing has. */
+async function sectionOf(id: number): Promise<string> {
+  if (await rowExists("run", id)) return "run";
+  if (await rowExists("challenge", id)) return "match";
+  if (await rowExists("tournament", id)) return "tournament";
   try {
     await get(["matches", id]);
-    return true;
+    return "match";
   } catch (error) {
-    if (isRefusal(error, Code.NO_GAME)) return false;
+    if (isRefusal(error, Code.NO_GAME)) return "";
     throw error;
   }
 }
 
-/** Runs and matches share one series of IDs, so one that is missing may be of the other kind. */
-export function Misplaced({ other, id, at, children }: { other: Kind; id: number; at?: number; children: ComponentChildren }) {
-  const found = useLoad(() => exists(other, id));
+/** Runs, matches and tournaments share one series of IDs, so one that is missing may be of another kind. */
+export function Misplaced({ id, at, children }: { id: number; at?: number; children: ComponentChildren }) {
+  const found = useLoad(() => sectionOf(id));
   useLayoutEffect(() => {
-    if (found.data) amend(link([other, id], { at }));
+    if (found.data) amend(link([found.data, id], { at }));
   }, [found.data]);
   return <Loaded from={found}>{(there) => (there ? <Waiting /> : <Missing>{children}</Missing>)}</Loaded>;
 }

@@ -109,6 +109,15 @@ export function Table({ headings, rows, marked }: { headings: string[]; rows: Co
   );
 }
 
+export function More({ pages }: { pages: Pages<unknown> }) {
+  if (!pages.more) return null;
+  return (
+    <button type="button" class="more" onClick={pages.more}>
+      Show more
+    </button>
+  );
+}
+
 export function PagedTable<T>(props: {
   pages: Pages<T>;
   headings: string[];
@@ -121,11 +130,7 @@ export function PagedTable<T>(props: {
       <Loaded from={pages}>
         {(rows) => (rows.length ? <Table headings={headings} rows={rows.map(cells)} /> : <Empty>{empty}</Empty>)}
       </Loaded>
-      {pages.more && (
-        <button type="button" class="more" onClick={pages.more}>
-          Show more
-        </button>
-      )}
+      <More pages={pages} />
     </>
   );
 }

@@ -21,7 +21,7 @@ export function Copyable({ label, text }: { label: string; text: string }) {
   );
 }
 
-function QRCode({ text }: { text: string }) {
+export function QRCode({ text }: { text: string }) {
   const { size, data } = useMemo(() => encode(text, { border: 3 }), [text]);
   const path = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   return (
@@ -66,10 +66,13 @@ export function Certificate({ id }: { id: number }) {
   );
 }
 
-export function saveFile(name: string, contents: unknown): void {
+export function saveText(name: string, type: string, text: string): void {
   const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(new Blob([`${JSON.stringify(contents, null, 2)}\n`], { type: "application/json" }));
+  anchor.href = URL.createObjectURL(new Blob([text], { type }));
   anchor.download = name;
   anchor.click();
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
+
+export const saveFile = (name: string, contents: unknown) =>
+  saveText(name, "application/json", `${JSON.stringify(contents, null, 2)}\n`);

@@ -1,6 +1,8 @@
 import { chain, now } from "../chain/chain";
 import type { Info, Terms } from "../chain/rows";
 
+export const [second, minute, day] = [1000, 60_000, 86_400_000];
+
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const sentence = (text: string) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
@@ -22,6 +24,7 @@ export function termsText(terms?: Terms): string {
   if (!terms) return "plain game";
   const parts = [terms.clock === "none" ? "no clock" : terms.clock, terms.rated ? "rated" : "casual"];
   if (terms.opening.length) parts.push("set opening");
+  if (terms.draw_after) parts.push(`drawn after ${count(terms.draw_after, "move")}`);
   return parts.join(" · ");
 }
 
@@ -40,6 +43,15 @@ export function when(time?: string): string {
   const unit = units.find(([, length]) => Math.abs(seconds) >= length);
   if (unit) return relative.format(Math.round(seconds / unit[1]), unit[0]);
   return seconds > 1 ? "in under a minute" : "just now";
+}
+
+export const dateText = (time?: string) =>
+  time ? new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }) : "";
+
+/** Says a length of time in the largest unit that is exact. */
+export function lengthText(ms: number): string {
+  const [unit, length] = units.slice(2).find(([, seconds]) => ms % (seconds * second) === 0) ?? ["second", 1];
+  return count(ms / second / length, unit);
 }
 
 export function clockText(ms: number): string {

@@ -1,0 +1,42 @@
+// What keeps a live page from changing under a pointer.
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Cell, useCell } from "./cell";
+
+/** A pointer that has not stirred for this long is not about to press anything. */
+const restAfter = 2000;
+/** Longer than the gap in a double tap. */
+const armAfter = 500;
+
+/** The Steady part that a pointer is busy in, or the body if it is busy elsewhere. */
+export const pointed = new Cell<Element | undefined>(undefined);
+
+let resting: number | undefined;
+for (const type of ["pointermove", "pointerdown"])
+  addEventListener(type, ({ target }) => {
+    pointed.set((target as Element).closest?.("[data-steady]") ?? document.body);
+    clearTimeout(resting);
+    resting = setTimeout(() => pointed.set(undefined), restAfter);
+  });
+
+/** Shows its children for the latest value, but keeps to the one that it has while a pointer is busy among them. */
+export function Steady<T>({ value, children }: { value: T; children: (held: T) => ComponentChildren }) {
+  const element = useRef<HTMLDivElement>(null);
+  const held = useRef(value);
+  if (useCell(pointed) !== element.current) held.current = value;
+  return (
+    <div ref={element} data-steady>
+      {children(held.current)}
+    </div>
+  );
+}
+
+/** Is false for a moment after a control's meaning has changed, so that a tap meant for the old one does not press the new. */
+export function useArmed(meaning: unknown): boolean {
+  const [armedFor, arm] = useState(meaning);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => arm(meaning), armAfter);
+    return () => clearTimeout(timer);
+  }, [meaning]);
+  return armedFor === meaning;
+}

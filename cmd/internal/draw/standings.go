@@ -33,6 +33,9 @@ func entrants(t row.Tournament) string {
 		names = append(names, p.Player)
 	}
 	text := fmt.Sprintf("Nobody has entered. There is room for %d.", t.Capacity)
+	if !t.EntryOpen {
+		text = "Nobody entered."
+	}
 	if len(names) > 0 {
 		text = fmt.Sprintf("Entered, %d of at most %d: %s.", t.Entrants, t.Capacity, strings.Join(names, ", "))
 	}
@@ -144,7 +147,7 @@ func (g grid) block(t row.Tournament, first, end int) string {
 func opponents(t row.Tournament, width int) string {
 	// A name and its score stay on one line.
 	const noBreak = "\u00a0"
-	lines := []string{"Points out of games, against each opponent:"}
+	lines := []string{Wrap("Points out of games, against each opponent:", width)}
 	for i, p := range t.Standings {
 		var met []string
 		for j, opponent := range t.Standings {

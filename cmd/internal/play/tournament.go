@@ -20,6 +20,9 @@ const (
 	mostReadPause      = time.Second
 )
 
+// TournamentProtocol is the first protocol that has tournaments.
+const TournamentProtocol = 2
+
 // mostRows is the largest page that a node gives.
 const mostRows = 1000
 
@@ -56,6 +59,9 @@ func Join(ctx context.Context, node *client.Client, signer *transact.Signer, id 
 // ReadTournament returns a tournament with its matches in play.
 func ReadTournament(ctx context.Context, node *client.Client, id uint64) (TournamentState, error) {
 	t, err := node.Tournament(ctx, id)
+	if code := pb.CodeOf(err); code == pb.Code_NO_TOURNAMENT || code == pb.Code_NOT_FOUND {
+		err = transact.ExplainProtocol(ctx, node, err, TournamentProtocol)
+	}
 	state := TournamentState{t, []row.Match{}}
 	if err != nil || t.Pairings == nil || t.Running == 0 {
 		return state, err

@@ -61,6 +61,9 @@ func Read(games game.Set, name string, data []byte, hints Hints) (Record, error)
 		hints.Game, candidates = g.Name, game.Set{g}
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	if strings.HasPrefix(content, "rank,player,") {
+		return Record{}, errors.New("it holds standings and no moves: export the tournament as json, sgf or a certificate")
+	}
 	if holdsGameList(content) {
 		return Record{}, errors.New(`it holds a tournament's games, which "arcade verify" checks; "arcade export ID" writes one of them`)
 	}

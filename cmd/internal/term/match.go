@@ -174,7 +174,7 @@ func (m *matchScreen) show(r reading) {
 			return
 		}
 	}
-	if m.me == "" && m.Over() {
+	if m.me == "" && m.Over() && m.tournament == nil {
 		m.leave(nil)
 		return
 	}
@@ -270,6 +270,9 @@ func (m *matchScreen) back() {
 func (m *matchScreen) close() {
 	if m.tournament != nil {
 		m.tournament.matchClosed()
+		if m.me == "" {
+			return
+		}
 	}
 	if m.Match != nil {
 		m.summary.Last = new(record.FromMatch(*m.Match, ""))

@@ -172,12 +172,17 @@ func (m *matchScreen) endScene(s *scene, match row.Match) {
 	case "none":
 		headline = "No result"
 	}
+	if m.me == "" {
+		headline = "Game over"
+	}
 	s.banner = []string{headline, draw.Status(match) + "."}
 	for _, change := range match.Ratings {
 		s.banner = append(s.banner, fmt.Sprintf("%s is rated %.0f (%+.0f).", change.Player, change.After, change.After-change.Before))
 	}
 	if m.tournament != nil {
-		s.status, s.waiting, s.leaving = "Back to the standings in a moment.", true, "standings"
+		s.status, s.leaving = "Back to the standings in a moment.", "standings"
+		// Typed lines are kept for the next match, and this scene is printed though the last move's answer may still be on its way.
+		s.waiting, s.busy = true, false
 		return
 	}
 	act := match.Act(m.me)

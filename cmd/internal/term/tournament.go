@@ -39,9 +39,8 @@ type tournamentScreen struct {
 	play.TournamentState
 	loaded, sending bool
 	lost            error
-	// opened is the last of the player's matches that was put on the screen, and match its screen while that is open.
+	// opened is the last of the player's matches that was put on the screen.
 	opened uint64
-	match  *matchScreen
 }
 
 func (t *tournamentScreen) open() {
@@ -82,28 +81,34 @@ func (t *tournamentScreen) ownMatch() uint64 {
 
 func (t *tournamentScreen) advance() {
 	switch id := t.ownMatch(); {
-	case t.match != nil:
+	case t.covered():
 	case id > t.opened:
 		t.ring()
 		t.playMatch(id)
-	case t.Final && t.alone():
-		t.pop()
+	case t.Final && t.stack[0] == screen(t):
+		t.quit()
 	}
+}
+
+// covered reports whether the player is busy on a screen above this one, and not just looking at the tournament.
+func (t *tournamentScreen) covered() bool {
+	return slices.ContainsFunc(t.stack[slices.Index(t.stack, screen(t))+1:], func(s screen) bool {
+		_, isPage := s.(*tournamentPage)
+		match, isMatch := s.(*matchScreen)
+		return !isPage && (!isMatch || match.me != "")
+	})
 }
 
 func (t *tournamentScreen) playMatch(id uint64) {
 	for t.top() != screen(t) {
 		t.pop()
 	}
-	t.opened, t.match = id, &matchScreen{me: t.Player.Name(), ref: play.MatchRef{ID: id}, tournament: t}
-	t.push(t.match)
+	t.opened = id
+	t.push(&matchScreen{me: t.Player.Name(), ref: play.MatchRef{ID: id}, tournament: t})
 }
 
 // matchClosed is called while the match's screen is being taken away, so the next step waits until that is done.
-func (t *tournamentScreen) matchClosed() {
-	t.match = nil
-	t.after(0, t.advance)
-}
+func (t *tournamentScreen) matchClosed() { t.after(0, t.advance) }
 
 func (t *tournamentScreen) close() {
 	if t.loaded {
@@ -172,7 +177,7 @@ func (t *tournamentScreen) watch(place row.Place, m row.Match) {
 	case m.ID == t.ownMatch():
 		t.playMatch(m.ID)
 	default:
-		t.push(&matchScreen{ref: play.RefOf(m)})
+		t.push(&matchScreen{ref: play.RefOf(m), tournament: t})
 	}
 }
 
@@ -182,7 +187,7 @@ func (t *tournamentScreen) ownStanding() string {
 	switch {
 	case !entered:
 		return ""
-	case t.ownMatch() != 0 && t.match == nil:
+	case t.ownMatch() != 0:
 		return "Your match is in play, and its clocks run."
 	case place.Withdrawn != "":
 		return fmt.Sprintf("You are out (%s).", place.Withdrawn)

@@ -106,7 +106,8 @@ func (a *app) summoned() (row.Match, bool) {
 		if !slices.ContainsFunc(a.stack, func(s screen) bool {
 			t, isTournament := s.(*tournamentScreen)
 			match, isMatch := s.(*matchScreen)
-			return isTournament && t.id == m.Tournament || isMatch && match.ref.ID == m.ID
+			return isTournament && t.id == m.Tournament && !t.covered() ||
+				isMatch && (match.ref.ID == m.ID || match.tournament != nil && match.tournament.id == m.Tournament && s == a.top())
 		}) {
 			return m, true
 		}
@@ -119,8 +120,12 @@ func (a *app) addSummons(s *scene) {
 	if !summoned {
 		return
 	}
-	s.status, s.urgent = fmt.Sprintf("Your match in tournament %d has begun: ctrl+t. %s", m.Tournament, s.status), true
-	s.controls = append(slices.Clone(s.controls), control{key: summonsKey, label: "your match"})
+	call := fmt.Sprintf("Your match in tournament %d has begun: %s leads to it.", m.Tournament, summonsKey)
+	if s.view != nil && isBoard(s.view) {
+		s.banner = append([]string{call}, s.banner...)
+	} else {
+		s.status, s.urgent = call+" "+s.status, true
+	}
 }
 
 const summonsKey = "ctrl+t"

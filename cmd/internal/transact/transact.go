@@ -40,17 +40,29 @@ func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receip
 	defer cancel()
 	switch pb.CodeOf(err) {
 	case pb.Code_BAD_ENCODING, pb.Code_BAD_CHANGE, pb.Code_BAD_TERMS:
-		err = s.explainProtocol(ctx, err, machine.Requires(actions...))
+		err = ExplainProtocol(ctx, s.node, err, requires(actions))
 	case pb.Code_EXPIRED, pb.Code_KEY_EXPIRED, pb.Code_NONCE_AHEAD, pb.Code_BUSY, pb.Code_OUTCOME_UNKNOWN:
 		err = s.explainClock(ctx, err)
 	}
 	return receipt, err
 }
 
-// explainProtocol replaces the refusal of a chain that is too old for the actions. A
-// node of an older release can only say that it does not understand them.
-func (s *Signer) explainProtocol(ctx context.Context, refusal error, needed uint32) error {
-	info, err := s.node.Info(ctx)
+// requires returns the first protocol that allows some actions. The schema alone does not tell that of a challenge's terms.
+func requires(actions []pb.ActionKind) uint32 {
+	needed := machine.Requires(actions...)
+	for _, kind := range actions {
+		terms := (&pb.Action{Kind: kind}).GetChallenge().GetTerms()
+		if terms.GetTotal() != 0 && terms.GetPerMove() != 0 || len(strings.Fields(terms.GetOpening())) > pb.OpeningLimit(1) {
+			needed = max(needed, 2)
+		}
+	}
+	return needed
+}
+
+// ExplainProtocol replaces the refusal of a chain that is too old for what was asked. A
+// node of an older release can only say that it does not understand it.
+func ExplainProtocol(ctx context.Context, node *client.Client, refusal error, needed uint32) error {
+	info, err := node.Info(ctx)
 	if err != nil || info.Protocol >= needed {
 		return refusal
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/term"
+	"github.com/arcade/arcade/cmd/internal/transact"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func showCommand(env *command.Env) *cobra.Command {
@@ -57,12 +59,9 @@ func printTournament(env *command.Env, t row.Tournament) error {
 
 func printState(env *command.Env, state play.TournamentState) error {
 	t, width := state.Tournament, env.Width()
-	hints := []string{
-		sayIf(t.EntryOpen, "To join and play: %s", playLine(t)),
-		sayIf(len(state.Matches) > 0, "To watch a game: arcade watch MATCH"),
-		sayIf(t.Pairings != nil && t.Decided > 0 && !draw.CrosstableFits(t, width), "For the crosstable: arcade tournament show %d --crosstable", t.ID),
-	}
-	advice := strings.Join(strings.FieldsFunc(strings.Join(hints, "\n"), func(r rune) bool { return r == '\n' }), "\n")
+	advice := sayIf(t.EntryOpen, "To join and play: %s\n", playLine(t)) +
+		sayIf(len(state.Matches) > 0, "To watch a game: arcade watch MATCH\n") +
+		sayIf(t.Decided > 0 && !draw.CrosstableFits(t, width), "For the crosstable: arcade tournament show %d --crosstable\n", t.ID)
 	return env.Print(state, "%s", draw.Paragraphs(draw.Tournament(t, width), draw.RunningMatches(state.Matches, width), advice))
 }
 
@@ -117,9 +116,9 @@ func narrate(env *command.Env, node *client.Client, state play.TournamentState) 
 		}
 		if now.Final {
 			if !env.Flags.JSON {
-				_ = env.Say("%s", strings.Join(append(lines, " "), "\n")) // What follows reports a failure.
+				return env.Say("%s", draw.Paragraphs(strings.Join(lines, "\n"), draw.Tournament(now.Tournament, env.Width())))
 			}
-			return printState(env, now)
+			return env.PrintJSON(now)
 		}
 		if told = now.Tournament; len(lines) > 0 {
 			if err := env.Print(now, "%s", strings.Join(lines, "\n")); err != nil {
@@ -170,6 +169,9 @@ func listCommand(env *command.Env) *cobra.Command {
 		RunE: env.Online(func(node *client.Client, _ []string) error {
 			query.Player, query.Organiser = arg.Word(query.Player), arg.Word(query.Organiser)
 			page, err := node.Tournaments(env.Ctx, query)
+			if pb.CodeOf(err) == pb.Code_NOT_FOUND {
+				return transact.ExplainProtocol(env.Ctx, node, err, play.TournamentProtocol)
+			}
 			if err != nil {
 				return err
 			}

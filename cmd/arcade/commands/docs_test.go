@@ -85,7 +85,7 @@ func TestTheLinksOfTheDocsLeadSomewhere(t *testing.T) {
 			_, err := os.Stat(target)
 			linked, _ := os.ReadFile(target)
 			heading := regexp.MustCompile(`(?mi)^#+ ` + strings.ReplaceAll(regexp.QuoteMeta(link[2]), "-", "[ -]") + `$`)
-			if err != nil || link[2] != "" && !heading.Match(linked) {
+			if err != nil || link[2] != "" && !heading.MatchString(strings.ReplaceAll(string(linked), "'", "")) {
 				t.Errorf("%s: %s leads nowhere", filepath.Base(page), link[0])
 			}
 		}

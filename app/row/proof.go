@@ -26,6 +26,9 @@ type Certified struct {
 	Seed     string  `json:"seed,omitempty"`
 	Standing string  `json:"standing,omitempty"`
 	Bot      bool    `json:"bot,omitempty"`
+	// Tournament and Ending are set on the run of an attempt.
+	Tournament uint64 `json:"tournament,omitempty"`
+	Ending     string `json:"ending,omitempty"`
 
 	Name      string `json:"name,omitempty"`
 	Organiser string `json:"organiser,omitempty"`

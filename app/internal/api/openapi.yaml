@@ -693,7 +693,8 @@ paths:
         gets one PlayReply, in order, at up to 100 a second. A Refusal is the last
         message of a connection. The node reads no state here and keeps nothing; the
         client owns the clock and the log. The setting http.max_runs bounds the connections,
-        and one that is silent for two minutes is closed.
+        of which watchers and replays get half. One that is silent for two minutes
+        is closed.
       operationId: play
       responses:
         "101":
@@ -1659,6 +1660,8 @@ components:
           type: boolean
         challenger:
           type: string
+        ending:
+          type: string
         game:
           type: string
         host:
@@ -1699,6 +1702,10 @@ components:
             - tournament
           type: string
         ticks:
+          format: int64
+          type: integer
+        tournament:
+          description: '`tournament` and `ending` are set on the run of an attempt.'
           format: int64
           type: integer
         winner:

@@ -29,6 +29,8 @@ const (
 	// Stream, Run and RPCSocket are the places for requests that stay open.
 	Stream Resource = iota
 	Run
+	// Spectator is taken besides Run by one who only looks, so that half of those stay for players.
+	Spectator
 	RPCSocket
 	connections
 	// memory is all the bytes that are held.
@@ -102,6 +104,7 @@ func New(limits Limits) *Budget {
 		// Together these leave some connections for plain requests, whatever the settings.
 		Stream: min(int64(limits.Streams), all*3/4), Run: min(int64(limits.Runs), all/8), RPCSocket: all / 32,
 	}}
+	b.limit[Spectator] = (b.limit[Run] + 1) / 2
 	for r := range b.holders {
 		b.holders[r] = map[*conn]struct{}{}
 	}
@@ -155,7 +158,7 @@ func (b *Budget) pause(ctx context.Context) bool {
 // shortOf returns a resource of which too little is left, even with freed, or else true.
 // It names the narrowest, since closing its holders frees the wider ones too.
 func (b *Budget) shortOf(wanted, freed amounts) (Resource, bool) {
-	for _, r := range [...]Resource{Stream, Run, RPCSocket, large, unreserved, connections, memory} {
+	for _, r := range [...]Resource{Stream, Run, Spectator, RPCSocket, large, unreserved, connections, memory} {
 		if wanted[r] > 0 && b.used[r]-freed[r]+wanted[r] > b.limit[r] {
 			return r, false
 		}
@@ -169,6 +172,8 @@ func (b *Budget) refusal(short Resource) error {
 		return pb.Code_BUSY.Errorf("this node serves %d streams, which is its limit", limit)
 	case Run:
 		return pb.Code_BUSY.Errorf("this node steps %d runs at once, which is its limit: try again soon", limit)
+	case Spectator:
+		return pb.Code_BUSY.Errorf("this node shows %d replays and live attempts at once, which is its limit: try again soon", limit)
 	case RPCSocket:
 		return pb.Code_BUSY.Errorf("this node serves %d WebSockets of CometBFT's RPC, which is its limit", limit)
 	case connections:

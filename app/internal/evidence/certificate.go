@@ -23,6 +23,10 @@ func FormatOf(stored any) int {
 		if s.Contest.GetAborted() {
 			return 2
 		}
+	case *pb.Run:
+		if s.Paced != nil {
+			return 2
+		}
 	}
 	return 1
 }
@@ -92,6 +96,7 @@ func CertifiedOf(stored any) (row.Certified, error) {
 		if s.Standing != pb.Standing_IMPORTED {
 			certified.Score = &s.Score
 		}
+		certified.Tournament, certified.Ending = s.Paced.GetTournament(), s.Paced.GetEnding().Word()
 		return certified, nil
 	case *pb.Tournament:
 		if !s.Ended() {

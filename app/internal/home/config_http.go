@@ -24,7 +24,7 @@ type httpConfig = struct {
 	Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, such as \"https://games.example\", or \"*\"."`
 	MaxConnections int      `toml:"max_connections"`
 	MaxStreams     int      `toml:"max_streams"`
-	MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once."`
+	MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once. Half of the places are kept for players."`
 	Metrics        bool     `toml:"metrics" comment:"Serve /metrics, for Prometheus."`
 }
 
@@ -35,7 +35,7 @@ type requestsConfig struct {
 }
 
 func (c *Config) setDefaultHTTP() {
-	c.HTTP = httpConfig{Listen: defaultAddress, MaxConnections: 8192, MaxStreams: 4096, MaxRuns: 64, Metrics: true}
+	c.HTTP = httpConfig{Listen: defaultAddress, MaxConnections: 8192, MaxStreams: 4096, MaxRuns: 256, Metrics: true}
 	c.Requests.MaxMemoryMB = defaultMemoryMB
 }
 

@@ -93,7 +93,7 @@ func TestOtherSitesFollowTheSetting(t *testing.T) {
 
 func TestRunsAreCapped(t *testing.T) {
 	chain := nodetest.Start(t, game.Set{snake.Game()})
-	chain.Config.HTTP.MaxRuns = 1
+	chain.Config.HTTP.MaxRuns = 2
 	chain.Restart()
 	open := func(message string) (*websocket.Conn, pb.Code) {
 		conn := dial(t, chain, "/v1/play", chain.URL())
@@ -105,6 +105,11 @@ func TestRunsAreCapped(t *testing.T) {
 	const opening = `{"game":"snake","rules":1,"seed":"1"}`
 	if _, code := open("{"); code != pb.Code_BAD_REQUEST {
 		t.Fatalf("broken JSON got the code %v", code)
+	}
+	const watching = `{"game":"snake","rules":1,"seed":"1","watch":true}`
+	_, code := open(watching)
+	if _, second := open(watching); code != pb.Code_OK || second != pb.Code_BUSY {
+		t.Fatalf("two watchers got the codes %v and %v", code, second)
 	}
 	first, code := open(opening)
 	if _, second := open(opening); code != pb.Code_OK || second != pb.Code_BUSY {

@@ -32,7 +32,7 @@ func Play(games game.Set, logger *slog.Logger) route.Route {
 		Pattern: "GET /v1/play", ID: "play", Summary: "Step a run over a WebSocket",
 		Details: "The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a " +
 			"second. A Refusal is the last message of a connection. The node reads no state here and keeps nothing; the client owns " +
-			"the clock and the log. The setting http.max_runs bounds the connections, and one that is silent for two minutes is closed.",
+			"the clock and the log. The setting http.max_runs bounds the connections, of which watchers and replays get half. One that is silent for two minutes is closed.",
 		Socket: true, Mentions: []any{opening{}, description{}, playRequest{}, playReply{}},
 		Serve: func(w http.ResponseWriter, r *route.Request) error {
 			return Upgrade(w, r.Request, logger, func(socket Socket) error {
@@ -54,6 +54,11 @@ func play(ctx context.Context, games game.Set, socket Socket) error {
 	budget.Idle(ctx) // The opening ends this.
 	if err := socket.receive(ctx, &open, maxOpeningBytes, openingTimeout); err != nil {
 		return err
+	}
+	if open.Watch || open.Replay {
+		if err := budget.Occupy(ctx, budget.Spectator); err != nil {
+			return err
+		}
 	}
 	if err := budget.Reserve(ctx, open.bytes()); err != nil {
 		return err

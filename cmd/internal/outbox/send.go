@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/arcade/arcade/app/client"
@@ -32,6 +33,9 @@ func (s Sent) Verdict() string {
 	field := ""
 	if s.Bot {
 		field = ` in "arcade top --bots"`
+	}
+	if s.TooSoon {
+		field += ", since it arrived sooner than a person could have played it"
 	}
 	switch {
 	case s.Ranked && s.Best != nil && s.Best.ID == s.ID:
@@ -93,6 +97,9 @@ func (s Sender) Send(ctx context.Context, r record.Record) (Sent, error) {
 	result, err := r.Check(s.Box.Games)
 	if err != nil {
 		return Sent{}, err
+	}
+	if r.Run != nil && r.Run.Paced {
+		return Sent{}, errors.New("it is an attempt in a contest, which went to the chain as it was played and counts nowhere else")
 	}
 	var action pb.ActionKind
 	if r.Run == nil {

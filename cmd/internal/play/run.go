@@ -5,6 +5,7 @@ package play
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -125,13 +126,22 @@ func (r *Run) ToBeat() (rival row.Score, found bool) {
 	return rival, false
 }
 
-// PlayBot lets the mode's bot play the whole run, and marks it so.
-func (r *Run) PlayBot() error {
-	played, err := r.Mode.PlayBot(r.start.Run.Seed)
-	if err == nil {
-		r.Recorder, r.start.Run.Bot = played, true
+// Program plays in place of a person: given a tick and the run before it, it answers with that tick's inputs.
+type Program func(tick uint32, run game.Run) ([]game.Input, error)
+
+// PlayBy lets a program play the whole run, without waiting between ticks, and marks it as a bot's.
+func (r *Run) PlayBy(program Program) error {
+	for r.start.Run.Bot = true; !r.Over(); {
+		tick := r.Log().Ticks
+		inputs, err := program(tick, r.Run())
+		if err == nil {
+			err = r.Step(inputs)
+		}
+		if err != nil {
+			return fmt.Errorf("tick %d: %w", tick, err)
+		}
 	}
-	return err
+	return nil
 }
 
 // Saver returns a function that saves the run as it stands now. Any goroutine

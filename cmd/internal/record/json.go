@@ -10,8 +10,12 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// formatVersion is the version of the JSON files.
-const formatVersion = 1
+// The versions of the JSON files. A paced run has its own, since a reader that knows
+// nothing of its chance would replay another game.
+const (
+	plainFormat = 1
+	pacedFormat = 2
+)
 
 // file is both kinds of JSON file. A pointer tells a missing field from a zero.
 type file struct {
@@ -30,6 +34,9 @@ type file struct {
 	Ticks  *uint32 `json:"ticks,omitempty"`
 	Seed   *string `json:"seed,omitempty"`
 	Inputs *string `json:"inputs,omitempty"`
+
+	PacedInputs *string        `json:"paced_inputs,omitempty"`
+	Chance      *[]game.Chance `json:"chance,omitempty"`
 
 	Host       string    `json:"host,omitempty"`
 	Challenger string    `json:"challenger,omitempty"`
@@ -55,10 +62,13 @@ func (m *moveList) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON returns the record's JSON file on one line.
 func (r Record) MarshalJSON() ([]byte, error) {
-	f := file{Format: new(formatVersion), Game: r.Game, Mode: r.Mode, Rules: &r.Rules, ID: r.ID, ChainID: r.ChainID}
+	f := file{Format: new(plainFormat), Game: r.Game, Mode: r.Mode, Rules: &r.Rules, ID: r.ID, ChainID: r.ChainID}
 	if run := r.Run; run != nil {
 		f.Player, f.Ticket, f.Bot, f.Score, f.Ticks = run.Player, run.Ticket, run.Bot, &run.Score, &run.Ticks
 		f.Seed, f.Inputs = new(run.Seed.String()), new(base64.StdEncoding.EncodeToString(run.Inputs))
+		if run.Paced {
+			f.Format, f.Inputs, f.PacedInputs, f.Chance = new(pacedFormat), nil, f.Inputs, new(append([]game.Chance{}, run.Chance...))
+		}
 	} else {
 		f.Host, f.Challenger, f.Winner, f.Reason = r.Host, r.Challenger, r.Winner, r.Reason
 		f.Moves = new(append(moveList{}, r.Moves...))
@@ -75,13 +85,21 @@ func readJSON(games game.Set, text string) (Record, error) {
 	if err := unmarshal(text, &version); err != nil {
 		return Record{}, err
 	}
-	if version.Format != nil && *version.Format != formatVersion {
-		return Record{}, fmt.Errorf("the file has format %d, and this program reads only format %d; use a newer one",
-			*version.Format, formatVersion)
+	if version.Format != nil && *version.Format != plainFormat && *version.Format != pacedFormat {
+		return Record{}, fmt.Errorf("the file has format %d, and this program reads only formats %d and %d; use a newer one",
+			*version.Format, plainFormat, pacedFormat)
 	}
 	var f file
 	if err := unmarshal(text, &f); err != nil {
 		return Record{}, err
+	}
+	switch paced := f.PacedInputs != nil; {
+	case paced && f.Inputs != nil:
+		return Record{}, errors.New(`the file has both "inputs" and "paced_inputs", and a run has one or the other`)
+	case paced:
+		f.Inputs = f.PacedInputs
+	case f.Format != nil && *f.Format == pacedFormat:
+		return Record{}, fmt.Errorf(`the file has format %d, which is that of a paced run, but no "paced_inputs"`, pacedFormat)
 	}
 	if missing := f.missing(); missing != "" {
 		return Record{}, fmt.Errorf("the JSON has no %q, so it is not a whole run or game record", missing)
@@ -96,6 +114,9 @@ func readJSON(games game.Set, text string) (Record, error) {
 		return r, nil
 	}
 	r.Run = &Run{Score: *f.Score, Player: f.Player, Ticket: f.Ticket, Bot: f.Bot}
+	if r.Run.Paced = f.PacedInputs != nil; r.Run.Paced {
+		r.Run.Chance = *f.Chance
+	}
 	if f.Ticks != nil {
 		r.Run.Ticks = *f.Ticks
 	}
@@ -103,7 +124,7 @@ func readJSON(games game.Set, text string) (Record, error) {
 		return Record{}, err
 	}
 	if r.Run.Inputs, err = base64.StdEncoding.DecodeString(strings.TrimSpace(*f.Inputs)); err != nil {
-		return Record{}, fmt.Errorf(`"inputs" is cut short or damaged: %w`, err)
+		return Record{}, fmt.Errorf(`%q is cut short or damaged: %w`, map[bool]string{false: "inputs", true: "paced_inputs"}[r.Run.Paced], err)
 	}
 	return r, nil
 }
@@ -127,6 +148,8 @@ func (f file) missing() string {
 		return "seed"
 	case f.Score == nil:
 		return "score"
+	case f.PacedInputs != nil && f.Chance == nil:
+		return "chance"
 	}
 	return ""
 }
@@ -143,6 +166,8 @@ func unmarshal(text string, into any) error {
 		switch wrong.Type.String() {
 		case "string":
 			want = "a string"
+		case "game.Chance", "[]game.Chance":
+			want = "a list of strings of hexadecimal digits"
 		case "bool":
 			want = "true or false"
 		}

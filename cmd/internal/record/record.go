@@ -35,7 +35,7 @@ type Record struct {
 	lines []int
 }
 
-// Occasion says in which tournament a match was played, and when.
+// Occasion says in which tournament a game was played, and when.
 type Occasion struct {
 	Tournament uint64 `json:"tournament,omitempty"`
 	// Event is the tournament's name.
@@ -57,6 +57,9 @@ type Run struct {
 	Player string
 	Ticket uint64
 	Bot    bool
+	// Paced is set on an attempt in a contest, which has Chance for each of its legs.
+	Paced  bool
+	Chance []game.Chance
 }
 
 // With returns the record of a run as far as it has been played.
@@ -88,6 +91,7 @@ type Result struct {
 type RunResult struct {
 	Score uint64 `json:"score"`
 	Ticks uint32 `json:"ticks"`
+	Paced bool   `json:"paced,omitempty"`
 
 	RunMode *game.RunMode `json:"-"`
 	Log     game.Log      `json:"-"`
@@ -159,6 +163,9 @@ func (r Record) checkRun(g game.Game) (*RunResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Run.Paced {
+		mode = mode.Paced(mode.MaxTicks, &r.Run.Chance)
+	}
 	log, err := mode.Decode(r.Run.Inputs)
 	if err != nil {
 		return nil, err
@@ -174,7 +181,7 @@ func (r Record) checkRun(g game.Game) (*RunResult, error) {
 		return nil, fmt.Errorf("the file claims a score of %d, but its inputs give %d at tick %d",
 			r.Run.Score, end.Score(), log.Ticks)
 	}
-	return &RunResult{Score: end.Score(), Ticks: log.Ticks, RunMode: mode, Log: log, End: end}, nil
+	return &RunResult{Score: end.Score(), Ticks: log.Ticks, Paced: r.Run.Paced, RunMode: mode, Log: log, End: end}, nil
 }
 
 func (r Record) checkBoard(g game.Game) (*game.Board, error) {

@@ -102,8 +102,9 @@ func TestRefusesWithCauseAndPlace(t *testing.T) {
 	const run = `{"format":1,"game":"snake","mode":"fast","rules":1,"seed":"1","inputs":"BQ==","score":0,"ticks":5}`
 	const board = `{"format":1,"game":"tictactoe","mode":"classic","rules":1,"host":"alice","challenger":"bob",` +
 		`"winner":"alice","reason":"three in a row","moves":["1","4","2","5","3"]}`
+	const paced = `{"format":2,"game":"snake","mode":"fast","rules":1,"seed":"1","paced_inputs":"GQ==","chance":["1f","2A"],"score":0}`
 	edit := func(text, old, changed string) string { return strings.Replace(text, old, changed, 1) }
-	for _, sound := range []string{run, board, edit(board, `"alice","reason":"three in a row"`, `"bob","reason":"time"`)} {
+	for _, sound := range []string{run, paced, board, edit(board, `"alice","reason":"three in a row"`, `"bob","reason":"time"`)} {
 		if _, err := verify("", []byte(sound), record.Hints{}); err != nil {
 			t.Fatal(err)
 		}
@@ -117,6 +118,12 @@ func TestRefusesWithCauseAndPlace(t *testing.T) {
 		{"", edit(run, "BQ==", "BRQ="), "", "input 1 comes after the end at tick 5"},
 		{"", edit(run, "BQ==", "BQ"), "", `"inputs" is cut short`},
 		{"", edit(run, `"format":1`, `"format":2`), "", "has format 2"},
+		{"", edit(paced, `"format":2`, `"format":3`), "", "has format 3"},
+		{"", edit(paced, `,"2A"`, ""), "", "tick 20: there is no chance for this leg"},
+		{"", edit(paced, `"chance":["1f","2A"],`, ""), "", `no "chance"`},
+		{"", edit(paced, `"2A"`, "42"), "", `"chance" must be a list of strings`},
+		{"", edit(paced, "2A", "2G"), "", `hexadecimal digits, not "2G"`},
+		{"", edit(paced, `"seed"`, `"inputs":"BQ==","seed"`), "", "has both"},
 		{"", edit(run, `"rules":1`, `"rules":9`), "", "version 9 of the rules of snake"},
 		{"", edit(run, "snake", "snale"), "", `did you mean "snake"`},
 		{"", run[:40], "", "line 1: the JSON is cut short"},

@@ -14,6 +14,10 @@ func FromRunRow(run row.Run, chainID string) (Record, error) {
 	}
 	seed, err := game.ParseSeed(run.Seed)
 	r.Run = &Run{Seed: seed, Inputs: run.Inputs, Score: run.Score, Ticks: run.Ticks, Player: run.Player, Ticket: run.Ticket, Bot: run.Bot}
+	if paced := run.Paced; paced != nil {
+		r.Run.Paced, r.Run.Inputs, r.Run.Chance = true, paced.Inputs, paced.Chance
+		r.Occasion = Occasion{Tournament: paced.Tournament, Date: paced.StartedAt}
+	}
 	return r, err
 }
 

@@ -132,7 +132,7 @@ func (p *solo) press(key string) bool {
 	case key == "space":
 		p.top().pause()
 	}
-	if bound >= 0 && (p.phase == playing || p.phase == counting && p.countdown == 1) && len(p.inputs) < game.MaxInputsPerTick {
+	if bound >= 0 && (p.phase == playing || p.phase == stalled || p.phase == counting && p.countdown == 1) && len(p.inputs) < game.MaxInputsPerTick {
 		p.inputs = append(p.inputs, p.mode.Keys[bound].Input)
 	}
 	return true

@@ -46,7 +46,8 @@ type Session struct {
 
 // Summary is what was played in a session, in order.
 type Summary struct {
-	Runs []*play.Result
+	Runs     []*play.Result
+	Attempts []*play.AttemptResult
 	// Local holds the games of two players at the keyboard.
 	Local []record.Record
 	// Matches are as they were last seen.

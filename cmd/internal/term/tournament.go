@@ -82,6 +82,9 @@ func (t *tournamentScreen) ownMatch() uint64 {
 func (t *tournamentScreen) advance() {
 	switch id := t.ownMatch(); {
 	case t.covered():
+	case t.Contest != nil && t.joining:
+		t.joining = false
+		t.brief()
 	case id > t.opened:
 		t.ring()
 		t.playMatch(id)
@@ -164,7 +167,7 @@ func (t *tournamentScreen) addStandings(s *scene) {
 	for i, place := range t.Standings {
 		s.choices = append(s.choices, choice{lines[i+1], func() { t.watch(place, playing[place.Player]) }})
 	}
-	if len(t.Matches) > 0 {
+	if t.Running > 0 {
 		s.controls = []control{{key: "↑↓ enter", label: "watch a game"}}
 	}
 }
@@ -172,6 +175,10 @@ func (t *tournamentScreen) addStandings(s *scene) {
 // watch shows what an entrant is playing.
 func (t *tournamentScreen) watch(place row.Place, m row.Match) {
 	switch {
+	case t.Contest != nil && place.Playing != 0:
+		t.push(&spectatorScreen{id: place.Playing})
+	case t.Contest != nil && len(place.Runs) > 0 && !t.Lines:
+		t.replayRun(place.Runs[0])
 	case m.ID == 0:
 		t.notice = place.Player + " has no game in play."
 	case m.ID == t.ownMatch():
@@ -218,6 +225,9 @@ func (t *tournamentScreen) controls() []control {
 		controls = append(controls, control{"!", "leave", "leave", func() {
 			t.confirm("Leave the tournament? After its start there is no way back in.", func() { t.send(&pb.Action_Leave{Leave: entry}) })
 		}})
+	}
+	if _, entered := play.PlaceOf(t.Tournament, t.Player.Name()); entered && t.Contest != nil && !t.Final {
+		controls = append(controls, control{"a", "attempt", "your attempts", t.brief})
 	}
 	if id := t.ownMatch(); id != 0 {
 		controls = append(controls, control{"m", "match", "your match", func() { t.playMatch(id) }})

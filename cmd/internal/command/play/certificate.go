@@ -148,6 +148,9 @@ func replayRow(env *command.Env, stored any, chainID string) (record.Result, err
 
 func describeCertified(r row.Certified) string {
 	at := r.At.Format(time.DateTime + " MST")
+	if r.Table == "run" && r.Tournament != 0 {
+		return fmt.Sprintf("attempt %d by %s%s in tournament %d, paced, %s, last checkpoint %s", r.ID, r.Player, map[bool]string{true: "'s bot"}[r.Bot], r.Tournament, r.Ending, at)
+	}
 	if r.Table == "run" {
 		return fmt.Sprintf("run %d by %s%s, %s, submitted %s", r.ID, r.Player, map[bool]string{true: "'s bot"}[r.Bot], r.Standing, at)
 	}

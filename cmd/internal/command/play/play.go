@@ -7,12 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/term"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -24,16 +26,18 @@ type playFlags struct {
 	vs, seed, out          string
 	offline, bot, noSubmit bool
 	tournament             uint64
+	engine                 string
+	engineFlags            *arg.EngineFlags
 }
 
 // The flags that make a challenge of a plain game, and those that only a run has.
 var (
 	challengeFlags = []string{"clock", "rated", "takebacks", "opening", "first", "expires", "draw-after"}
-	runFlags       = []string{"seed", "bot", "no-submit"}
+	runFlags       = []string{"seed", "bot", "engine", "no-submit"}
 )
 
 func playCommand(env *command.Env) *cobra.Command {
-	var f playFlags
+	f := playFlags{engineFlags: new(arg.EngineFlags)}
 	cmd := &cobra.Command{
 		Use:   "play [GAME]",
 		Short: "Play in the terminal; without a GAME, from a menu",
@@ -45,6 +49,7 @@ func playCommand(env *command.Env) *cobra.Command {
   arcade play snake --mode fast
   arcade play gomoku --vs bob --rated --clock 5m+3s
   arcade play gomoku --tournament 7
+  arcade play snake --tournament 9 --engine "python3 snake.py"
   arcade play tictactoe --vs local
   arcade play tetromino --bot --offline --out run.json`,
 	}
@@ -63,10 +68,14 @@ func playCommand(env *command.Env) *cobra.Command {
 	flags.BoolVar(&f.offline, "offline", false, "play with no node and no key, unranked")
 	flags.StringVar(&f.seed, "seed", "", "play on this seed, in `HEX`, unranked")
 	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run, with no screen")
+	flags.StringVar(&f.engine, "engine", "", "let the program that this `COMMAND` starts play a run, with no screen")
+	f.engineFlags.AddTo(cmd)
 	flags.StringVar(&f.out, "out", "", "also write the last run or game to this `FILE`")
 	flags.BoolVar(&f.noSubmit, "no-submit", false, `save runs for "arcade submit", and do not send them`)
 	return cmd
 }
+
+func (f playFlags) byProgram() bool { return f.bot || f.engine != "" }
 
 func (f playFlags) live() bool { return f.vs != "computer" && f.vs != "local" }
 
@@ -83,7 +92,7 @@ func (f playFlags) check(cmd *cobra.Command, named bool) error {
 	if flag := given(cmd, append([]string{"vs", "seed", "offline", "no-submit"}, challengeFlags...)...); flag != "" && cmd.Flags().Changed("tournament") {
 		return arg.Usage("--%s does not go with --tournament, whose terms are fixed", flag)
 	}
-	if flag := given(cmd, "vs", "mode", "bot"); flag != "" && !named {
+	if flag := given(cmd, "vs", "mode", "bot", "engine"); flag != "" && !named && !cmd.Flags().Changed("tournament") {
 		return arg.Usage("--%s needs a GAME", flag)
 	}
 	if flag := given(cmd, challengeFlags...); flag != "" && !f.live() {
@@ -91,6 +100,9 @@ func (f playFlags) check(cmd *cobra.Command, named bool) error {
 	}
 	if flag := given(cmd, runFlags...); flag != "" && f.vs != "computer" {
 		return arg.Usage(`--%s is for a run, and does not go with --vs %s`, flag, f.vs)
+	}
+	if err := f.checkEngine(cmd); err != nil {
+		return err
 	}
 	if f.offline && f.live() {
 		return arg.Usage("a game with %s needs the node: leave out --offline, or play --vs local", f.vs)
@@ -108,6 +120,24 @@ func (f playFlags) check(cmd *cobra.Command, named bool) error {
 		return fmt.Errorf("--out %s is a folder: name a file", f.out)
 	}
 	return checkNoKey(f.out)
+}
+
+func (f playFlags) checkEngine(cmd *cobra.Command) error {
+	switch flag := given(cmd, "protocol", "engine-option", "engine-log", "move-time"); {
+	case cmd.Flags().Changed("engine") && strings.TrimSpace(f.engine) == "":
+		return arg.Usage("--engine needs the command that starts the program")
+	case f.engine == "" && flag != "":
+		return arg.Usage("--%s needs --engine", flag)
+	case f.engine == "":
+		return nil
+	case f.bot:
+		return arg.Usage("--bot and --engine each name the player: give one")
+	}
+	protocols, _ := cmd.Flags().GetStringArray("protocol") // The flag is declared as that.
+	if slices.ContainsFunc(protocols, func(typed string) bool { return arg.Word(typed) != engine.JSON }) {
+		return arg.Usage("--protocol for a run is %s", engine.JSON)
+	}
+	return f.engineFlags.Check("")
 }
 
 func playGame(env *command.Env, cmd *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
@@ -170,33 +200,19 @@ func playRuns(env *command.Env, s term.Session, f playFlags, typed string) (none
 	if err != nil {
 		return none, err
 	}
-	if s.Lines = s.Lines || f.bot; s.Lines && !f.bot && mode.Tick != 0 {
+	if s.Lines = s.Lines || f.byProgram(); s.Lines && !f.byProgram() && mode.Tick != 0 {
 		return none, term.ErrNoTerminal
 	}
 	// A run that stays here needs a key only for its ticket.
 	f.offline = f.offline || f.noSubmit && (s.Player.Seed != nil || keyless(env))
 	summary := none
-	if err = signIn(env, &s, f, !s.Lines); err == nil && f.bot {
-		summary, err = playBot(env, s.Player, g, mode)
+	if err = signIn(env, &s, f, !s.Lines); err == nil && f.byProgram() {
+		summary, err = playRunBy(env, f, s.Player, g, mode)
 	} else if err == nil {
 		summary, err = s.Run(env.Ctx, g, mode)
 	}
 	if errors.Is(err, client.ErrUnreachable) || err != nil && keyless(env) && !f.offline {
 		err = fmt.Errorf("%w (--offline plays without, unranked)", err)
-	}
-	return summary, err
-}
-
-func playBot(env *command.Env, player play.Player, g game.Game, mode *game.RunMode) (summary term.Summary, err error) {
-	run, err := player.Begin(env.Ctx, g, mode)
-	if err != nil {
-		return summary, err
-	}
-	err = run.PlayBot()
-	if result := run.Finish(); result != nil {
-		if summary.Runs, summary.Last = []*play.Result{result}, &result.Record; run.Sends() {
-			run.Send(env.Ctx, result)
-		}
 	}
 	return summary, err
 }

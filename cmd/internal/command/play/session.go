@@ -97,6 +97,9 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 	for _, result := range summary.Runs {
 		failures = append(failures, printRun(env, result))
 	}
+	for _, result := range summary.Attempts {
+		failures, summary.Last = append(failures, printAttempt(env, result)), &result.Record
+	}
 	if summary.Tournament != nil {
 		failures = append(failures, printLeftTournament(env, *summary.Tournament))
 	}

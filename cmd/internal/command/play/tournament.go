@@ -29,13 +29,16 @@ func playTournament(env *command.Env, s term.Session, f playFlags, args []string
 			return none, fmt.Errorf("tournament %d is of %s %s: try %q", t.ID, t.Game, t.Mode, draw.PlayCommand(t.Game, t.ID))
 		}
 	}
+	if t.Contest != nil {
+		return playContest(env, s, f, t.Tournament)
+	}
 	if t.Final {
 		return term.Summary{Tournament: &t}, nil
 	}
 	if err := signIn(env, &s, f, false); err != nil {
 		return none, err
 	}
-	if t.Pairings != nil && f.bot {
+	if f.byProgram() {
 		return none, arg.Usage(`a bot plays the matches of a tournament with "arcade bot %s --tournament %d"`, t.Game, t.ID)
 	}
 	return s.Tournament(env.Ctx, t.ID)

@@ -15,18 +15,24 @@ import (
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 )
 
 func watchCommand(env *command.Env) *cobra.Command {
 	var p matches.Picker
 	cmd := &cobra.Command{
 		Use:   "watch [GAME] [PLAYER] [PLAYER]",
-		Short: "Follow a match as it is played, until it ends",
-		Long: "Follow a match as it is played, until it ends. Name it by its ID, by the game and your opponent,\n" +
-			"or by the game and both players. Without a terminal, or with --json, print a line for each change.",
+		Short: "Follow a match or an attempt as it is played, until it ends",
+		Long: "Follow a match or an attempt as it is played, until it ends. Name it by its ID, or a match by the game\n" +
+			"and your opponent or both players. Without a terminal, or with --json, print a line for each change.",
 		Example: "  arcade watch 12\n  arcade watch gomoku bob\n  arcade watch gomoku alice bob --json",
 		RunE: env.Online(func(node *client.Client, args []string) error {
 			ref, err := findMatch(env, node, p, args)
+			if pb.CodeOf(err) == pb.Code_NO_GAME && ref.ID != 0 {
+				if _, noAttempt := node.Attempt(env.Ctx, ref.ID, game.MaxLegs); noAttempt == nil {
+					return watchAttempt(env, node, ref.ID)
+				}
+			}
 			if err != nil {
 				return err
 			}

@@ -450,7 +450,7 @@ export interface paths {
         };
         /**
          * Step a run over a WebSocket
-         * @description The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a second. A Refusal is the last message of a connection. The node reads no state here and keeps nothing; the client owns the clock and the log. The setting http.max_runs bounds the connections, and one that is silent for two minutes is closed.
+         * @description The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a second. A Refusal is the last message of a connection. The node reads no state here and keeps nothing; the client owns the clock and the log. The setting http.max_runs bounds the connections, of which watchers and replays get half. One that is silent for two minutes is closed.
          */
         get: operations["play"];
         put?: never;
@@ -930,6 +930,7 @@ export interface components {
             at: string;
             bot?: boolean;
             challenger?: string;
+            ending?: string;
             game: string;
             host?: string;
             /** Format: int64 */
@@ -952,6 +953,11 @@ export interface components {
             table: "match" | "run" | "tournament";
             /** Format: int64 */
             ticks?: number;
+            /**
+             * Format: int64
+             * @description `tournament` and `ending` are set on the run of an attempt.
+             */
+            tournament?: number;
             winner?: string;
             /** @description `winners` has spaces between the names. */
             winners?: string;

@@ -31,6 +31,8 @@ var lines = []struct {
 	{"the same on four validators", "four_flood_other_ms", "", 0, 0},
 	{"the least part of a flood that was sent in its time", "flood_sent", "", 0.95, 0},
 	{"the same on four validators", "four_flood_sent", "", 0.95, 0},
+	{"bots that play a contest at once and never stall", "contest_unstalled", "contest_bots", 1, 0},
+	{"the slowest checkpoint there, until its chance, ms", "contest_chance_ms", "", 0, 2000},
 	{"a late gomoku move against a first, µs", "freestyle_late_us", "freestyle_first_us", 0, 3},
 	{"a late renju move against a first, µs", "renju_late_us", "renju_first_us", 0, 3},
 	{"an hour of tetromino, in signature checks", "tetromino_hour_checks", "", 0, 200},

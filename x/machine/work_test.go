@@ -55,7 +55,7 @@ var pinnedByProtocol = [...][]pin{1: {
 	{&pb.Action_Join{Join: &pb.Entry{}}, 1_000_000},
 	{&pb.Action_Leave{Leave: &pb.Entry{}}, 1_000_000},
 	{&pb.Action_Direct{Direct: &pb.Direct{}}, 3_000_000},
-	{&pb.Action_Attempt{Attempt: &pb.BeginAttempt{}}, 500_000},
+	{&pb.Action_Attempt{Attempt: &pb.BeginAttempt{}}, 1_000_000},
 	{&pb.Action_Checkpoint{Checkpoint: &pb.Checkpoint{}}, 150_000},
 }}
 

@@ -281,7 +281,7 @@ func (m *Attempt) GetStartBy() int64 {
 	return 0
 }
 
-// ReplayRest is the row that keeps heavy replays apart while short clocks run.
+// ReplayRest is the row that keeps heavy replays apart while anything else waits.
 type ReplayRest struct {
 	Until int64 `protobuf:"varint,1,opt,name=until,proto3" json:"until,omitempty"`
 }

@@ -10,8 +10,12 @@ import (
 	"github.com/arcade/arcade/x/internal/chain"
 )
 
-// checkpointWork includes the settlement that judges a checkpoint and draws its chance.
-const checkpointWork = 150_000
+const (
+	// beginWork includes reading the contest's terms, which may be long.
+	beginWork = 1_000_000
+	// checkpointWork includes the settlement that judges a checkpoint and draws its chance.
+	checkpointWork = 150_000
+)
 
 // Module holds what attempts need from the other modules.
 type Module struct {
@@ -30,7 +34,7 @@ func (mod Module) Describe() chain.Module {
 	return chain.Module{
 		Tables: []chain.AnyTable{&attempts, &legs, &rests},
 		Actions: []chain.AnyAction{
-			&chain.Action[pb.BeginAttempt]{Of: (*pb.Action).GetAttempt, Work: chain.Fixed[pb.BeginAttempt](chain.ListWork), Run: mod.begin, Rows: chain.OneRow[pb.BeginAttempt]},
+			&chain.Action[pb.BeginAttempt]{Of: (*pb.Action).GetAttempt, Work: chain.Fixed[pb.BeginAttempt](beginWork), Run: mod.begin, Rows: chain.OneRow[pb.BeginAttempt]},
 			&chain.Action[pb.Checkpoint]{
 				Of: (*pb.Action).GetCheckpoint, Work: chain.Fixed[pb.Checkpoint](checkpointWork), Run: mod.checkpoint, Screen: screenCheckpoint, Clock: clockOf,
 			},

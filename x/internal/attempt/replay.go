@@ -12,29 +12,28 @@ const (
 	lightWork = 25_000_000
 	// byteWork is for reading, storing and hashing one byte of a run's inputs.
 	byteWork = 12
-	// While a short clock runs, a heavy replay is followed by a rest of restFactor times
-	// its work, and at least minRest.
+	// A heavy replay is followed by a rest of restFactor times its work, and at least minRest.
 	restFactor = 4
 	minRest    = chain.Second
 )
 
 func replayWork(a *pb.Attempt) uint64 { return chain.ListWork + a.Work + byteWork*uint64(a.InputBytes) }
 
-// resting reports whether heavy replays must wait.
+// resting reports whether heavy replays must wait, so as not to delay short clocks or light replays.
 func resting(s chain.State) bool {
 	known := s.Time()
-	return known.BeatDue != 0 && known.SettledAt < rests.Get(s, rests.Prefix).GetUntil()
+	othersWait := known.BeatDue != 0 || s.Count(chain.Under(lightReplays)) > 0
+	return othersWait && known.SettledAt < rests.Get(s, rests.Prefix).GetUntil()
 }
 
-// backlog puts light replays first, so that nobody can hold up other contests with long runs.
 func backlog(s chain.State) uint64 {
+	if s.Count(chain.Under(heavyReplays)) > 0 && !resting(s) {
+		return replayWork(attempts.List(s, chain.Under(heavyReplays), 1)[0])
+	}
 	if s.Count(chain.Under(lightReplays)) > 0 {
 		return lightWork
 	}
-	if s.Count(chain.Under(heavyReplays)) == 0 || resting(s) {
-		return 0
-	}
-	return replayWork(attempts.List(s, chain.Under(heavyReplays), 1)[0])
+	return 0
 }
 
 func (mod Module) catchUp(ctx *chain.Context, now chain.Settlement, work uint64) {

@@ -182,7 +182,7 @@ export const AttemptSchema: GenMessage<Attempt> = /*@__PURE__*/
   messageDesc(file_arcade_v1_attempt, 0);
 
 /**
- * ReplayRest is the row that keeps heavy replays apart while short clocks run.
+ * ReplayRest is the row that keeps heavy replays apart while anything else waits.
  *
  * @generated from message arcade.v1.ReplayRest
  */

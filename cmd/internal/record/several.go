@@ -150,7 +150,7 @@ func splitGameList(from io.Reader, read func(data []byte, linesBefore int) bool)
 
 func (l gameList) readField(name string) error {
 	value, err := l.value(maxFieldBytes)
-	var version int
+	version := ListVersion
 	if err == nil && name == "format" && json.Unmarshal(value, &version) == nil && version != ListVersion {
 		return fmt.Errorf("the file has format %d, and this program reads a tournament's games only in format %d; use a newer one", version, ListVersion)
 	}

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,29 +59,24 @@ func fitted[T any](rows []T, width int, columns []column[T]) string {
 	return text.String()
 }
 
+// narrow returns the columns that fit a width, in their order, and gives the room that is left to the names.
 func narrow(columns []*filledColumn, width int) []*filledColumn {
-	for {
-		needed := -columnGap
-		var widest, leastNeeded filledColumn
-		name, spare := &widest, &leastNeeded
-		for _, c := range columns {
-			needed += c.width + columnGap
-			if c.dropping == shortened && c.width > name.width {
-				name = c
-			}
-			if c.dropping > spare.dropping {
-				spare = c
-			}
+	room, whole, leftOut := width+columnGap, map[*filledColumn]int{}, map[*filledColumn]bool{}
+	for _, c := range slices.SortedStableFunc(slices.Values(columns), func(a, b *filledColumn) int { return cmp.Compare(a.dropping, b.dropping) }) {
+		if whole[c] = c.width; c.dropping == shortened {
+			c.width = min(c.width, roomyName)
 		}
-		switch {
-		case needed <= width:
-			return columns
-		case name.width > roomyName || spare.dropping == essential && name.width > leastName:
-			name.width--
-		case spare.dropping > essential:
-			columns = slices.DeleteFunc(columns, func(c *filledColumn) bool { return c == spare })
-		default:
-			return columns
+		if leftOut[c] = c.dropping > essential && c.width+columnGap > room; !leftOut[c] {
+			room -= c.width + columnGap
 		}
 	}
+	for changed := true; changed; {
+		changed = false
+		for _, c := range columns {
+			if step := cmp.Compare(room, 0); c.dropping == shortened && (step > 0 && c.width < whole[c] || step < 0 && c.width > leastName) {
+				c.width, room, changed = c.width+step, room-step, true
+			}
+		}
+	}
+	return slices.DeleteFunc(columns, func(c *filledColumn) bool { return leftOut[c] })
 }

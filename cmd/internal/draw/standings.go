@@ -75,7 +75,7 @@ func StandingsTable(t row.Tournament, width int, now func(row.Place) string) str
 	}
 	return fitted(t.Standings, width, append(columns, []column[place]{
 		{"OUT", essential, func(p place) any { return p.Withdrawn }},
-		{"NOW", 1, func(p place) any { return now(p) }},
+		{"NOW", 1, func(p place) any { return ansi.Truncate(now(p), 24, "…") }},
 	}...))
 }
 

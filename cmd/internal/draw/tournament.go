@@ -147,7 +147,7 @@ func TournamentStatus(t row.Tournament) string {
 	if !t.NextRoundAt.IsZero() && t.Status == "running" {
 		text += " The next round begins at " + t.NextRoundAt.Local().Format(time.TimeOnly) + "."
 	}
-	if t.EntryOpen {
+	if t.EntryOpen && t.Entrants < t.Capacity {
 		text += " Entry is still open."
 	}
 	return text

@@ -54,13 +54,25 @@ func (t *tournamentScreen) open() {
 		for state, err := range play.FollowTournament(t.ctx, player.Node, t.id) {
 			t.post(func() {
 				if t.lost = err; err == nil {
-					t.TournamentState, t.loaded = state, true
+					t.update(state)
 					t.advance()
 				}
 			})
 		}
 		return nil
 	})
+}
+
+// update keeps the cursor on the same entrant as the standings shift. It starts on the player, or else at the top.
+func (t *tournamentScreen) update(state play.TournamentState) {
+	followed := t.Player.Name()
+	if t.loaded && t.Status != "open" && t.selected < len(t.Standings) && (t.selected > 0 || t.Standings[0].Player == followed) {
+		followed = t.Standings[t.selected].Player
+	} else if t.loaded && t.Status != "open" {
+		followed = "" // Whoever is looking at the leaders goes on seeing them.
+	}
+	t.selected = max(slices.IndexFunc(state.Standings, func(p row.Place) bool { return p.Player == followed }), 0)
+	t.TournamentState, t.loaded = state, true
 }
 
 // playsOn reports whether a player who cannot join has a match all the same, as one who left during it has.

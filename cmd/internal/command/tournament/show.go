@@ -59,7 +59,7 @@ func printTournament(env *command.Env, t row.Tournament) error {
 
 func printState(env *command.Env, state play.TournamentState) error {
 	t, width := state.Tournament, env.Width()
-	advice := sayIf(t.EntryOpen, "To join and play: %s\n", playLine(t)) +
+	advice := sayIf(t.EntryOpen && t.Entrants < t.Capacity, "To join and play: %s\n", playLine(t)) +
 		sayIf(len(state.Matches) > 0, "To watch a game: arcade watch MATCH\n") +
 		sayIf(t.Decided > 0 && !draw.CrosstableFits(t, width), "For the crosstable: arcade tournament show %d --crosstable\n", t.ID)
 	return env.Print(state, "%s", draw.Paragraphs(draw.Tournament(t, width), draw.RunningMatches(state.Matches, width), advice))

@@ -85,6 +85,14 @@ func newVisitor(t *testing.T) *visitor {
 	return v
 }
 
+// newTab opens another tab of the same browser, which shares its storage.
+func (v *visitor) newTab() *visitor {
+	ctx, closeTab := chromedp.NewContext(v.ctx)
+	v.t.Cleanup(closeTab)
+	v.check(chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)))
+	return &visitor{t: v.t, ctx: ctx}
+}
+
 func (v *visitor) judge(message chromedp.ConsoleMessage) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()

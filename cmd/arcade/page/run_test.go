@@ -51,7 +51,6 @@ func (v *visitor) runTo(tick uint32, start func()) {
 	v.t.Helper()
 	v.until("holdAt = %s", tick)
 	start()
-	v.until("document.querySelector('[data-phase=running]')")
 	v.reaches(tick)
 }
 

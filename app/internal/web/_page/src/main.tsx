@@ -2,6 +2,7 @@ import { render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { AccountPage, Approve } from "./account/account";
 import { startIdentity } from "./account/identity";
+import { AttemptPage } from "./attempt/page";
 import { LocalGame } from "./board/local";
 import { loadChain } from "./chain/chain";
 import { Explorer } from "./explorer/explorer";
@@ -37,7 +38,8 @@ function View({ path, query }: Route) {
   if (section === "match" && id) return <MatchPage id={id} at={at} />;
   if (section === "run" && id) return <ReplayPage id={id} at={at} />;
   if (section === "tournaments") return first === "new" ? <CreatePage /> : <TournamentsPage />;
-  if (section === "tournament" && id) return <TournamentPage id={id} projector={second === "projector"} query={query} />;
+  if (section === "tournament" && id) return <TournamentPage id={id} view={second} query={query} />;
+  if (section === "attempt" && id) return <AttemptPage id={id} watch={query.has("watch")} />;
   if (section === "player" && first) return <PlayerPage name={first} />;
   if (section === "new" && first) return <InvitePage game={first} opponent={query.get("to") ?? ""} />;
   if (section === "play" && first) return <PlayPage game={first} mode={second} />;

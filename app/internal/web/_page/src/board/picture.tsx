@@ -104,7 +104,7 @@ export function Coordinates({ grid }: { grid: Grid }) {
   );
 }
 
-export function Panels({ view }: { view: View }) {
+export function Panels({ view, children }: { view: View; children?: ComponentChildren }) {
   return (
     <dl class="panels">
       {view.panels?.map(({ label, text, grid }) => (
@@ -124,6 +124,7 @@ export function Panels({ view }: { view: View }) {
           </dd>
         </div>
       ))}
+      {children}
     </dl>
   );
 }

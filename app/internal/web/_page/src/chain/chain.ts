@@ -26,6 +26,8 @@ export async function loadChain(): Promise<void> {
 
 export const findGame = (name: string) => chain.games.find((game) => game.name === name);
 
+export const findRunMode = (of: { game: string; mode: string }) => findGame(of.game)?.runs.find(({ name }) => name === of.mode);
+
 export const gameTitle = (name: string) => findGame(name)?.title || name;
 
 /** Names a mode only where the game has a choice of them. */

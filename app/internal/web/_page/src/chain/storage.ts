@@ -25,8 +25,9 @@ export function keep(name: string, value: unknown): boolean {
   }
 }
 
-export function whenAnotherTabKeeps(name: string, react: () => void): void {
-  addEventListener("storage", (event) => {
-    if (event.key === null || event.key === place(name)) react();
-  });
+/** Calls react at each such change, until the result is called. */
+export function whenAnotherTabKeeps(name: string, react: () => void): () => void {
+  const listener = (event: StorageEvent) => (event.key === null || event.key === place(name)) && react();
+  addEventListener("storage", listener);
+  return () => removeEventListener("storage", listener);
 }

@@ -76,6 +76,9 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) for (const stream of streams.values()) stream.connect();
 });
 
+/** Has all that follows a topic read again. */
+export const nudge = (topic: Topic) => streams.get(queryString(topic))?.tell([]);
+
 /** Calls listener whenever something may have happened on a topic, until the result is called. Events may be missed. */
 export function watch(topic: Topic, listener: Listener): () => void {
   const key = queryString(topic);

@@ -164,7 +164,7 @@ function recordLink({ type, id, game, host, challenger, tournament }: ChainEvent
   if (tournament && tournament === id) return <a href={link(["tournament", id])}>Tournament {id}</a>;
   if (id && host) return <a href={link(["match", id])}>Match {id}</a>;
   if (game && host && challenger) return <a href={link(["game", game, host, challenger])}>Game</a>;
-  return id && ["submit", "import", "judge"].includes(type) ? <a href={link(["run", id])}>Run {id}</a> : "";
+  return id && ["submit", "import", "judge", "attempt", "stop"].includes(type) ? <a href={link(["run", id])}>Run {id}</a> : "";
 }
 
 function Events({ title, events }: { title: string; events?: ChainEvent[] }) {

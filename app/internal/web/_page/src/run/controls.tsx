@@ -10,6 +10,8 @@ const [repeatDelay, repeatInterval] = [220, 60];
 
 const symbols: Record<string, string> = { left: "←", right: "→", up: "↑", down: "↓", enter: "Enter" };
 
+export const keyText = ({ names: [name = ""] }: Key) => symbols[name] ?? name.toUpperCase();
+
 /** The keys that repeat while held. Any other would turn or drop piece after piece. */
 const repeats = (name: string) => ["left", "right", "down"].includes(name);
 
@@ -30,7 +32,7 @@ export function useKeyboard(run: LiveRun): void {
     if ((name === " " || name === "enter") && onControl && (phase !== "running" || !realTime)) return false;
     if (event.repeat && !repeats(name)) return name !== "tab";
     if (realTime && name === " ") run.toggle();
-    else if (realTime && name === "escape" && phase !== "ready") run.end();
+    else if (realTime && name === "escape" && phase !== "ready") run.quit();
     else return press(run, event.key) || press(run, name);
     return true;
   });
@@ -81,7 +83,7 @@ export function Keypad({ run, keys }: { run: LiveRun; keys: Key[] }) {
           onPointerCancel={release}
           onClick={(event) => event.detail === 0 && run.input(key.input)}
         >
-          <kbd>{symbols[key.names[0] ?? ""] ?? key.names[0]?.toUpperCase()}</kbd>
+          <kbd>{keyText(key)}</kbd>
           <span>{capital(key.label)}</span>
         </button>
       ))}

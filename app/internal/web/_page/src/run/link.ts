@@ -1,5 +1,5 @@
 import { hangUp, isPassing, openSocket, Refusal, Unreachable } from "../chain/http";
-import type { Description, Frame, Opening, PlayReply, TimedInput, View } from "../chain/rows";
+import type { Description, Frame, Opening, PlayReply, PlayRequest, View } from "../chain/rows";
 
 /** How long the node may take to answer before the connection counts as lost. */
 const answerTimeout = 10_000;
@@ -79,9 +79,9 @@ export class Link {
     return this.awaited.length > 0;
   }
 
-  ask(tick: number, inputs: TimedInput[], handle: (reply: PlayReply) => void): void {
+  ask(request: PlayRequest, handle: (reply: PlayReply) => void): void {
     if (!this.ready) return;
-    this.socket?.send(JSON.stringify({ tick, inputs }));
+    this.socket?.send(JSON.stringify(request));
     if (this.awaited.push(handle) === 1) this.watch();
   }
 

@@ -1,5 +1,5 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import type { Description, PlayReply } from "../chain/rows";
+import type { Description, Opening, PlayReply } from "../chain/rows";
 import { Cell } from "../ui/cell";
 import { Future } from "./future";
 import { Link, type Shot } from "./link";
@@ -7,14 +7,15 @@ import { encodeLog, playedInputs, type RunRecord, saveRun } from "./record";
 
 const maxInputsPerTick = 16;
 const countdownFrom = 3;
-const countdownStep = 600;
+export const countdownLength = 1800;
 const saveInterval = 500;
 /** A run pauses when its next frame is this late. */
 const maxStall = 2000;
 /** After a hitch, a quick game makes up this many ticks in one frame, and drops the rest of the time. */
 const maxCatchUp = 4;
 
-export type Phase = "ready" | "countdown" | "running" | "paused" | "ending" | "ended";
+/** Only an attempt can be "stalled", a pause that ends by itself, or be played "elsewhere". */
+export type Phase = "ready" | "countdown" | "running" | "paused" | "stalled" | "elsewhere" | "ending" | "ended";
 
 export interface LiveState {
   phase: Phase;
@@ -23,7 +24,7 @@ export interface LiveState {
   countdown?: number;
   /** Set while there is no connection. */
   trouble?: Error;
-  /** Why the game refused the last turn. */
+  /** Why the last turn, or the last checkpoint, was refused. */
   refused?: string;
   /** The turn that is on its way to the node. */
   trying?: number;
@@ -35,7 +36,7 @@ export interface LiveState {
  */
 export class LiveRun {
   readonly state: Cell<LiveState>;
-  private readonly link: Link;
+  protected readonly link: Link;
   private future?: Future;
   private sent = 0;
   private askedAt = 0;
@@ -48,18 +49,14 @@ export class LiveRun {
   constructor(readonly record: RunRecord) {
     this.state = new Cell({ phase: record.ended ? "ending" : record.ticks ? "paused" : "ready", tick: record.ticks });
     this.link = new Link({
-      opening: () => {
-        const { game, mode, rules, seed } = record;
-        this.sent = playedInputs(record).length;
-        return { game, mode, rules, seed, log: base64Encode(encodeLog(record)) };
-      },
+      opening: () => this.opening(),
       opened: (description: Description) => {
         record.description = description;
         if (!description.tick_ms && !record.ended) this.show({ phase: "running" });
         this.ask();
       },
       lost: (trouble) => {
-        this.pause();
+        this.lost();
         this.show({ trouble, trying: undefined });
       },
       idle: () => this.ask(),
@@ -70,25 +67,53 @@ export class LiveRun {
   }
 
   close(): void {
-    this.pause();
+    this.halt("paused");
     this.link.close();
     removeEventListener("pagehide", this.pause);
     removeEventListener("blur", this.pause);
   }
 
-  private get phase() {
+  protected get phase() {
     return this.state.value.phase;
   }
 
-  private get tickLength() {
+  protected get tickLength() {
     return this.record.description?.tick_ms ?? 0;
   }
 
-  private get playable() {
+  protected get playable() {
     return this.link.open && !!this.state.value.shot && !this.state.value.trouble;
   }
 
-  private show(change: Partial<LiveState>) {
+  get mayPause(): boolean {
+    return true;
+  }
+
+  protected opening(): Opening {
+    const { game, mode, rules, seed } = this.record;
+    this.sent = playedInputs(this.record).length;
+    return { game, mode, rules, seed, log: base64Encode(encodeLog(this.record)) };
+  }
+
+  /** Returns the chance that the node has not been told. Only an attempt has any. */
+  protected freshChance(): string[] {
+    return [];
+  }
+
+  /** Is called after each change to the log. */
+  protected played(): void {
+    this.unsaved = true;
+  }
+
+  protected frameIsLate(by: number): void {
+    if (by > maxStall) this.halt("paused");
+  }
+
+  protected lost(): void {
+    this.halt("paused");
+  }
+
+  protected show(change: Partial<LiveState>) {
     this.state.set({ ...this.state.value, tick: this.record.ticks, ...change });
   }
 
@@ -100,42 +125,52 @@ export class LiveRun {
     if (!this.tickLength) this.takeTurn(input);
     else if (record.inputs.at(-maxInputsPerTick)?.tick !== record.ticks) {
       record.inputs.push({ tick: record.ticks, input });
-      this.unsaved = true;
+      this.played();
       this.useFork();
       this.ask();
     }
   }
 
   readonly pause = () => {
+    if (this.mayPause) this.halt("paused");
+  };
+
+  protected halt(phase: "paused" | "stalled"): void {
     cancelAnimationFrame(this.animation);
     clearTimeout(this.timer);
-    if (this.tickLength && (this.phase === "running" || this.phase === "countdown")) this.show({ phase: "paused" });
+    if (this.tickLength && ["running", "countdown", "stalled"].includes(this.phase)) this.show({ phase });
     this.save();
-  };
+  }
 
   resume(): void {
     if (!this.playable) return;
-    if (this.phase === "ready") this.countDown(0);
-    else if (this.phase === "paused") this.countDown(countdownFrom);
+    if (this.phase === "ready") this.countDown(0, 0);
+    else if (this.phase === "paused") this.countDown(countdownLength);
   }
 
   toggle(): void {
-    if (this.phase === "running" || this.phase === "countdown") this.pause();
-    else this.resume();
+    if (this.phase === "ready" || this.phase === "paused") this.resume();
+    else this.pause();
+  }
+
+  /** What Esc does. */
+  quit(): void {
+    this.end();
   }
 
   /** Ends the run here. The node's answer then gives its last tick and its score. */
   end(): void {
     if (this.record.ended || this.state.value.trying !== undefined) return;
-    this.record.ended = this.unsaved = true;
-    this.pause();
+    this.record.ended = true;
+    this.played();
+    this.halt("paused");
     this.show({ phase: "ending" });
     this.ask();
   }
 
-  private countDown(countdown: number) {
+  protected countDown(length: number, countdown = countdownFrom) {
     this.show({ phase: countdown ? "countdown" : "running", countdown });
-    if (countdown) this.timer = setTimeout(() => this.countDown(countdown - 1), countdownStep);
+    if (countdown) this.timer = setTimeout(() => this.countDown(length, countdown - 1), length / countdownFrom);
     else {
       this.due = performance.now() + this.tickLength;
       this.animation = requestAnimationFrame(this.animate);
@@ -148,12 +183,9 @@ export class LiveRun {
     this.animation = requestAnimationFrame(this.animate);
     for (let steps = record.description?.forks ? 1 : maxCatchUp; steps > 0 && this.due <= time; steps--) {
       const shot = this.nextShot();
-      if (!shot) {
-        if (time - this.due > maxStall) this.pause();
-        return;
-      }
+      if (!shot) return this.frameIsLate(time - this.due);
       record.ticks++;
-      this.unsaved = true;
+      this.played();
       this.due += this.tickLength;
       this.show({ shot });
       if (shot.over) return this.end();
@@ -168,7 +200,7 @@ export class LiveRun {
    * Until the node has answered an input, later pictures may be wrong. A game with slow ticks waits for
    * the answer. A quicker one shows them and is corrected, but never ends on one.
    */
-  private nextShot(): Shot | undefined {
+  protected nextShot(): Shot | undefined {
     const shot = this.future?.at(this.record.ticks + 1);
     return this.isCertain(this.record.ticks + 1) || !(this.record.description?.forks || shot?.over) ? shot : undefined;
   }
@@ -183,11 +215,13 @@ export class LiveRun {
     if (next) this.future?.learn(next);
   }
 
-  private ask() {
+  protected ask() {
     if (!this.link.open) return;
     const { ticks, inputs, ended } = this.record;
     const known = inputs.length;
-    this.link.ask(ticks, inputs.slice(this.sent), (reply) => (ended ? this.conclude(reply) : this.foresee(reply, known)));
+    this.link.ask({ tick: ticks, inputs: inputs.slice(this.sent), chance: this.freshChance() }, (reply) =>
+      ended ? this.conclude(reply) : this.foresee(reply, known),
+    );
     [this.sent, this.askedAt] = [known, ticks];
   }
 
@@ -204,12 +238,12 @@ export class LiveRun {
   }
 
   /** A turn joins the log only once the game has accepted it. */
-  private takeTurn(input: number) {
+  protected takeTurn(input: number) {
     const { record } = this;
     if (this.state.value.trying !== undefined) return;
     const turn = { tick: record.ticks, input };
     this.show({ trying: input });
-    this.link.ask(turn.tick + 1, [turn], (reply) => {
+    this.link.ask({ tick: turn.tick + 1, inputs: [turn] }, (reply) => {
       if (reply.tick > turn.tick) {
         this.sent = record.inputs.push(turn);
         record.ticks = reply.tick;
@@ -220,7 +254,7 @@ export class LiveRun {
     });
   }
 
-  private conclude(reply: PlayReply) {
+  protected conclude(reply: PlayReply) {
     this.record.ticks = reply.tick;
     this.link.close();
     this.show({ phase: "ended", shot: new Future(reply, 0).at(reply.tick), trouble: undefined });

@@ -31,9 +31,17 @@ export class Playback {
       speed: 1,
       tickLength: 0,
     });
-    const { game, mode, rules, seed, inputs } = run;
+    const { game, mode, rules, seed, inputs, paced } = run;
     this.link = new Link({
-      opening: () => ({ game, mode, rules, seed, log: inputs, replay: true }),
+      opening: () => ({
+        game,
+        mode,
+        rules,
+        seed,
+        log: paced?.inputs ?? inputs,
+        replay: true,
+        paced: paced && { max_ticks: 0, chance: paced.chance ?? [] },
+      }),
       opened: ({ tick_ms }) => {
         this.show({ tickLength: tick_ms, trouble: undefined });
         this.fetch();
@@ -79,7 +87,7 @@ export class Playback {
   /** One request at a time, so that a drag of the scrubber does not queue up behind itself. */
   private fetch() {
     if (this.link.busy) return;
-    this.link.ask(this.state.value.tick, [], (reply) => {
+    this.link.ask({ tick: this.state.value.tick }, (reply) => {
       this.future = new Future(reply, 0);
       this.moveTo(this.state.value.tick);
     });

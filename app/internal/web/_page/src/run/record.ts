@@ -1,7 +1,7 @@
 import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import { bytesToHex, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
 import { act } from "../account/identity";
-import { now } from "../chain/chain";
+import { findRunMode, now } from "../chain/chain";
 import { get } from "../chain/http";
 import type { Description, Rules, Run, Ticket, TimedInput } from "../chain/rows";
 import { keep, recall } from "../chain/storage";
@@ -47,15 +47,18 @@ export async function openRun(player: string, rules: Rules, mode: string): Promi
   return record;
 }
 
+type Log = Pick<RunRecord, "game" | "mode" | "ticks" | "inputs">;
+
 /** The inputs of the ticks that were played. Later ones still wait for theirs. */
-export const playedInputs = ({ inputs, ticks }: RunRecord) => inputs.filter(({ tick }) => tick < ticks);
+export const playedInputs = ({ inputs, ticks }: Log) => inputs.filter(({ tick }) => tick < ticks);
 
 /** Encodes the log as docs/formats.md says. */
-export function encodeLog(record: RunRecord): Uint8Array {
-  const writer = new BinaryWriter().uint32(record.ticks);
+export function encodeLog(log: Log & Pick<RunRecord, "description">): Uint8Array {
+  const kinds = log.description?.inputs ?? findRunMode(log)?.submission?.inputs ?? 0;
+  const writer = new BinaryWriter().uint32(log.ticks);
   let previous = 0;
-  for (const { tick, input } of playedInputs(record)) {
-    writer.uint64((tick - previous) * (record.description?.inputs ?? 0) + input);
+  for (const { tick, input } of playedInputs(log)) {
+    writer.uint64((tick - previous) * kinds + input);
     previous = tick;
   }
   return writer.finish();

@@ -6,6 +6,7 @@ import { modeTitle } from "../chain/chain";
 import { get, isRefusal } from "../chain/http";
 import type { Run } from "../chain/rows";
 import { Code } from "../gen/arcade/v1/code_pb";
+import { TournamentName } from "../tournament/fixture";
 import { useCell } from "../ui/cell";
 import { useSpace } from "../ui/keys";
 import { useLoad } from "../ui/load";
@@ -49,6 +50,13 @@ function Replay({ run, at }: { run: Run; at?: number }) {
           <p class="hint">
             <Player name={run.player} bot={run.bot} /> · {count(run.score, "point")} · {when(run.submitted_at)}
           </p>
+          {run.paced && (
+            <p class="fixture">
+              <TournamentName id={run.paced.tournament} />
+              {run.paced.paused_ms > 0 && ` · paused for ${clockText(run.paced.paused_ms)}`}
+              {run.paced.ending === "late" && " · ended for lateness"}
+            </p>
+          )}
         </header>
         <Scrubber at={tick} length={run.ticks} onSeek={(to) => playback.seek(to)} unit="step" />
         <div class="transport">
@@ -75,7 +83,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
         <p class="hint">{standingText(run)}</p>
         <ReplayLink path={["run", run.id]} at={playing || tick === run.ticks ? undefined : tick} />
         <div class="buttons">
-          <a class="button" href={link(["play", run.game, run.mode])}>
+          <a class="button" href={link(run.paced ? ["tournament", run.paced.tournament] : ["play", run.game, run.mode])}>
             Try to beat it
           </a>
           <Certificate id={run.id} />

@@ -14,10 +14,14 @@ const unranked: Record<string, string> = {
   late: "Not ranked: it was handed in too long after it began.",
   superseded: "Not ranked: a newer run was started elsewhere.",
   offline: "Not ranked: it was played without a ticket.",
+  contest: "Played in a contest, a leg at a time, and replayed by every validator.",
   imported: "An imported record, which is never ranked.",
 };
 
-export const standingText = (run: Run) => unranked[run.standing] ?? "Replayed by every validator, and ranked.";
+const tooSoon = "Ranked among bots: it was handed in sooner than it could have been played.";
+
+export const standingText = (run: Run) =>
+  unranked[run.standing] ?? (run.too_soon ? tooSoon : "Replayed by every validator, and ranked.");
 
 /** Hands a run in, if it has a player, and says what became of it. */
 export function Result({ record, shot, again }: { record: RunRecord; shot: Shot; again: () => void }) {

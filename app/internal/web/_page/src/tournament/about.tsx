@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { inRealTime } from "../attempt/follow";
 import { findGame } from "../chain/chain";
 import type { PairingTerms, ScoreTerms, Tournament } from "../chain/rows";
 import { Facts, Player } from "../ui/parts";
@@ -29,10 +30,14 @@ function pairingFacts(t: Tournament, p: PairingTerms): Fact[] {
   ];
 }
 
-export const contestFacts = (c: ScoreTerms): Fact[] => [
+export const contestFacts = (t: Tournament, c: ScoreTerms): Fact[] => [
   ["Attempts", c.attempts === 1 ? "one" : `${c.attempts}, and the best ${c.count > 1 ? `${c.count} are added up` : "counts"}`],
-  ["Longest run", lengthText(c.length_ms)],
-  ["Pauses", c.pauses_ms ? `${lengthText(c.pauses_ms)} in each attempt` : "none"],
+  [inRealTime(t) ? "Longest run" : "Time", lengthText(c.length_ms)],
+  ["Pauses", inRealTime(t) && (c.pauses_ms ? `${lengthText(c.pauses_ms)} in each attempt` : "none")],
+  [
+    "Chance",
+    c.fresh_chance ? "drawn by the chain as you play" : "known from an attempt's start: this game is paced in time alone",
+  ],
   ["Last start", dateText(c.ends_at)],
 ];
 
@@ -43,13 +48,13 @@ export function About({ tournament: t }: { tournament: Tournament }) {
     ["Open to", t.players.length && t.only ? `${who}, as ${t.only}` : who],
     [t.started_at ? "Started" : "Starts", dateText(t.started_at ?? t.starts_at)],
     ...(t.pairings ? pairingFacts(t, t.pairings) : []),
-    ...(t.contest ? contestFacts(t.contest) : []),
+    ...(t.contest ? contestFacts(t, t.contest) : []),
     ["Ties", tieBreaks[t.format]],
   ];
   return (
     <section class="card stack about">
       <h2>Terms</h2>
-      <Facts facts={facts.filter(([, value]) => value)} />
+      <Facts facts={facts} />
       <details class="hint">
         <summary>How to play</summary>
         {findGame(t.game)?.help}

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { SmallAttempt } from "../attempt/watch";
 import { Picture, surface } from "../board/picture";
 import { get } from "../chain/http";
 import type { Match, Tournament } from "../chain/rows";
@@ -27,9 +28,9 @@ export function LiveBoards({ tournament: t, most }: { tournament: Tournament; mo
     <Steady value={slots.current}>
       {(ids) => (
         <div class="boards" data-count={ids.length}>
-          {ids.map((id, slot) => (
-            <SmallMatch key={slot} tournament={t.id} id={id} />
-          ))}
+          {ids.map((id, slot) =>
+            t.contest ? <SmallAttempt key={slot} id={id} /> : <SmallMatch key={slot} tournament={t.id} id={id} />,
+          )}
         </div>
       )}
     </Steady>

@@ -135,7 +135,11 @@ export function CreatePage() {
         )}
         {modes.length > 1 && mode?.summary && <p class="hint explanation">{sentence(mode.summary)}</p>}
         {format === "gauntlet" && players}
-        {format === "score" ? <ScoreFields bind={bind} /> : <PairingFields bind={bind} format={format} />}
+        {format === "score" ? (
+          <ScoreFields bind={bind} realTime={!!mode?.tick_ms} />
+        ) : (
+          <PairingFields bind={bind} format={format} />
+        )}
         <Choice label="Starts" {...bind("starts")} options={named(["When I say", ...Object.keys(delays), "At a time"])} />
         {values.starts === "At a time" && <TimeField label="Starts at, in your time zone" {...bind("startsAt")} />}
         {format === "score" && <EndFields bind={bind} />}
@@ -199,7 +203,7 @@ function RarePairingFields({ bind }: { bind: Bind }) {
   );
 }
 
-function ScoreFields({ bind }: { bind: Bind }) {
+function ScoreFields({ bind, realTime }: { bind: Bind; realTime: boolean }) {
   return (
     <>
       <div class="numbers">
@@ -207,8 +211,14 @@ function ScoreFields({ bind }: { bind: Bind }) {
         <NumberField label="How many are added up" hint="the best 1" {...bind("count")} />
       </div>
       <div class="numbers">
-        <NumberField fractions min={0} label="Longest run, minutes" hint="10" {...bind("length")} />
-        <NumberField required min={0} label="Pauses in a run, seconds" {...bind("pauses")} />
+        <NumberField
+          fractions
+          min={0}
+          label="Longest run, minutes"
+          hint={realTime ? "10" : "the game's own"}
+          {...bind("length")}
+        />
+        {realTime && <NumberField required min={0} label="Pauses in a run, seconds" {...bind("pauses")} />}
       </div>
     </>
   );

@@ -1,5 +1,7 @@
 import { act } from "../account/identity";
 import { Join } from "../account/join";
+import { attemptObstacle } from "../attempt/briefing";
+import { LateNotice } from "../attempt/outcome";
 import { isRefusal } from "../chain/http";
 import type { Place, Tournament } from "../chain/rows";
 import { Code } from "../gen/arcade/v1/code_pb";
@@ -39,7 +41,7 @@ export function outlook(t: Tournament, place: Place): string {
   if (t.status === "cancelled") return "Nothing more will begin.";
   if (t.contest) {
     const left = count(t.contest.attempts - place.attempts, "attempt");
-    return t.status === "open" ? `You will have ${left}.` : `You have ${left} left.`;
+    return t.status === "open" ? `You will have ${left}.` : (attemptObstacle(t, place) ?? `You have ${left} left.`);
   }
   if (t.status === "paused") return "No match begins until the organiser resumes.";
   if (t.status === "open")
@@ -91,9 +93,14 @@ export function Entry({ tournament: t, me }: { tournament: Tournament; me: strin
       </p>
       {(active || !!place.playing) && (
         <div class="buttons">
-          {!!place.playing && !t.contest && (
-            <a class="button primary" href={link(["match", place.playing])}>
-              Go to your match
+          {!!place.playing && (
+            <a class="button primary" href={link([t.contest ? "attempt" : "match", place.playing])}>
+              Go to your {t.contest ? "attempt" : "match"}
+            </a>
+          )}
+          {t.contest && !place.playing && !attemptObstacle(t, place) && (
+            <a class="button primary" href={link(["tournament", t.id, "play"])}>
+              Play
             </a>
           )}
           {active && t.status === "open" && (
@@ -108,6 +115,7 @@ export function Entry({ tournament: t, me }: { tournament: Tournament; me: strin
           )}
         </div>
       )}
+      {t.contest && place.attempts > 0 && !place.playing && <LateNotice tournament={t} me={me} />}
       <Problem error={task.error} />
     </section>
   );

@@ -1,4 +1,5 @@
 import { useMe } from "../account/identity";
+import { Briefing } from "../attempt/briefing";
 import { isRefusal } from "../chain/http";
 import type { Tournament } from "../chain/rows";
 import { Code } from "../gen/arcade/v1/code_pb";
@@ -19,14 +20,21 @@ import { Results } from "./results";
 import { Standings } from "./standings";
 import { tournamentLink } from "./words";
 
-const boardsInStrip = 8;
+/** Each attempt that is watched takes a place in the node's stepper, so fewer of those are shown. */
+const [matchesInStrip, attemptsInStrip] = [8, 4];
 
-export function TournamentPage({ id, projector, query }: { id: number; projector: boolean; query: URLSearchParams }) {
+export function TournamentPage({ id, view, query }: { id: number; view?: string; query: URLSearchParams }) {
   const found = useTournament(id, query.get("tab") === "crosstable");
   if (isRefusal(found.error, Code.NO_TOURNAMENT)) return <Misplaced id={id}>There is no such tournament.</Misplaced>;
-  return (
-    <Loaded from={found}>{(t) => (projector ? <Projector tournament={t} /> : <Overview tournament={t} query={query} />)}</Loaded>
-  );
+  function show(t: Tournament) {
+    if (view === "projector") return <Projector tournament={t} />;
+    return view === "play" && t.contest ? (
+      <Briefing tournament={t} contest={t.contest} />
+    ) : (
+      <Overview tournament={t} query={query} />
+    );
+  }
+  return <Loaded from={found}>{show}</Loaded>;
 }
 
 function Overview({ tournament: t, query }: { tournament: Tournament; query: URLSearchParams }) {
@@ -55,7 +63,7 @@ function Overview({ tournament: t, query }: { tournament: Tournament; query: URL
           ) : t.final ? (
             <Podium tournament={t} />
           ) : (
-            <LiveBoards tournament={t} most={boardsInStrip} />
+            <LiveBoards tournament={t} most={t.contest ? attemptsInStrip : matchesInStrip} />
           )}
         </section>
         <section class="card tables">

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Place, Tournament } from "../chain/rows";
 import { Pager, pageOf } from "../ui/pager";
 import { Empty } from "../ui/parts";
-import { link } from "../ui/route";
+import { link, watchLink } from "../ui/route";
 import { Steady } from "../ui/steady";
 import { entrantLink, totalText, withdrawals } from "./words";
 
@@ -46,7 +46,7 @@ export function Entrant({ tournament: t, place }: { tournament: Tournament; plac
       </a>
       {withdrawn && <span class="badge">{withdrawals[withdrawn]}</span>}
       {!!playing && (
-        <a class="playing" href={link([t.contest ? "run" : "match", playing])} title="Playing now">
+        <a class="playing" href={t.contest ? watchLink(playing) : link(["match", playing])} title="Playing now">
           <span class="unseen">Watch {player}</span>
         </a>
       )}

@@ -13,6 +13,7 @@ async function sectionOf(id: number): Promise<string> {
   if (await rowExists("run", id)) return "run";
   if (await rowExists("challenge", id)) return "match";
   if (await rowExists("tournament", id)) return "tournament";
+  if (await rowExists("attempt", id)) return "attempt";
   try {
     await get(["matches", id]);
     return "match";
@@ -22,7 +23,7 @@ async function sectionOf(id: number): Promise<string> {
   }
 }
 
-/** Runs, matches and tournaments share one series of IDs, so one that is missing may be of another kind. */
+/** Runs, attempts, matches and tournaments share one series of IDs, so one that is missing may be of another kind. */
 export function Misplaced({ id, at, children }: { id: number; at?: number; children: ComponentChildren }) {
   const found = useLoad(() => sectionOf(id));
   useLayoutEffect(() => {

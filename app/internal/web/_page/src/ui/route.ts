@@ -28,6 +28,8 @@ export const link = (path: (string | number)[], query: Query = {}) =>
 
 export const matchLink = (m: Match) => link(m.id ? ["match", m.id] : ["game", m.game, m.host, m.challenger]);
 
+export const watchLink = (attempt: number) => link(["attempt", attempt], { watch: true });
+
 export const absolute = (fragment: string) => new URL(fragment, location.href).href;
 
 export const go = (fragment: string) => location.assign(fragment);

@@ -32,8 +32,8 @@ export function Steady<T>({ value, children }: { value: T; children: (held: T) =
 }
 
 /** Is false for a moment after a control's meaning has changed, so that a tap meant for the old one does not press the new. */
-export function useArmed(meaning: unknown): boolean {
-  const [armedFor, arm] = useState(meaning);
+export function useArmed(meaning: unknown, atFirst = true): boolean {
+  const [armedFor, arm] = useState(atFirst ? meaning : Symbol());
   useLayoutEffect(() => {
     const timer = setTimeout(() => arm(meaning), armAfter);
     return () => clearTimeout(timer);

@@ -1,0 +1,141 @@
+import type { ComponentChildren } from "preact";
+import { Board, Stage } from "../board/board";
+import { Panels } from "../board/picture";
+import { PieceIcon } from "../board/piece";
+import { findGame } from "../chain/chain";
+import { isPassing } from "../chain/http";
+import type { Grid, View } from "../chain/rows";
+import { useCell } from "../ui/cell";
+import { Confirm } from "../ui/confirm";
+import { Loaded, Problem } from "../ui/parts";
+import { capital, sentence } from "../ui/words";
+import { Keypad, useKeyboard, useSwipes } from "./controls";
+import type { LiveRun } from "./live";
+
+interface Props {
+  run: LiveRun;
+  header: ComponentChildren;
+  /** Shown once the run has ended. */
+  result: ComponentChildren;
+  footer?: ComponentChildren;
+  /** For an attempt: a panel beside the game's own, and what to say while play stands still. */
+  pacing?: { panel: { label: string; text: ComponentChildren }; whileHalted: ComponentChildren };
+}
+
+const emptied = (grid: Grid) => ({ ...grid, cells: grid.cells.map(() => 0) });
+
+/** The view without its pieces, so that a pause gives no time to think. */
+const concealed = (view: View): View => ({
+  ...view,
+  grid: emptied(view.grid),
+  last: [],
+  line: [],
+  panels: view.panels?.map((panel) => ({ ...panel, grid: panel.grid && emptied(panel.grid) })),
+});
+
+/** The screen on which a run is played. */
+export function RunStage({ run, header, result, footer, pacing }: Props) {
+  const { shot, phase, tick, trouble, trying, refused } = useCell(run.state);
+  const swipes = useSwipes(run);
+  useKeyboard(run);
+  const { player, game, description } = run.record;
+  if (!shot || !description) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
+  const { keys, tick_ms } = description;
+  const halted = phase === "paused" || phase === "stalled";
+  const view = player && tick_ms && halted ? concealed(shot.view) : shot.view;
+  const choose = phase === "running" && !trouble && trying === undefined ? (cell: number) => run.input(cell) : undefined;
+  const ended = phase === "ended";
+  return (
+    <div class={view.moves || ended ? undefined : "swipes"} data-phase={phase} data-tick={tick} {...(view.moves ? {} : swipes)}>
+      <Stage view={view} kind={tick_ms ? `arcade ${view.grid.rows > view.grid.columns ? "tall" : ""}` : ""}>
+        <Board
+          view={view}
+          piece={tick_ms ? undefined : 1}
+          onChoose={choose}
+          pending={trying !== undefined && trying < view.grid.cells.length ? trying : undefined}
+        >
+          {(tick_ms > 0 || trouble) && <Curtain run={run} pacing={pacing} />}
+        </Board>
+        <aside class="card side">
+          {header}
+          <Panels view={view}>
+            {pacing && !ended && (
+              <div class="pacing">
+                <dt>{pacing.panel.label}</dt>
+                <dd>{pacing.panel.text}</dd>
+              </div>
+            )}
+          </Panels>
+          {ended && result}
+          {!ended && !tick_ms && (
+            <p class="status" role="status">
+              {view.moves && <PieceIcon tiles={view.tiles} value={1} />}
+              {view.moves ? (trying === undefined ? "Your turn" : "Thinking…") : capital(view.status)}
+            </p>
+          )}
+          <Problem error={refused ? new Error(refused) : undefined} />
+          {!ended && <Keypad run={run} keys={keys} />}
+          {!ended && (
+            <div class="buttons">
+              {tick_ms > 0 && (
+                <button type="button" disabled={!!trouble || (!halted && !run.mayPause)} onClick={() => run.toggle()}>
+                  <kbd>Space</kbd> {phase === "paused" ? "Resume" : phase === "ready" && !pacing ? "Start" : "Pause"}
+                </button>
+              )}
+              {tick_ms > 0 && !pacing ? (
+                <button type="button" class="finish" disabled={!tick} onClick={() => run.end()}>
+                  <kbd>Esc</kbd> Finish
+                </button>
+              ) : (
+                <Confirm text={tick_ms ? "Finish" : "Give up"} disabled={!tick && !pacing} onConfirm={() => run.end()} />
+              )}
+            </div>
+          )}
+          <footer class="stack">
+            {footer}
+            <details class="hint">
+              <summary>How to play</summary>
+              {findGame(game)?.help}
+            </details>
+          </footer>
+        </aside>
+      </Stage>
+    </div>
+  );
+}
+
+function Curtain({ run, pacing }: Pick<Props, "run" | "pacing">) {
+  const { phase, countdown, trouble, shot } = run.state.value;
+  if (trouble) {
+    return (
+      <div class="curtain" role="status">
+        <b>Paused</b>
+        {isPassing(trouble) ? <p>{sentence(trouble.message)} Your run is saved. Reconnecting…</p> : <Problem error={trouble} />}
+      </div>
+    );
+  }
+  if (phase === "running" || (phase === "ready" && pacing)) return null;
+  if (phase === "countdown")
+    return (
+      <div class="curtain clear" role="status">
+        <b class="count">{countdown}</b>
+      </div>
+    );
+  if (phase === "ending" || phase === "ended")
+    return (
+      <div class="curtain clear">
+        <b>{shot?.over ? "Game over" : "Finished"}</b>
+      </div>
+    );
+  return (
+    <div class={phase === "ready" ? "curtain clear" : "curtain"} role="status">
+      <b>{phase === "ready" ? "Press a key or swipe" : "Paused"}</b>
+      {pacing?.whileHalted}
+      {phase !== "stalled" && (
+        <button type="button" class="primary" onClick={() => run.resume()}>
+          {phase === "ready" ? "Start" : "Resume"}
+        </button>
+      )}
+    </div>
+  );
+}

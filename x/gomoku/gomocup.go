@@ -57,28 +57,38 @@ func (v *variant) gomocupRule() int {
 }
 
 func (v *variant) askEngine(b *game.Board, known int, budget game.Budget) []string {
-	var lines []string
+	return append(v.tellLimits(known == 0, budget), showStones(b, known, b.Turn())...)
+}
+
+func (v *variant) tellLimits(newEngine bool, budget game.Budget) (lines []string) {
 	tell := func(key string, length time.Duration) {
 		lines = append(lines, fmt.Sprintf("INFO %s %d", key, min(length, forever).Milliseconds()))
 	}
-	if known == 0 {
+	if newEngine {
 		lines = append(lines, fmt.Sprint("INFO rule ", v.gomocupRule()))
 		tell("timeout_match", budget.Match)
 	}
 	tell("timeout_turn", budget.Move)
 	tell("time_left", cmp.Or(budget.Left, forever))
+	return lines
+}
 
-	stones := points(b)
-	switch len(stones) {
+// showStones asks for a stone of a colour, from an engine that has seen the first known.
+func showStones(b *game.Board, known int, colour game.Side) []string {
+	switch stones := points(b); len(stones) {
 	case 0:
-		return append(lines, "BEGIN")
+		return []string{"BEGIN"}
 	case known + 1:
-		return append(lines, fmt.Sprintf("TURN %d,%d", stones[known].Column, stones[known].Row))
+		return []string{fmt.Sprintf("TURN %d,%d", stones[known].Column, stones[known].Row)}
 	}
-	lines = append(lines, "BOARD")
-	for _, p := range stones {
+	return showBoard(b, colour)
+}
+
+func showBoard(b *game.Board, colour game.Side) []string {
+	lines := []string{"BOARD"}
+	for _, p := range points(b) {
 		owner := 2
-		if b.At(p) == b.Turn() {
+		if b.At(p) == colour {
 			owner = 1
 		}
 		lines = append(lines, fmt.Sprintf("%d,%d,%d", p.Column, p.Row, owner))

@@ -31,7 +31,7 @@ func Swap2() game.Game {
 		Name: "standard", Summary: "exactly five on 15×15; one player opens and the other picks a colour",
 		Rows: standard.size, Columns: standard.size,
 		Play: playSwap2, Legal: legalInSwap2, Prompt: promptSwap2, Bot: chooseInSwap2,
-		StateBytes: 1, Turn: turnInSwap2, Piece: colourOf,
+		StateBytes: 1, Turn: turnInSwap2, Piece: colourOf, Protocol: swap2Gomocup(),
 	}
 	return game.Game{
 		Name:  "swap2",

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/arcade/arcade/app/client"
@@ -54,7 +55,7 @@ func TestABotThatWasKilledResumesItsMatch(t *testing.T) {
 	t.Parallel()
 	h, node := botChain(t)
 	fake := enginetest.New(t)
-	args := []string{"bot", "gomoku", "--as", "bob", "--engine", fake.Line(), "--mode", "standard", "--games", "1", "--json"}
+	args := []string{"bot", "gomoku", "--as", "bob", "--engine", fake.Line(), "--mode", "standard", "--games", "1", "--from", "alice", "--json"}
 	bob := h.Background(args...)
 	id := harness.Read[struct{ ID uint64 }](h, "challenge", "gomoku", "bob", "--as", "alice", "--mode", "standard", "--rated", "--clock", "30m", "--opening", "h8").ID
 	matchWith(t, node, id, 2)
@@ -112,10 +113,13 @@ func TestASeriesOutlivesAKilledNode(t *testing.T) {
 	}
 }
 
+// portsKept keeps the ports of parallel tests apart.
+var portsKept atomic.Int32
+
 // portToKeep returns a free port under those that the system gives to outgoing
 // connections, so that it stays free while its node is down.
 func portToKeep(t *testing.T) string {
-	for port := 20000 + os.Getpid()%1000*10; port < 32000; port += 10 {
+	for port := 20000 + os.Getpid()%1000*10 + int(portsKept.Add(1)); port < 32000; port += 10 {
 		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
 			listener.Close()
 			return fmt.Sprint(port)
@@ -161,7 +165,7 @@ func TestALocalSeriesPlaysEachOpeningFromBothSides(t *testing.T) {
 	sound, crashing := enginetest.New(t), enginetest.New(t, "crash")
 	score := harness.Read[seriesScore](h, "series", "gomoku", "bob", "--as", "alice", "--mode", "standard", "--rated", "--clock", "30m+1s",
 		"--openings", book, "--engine", sound.Line(), "--opponent-engine", crashing.Line())
-	if score.First != (tally{Wins: 2}) || score.Second != (tally{Wins: 2}) || score.Reasons["resignation"].Wins != 4 ||
+	if score.First != (tally{Wins: 2}) || score.Second != (tally{Wins: 2}) || score.Reasons["crash"].Wins != 4 ||
 		score.Elo != nil || len(score.Ratings) != 2 || len(score.Matches) != 4 || sound.Alive()+crashing.Alive() != 0 {
 		t.Errorf("the score is %+v", score)
 	}

@@ -25,7 +25,7 @@ func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 	const opening = "h8 h5"
 	h, node := botChain(t)
 	common := []string{"bot", "gomoku", "--mode", "freestyle15", "--rated", "--games", "200", "--concurrency", "20"}
-	bob := h.Background(slices.Concat(common, []string{"--as", "bob"})...)
+	bob := h.Background(slices.Concat(common, []string{"--as", "bob", "--from", "alice"})...)
 	alice := h.Background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
 	for _, bot := range []harness.Job{alice, bob} {
 		bot.ExpectExit(0, 10*harness.Patience)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -51,6 +52,7 @@ type running struct {
 	spawn func(func() error)
 
 	matches  map[uint64]*matchState
+	standby  standby
 	finished int
 	sent     map[uint64]sentChallenge
 	// cooling says until when an account is not challenged, and ignored until when its
@@ -74,11 +76,12 @@ func (b Bot) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.Filter.trusted = slices.Concat(b.Filter.From, b.Targets)
 	work, stop := context.WithCancelCause(ctx)
 	var tasks sync.WaitGroup
 	r := &running{
 		Bot: b, limits: info.Limits, due: newSignal(), spareSlot: make(chan struct{}, 1),
-		matches: map[uint64]*matchState{}, sent: map[uint64]sentChallenge{}, cooling: map[string]time.Time{}, ignored: map[string]time.Time{},
+		matches: map[uint64]*matchState{}, standby: standby{}, sent: map[uint64]sentChallenge{}, cooling: map[string]time.Time{}, ignored: map[string]time.Time{},
 		spawn: func(task func() error) {
 			tasks.Go(func() {
 				if err := task(); err != nil {
@@ -91,6 +94,7 @@ func (b Bot) Run(ctx context.Context) error {
 	r.log("ready", 0, "", "%s plays %s (%s), %d at a time", r.Name(), b.Game.Name, modes, b.Slots)
 	r.listen(work)
 	stop(r.loop(work))
+	r.keepOnStandby(work, nil)
 	tasks.Wait()
 	for id := range r.sent {
 		tasks.Go(func() { r.Withdraw(ctx, id) })
@@ -114,7 +118,7 @@ func (r *running) listen(ctx context.Context) {
 			r.due.raise()
 		} else if event.Game == r.Game.Name {
 			switch event.Type {
-			case "challenge", "accept", "decline", "withdraw", "expire":
+			case "challenge", "accept", "decline", "withdraw", "expire", "begin", "join", "leave":
 				r.due.raise()
 			}
 		}
@@ -183,19 +187,19 @@ func (r *running) busy() (count int) {
 	return count
 }
 
-// resume plays the matches that run already. A short clock cannot wait, so such a
-// match is played even if there is no slot for it.
+// resume plays the matches that run already. A short clock and a tournament cannot wait,
+// so such a match is played even if there is no slot for it.
 func (r *running) resume(ctx context.Context, matches []row.Match) {
 	for _, short := range []bool{true, false} {
 		for _, m := range matches {
 			if m.ID != 0 && m.GameName == r.Game.Name && clockOf(m.Terms).Short() == short {
-				r.startMatch(ctx, m.ID, m.Opponent(r.Name()), !short && r.busy() >= r.Slots)
+				r.startMatch(ctx, m.ID, m.Opponent(r.Name()), m.Mode, !short && m.Tournament == 0 && r.busy() >= r.Slots)
 			}
 		}
 	}
 }
 
-func (r *running) startMatch(ctx context.Context, id uint64, opponent string, parked bool) {
+func (r *running) startMatch(ctx context.Context, id uint64, opponent, mode string, parked bool) {
 	delete(r.sent, id)
 	if r.matches[id] != nil {
 		return
@@ -205,10 +209,14 @@ func (r *running) startMatch(ctx context.Context, id uint64, opponent string, pa
 	r.matches[id] = t
 	m := &match{
 		Player: r.Player, chooser: moveChooser{Player: r.Player, slotless: parked, spareSlot: r.spareSlot}, patience: cmp.Or(r.patience, defaultPatience),
+		agreesToAbort: slices.Contains(r.Filter.trusted, opponent),
 		park: func() {
 			t.parked.Store(true)
 			r.due.raise()
 		},
+	}
+	if !parked {
+		m.chooser.instance = r.standby.take(mode)
 	}
 	r.spawn(func() error {
 		_, err := m.play(ctx, id)

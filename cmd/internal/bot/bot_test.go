@@ -15,12 +15,18 @@ import (
 
 func TestFilter(t *testing.T) {
 	blitz := &row.Terms{TotalMS: 60_000, IncrementMS: 600_000, Rated: true}
+	opened := &row.Terms{Rated: true, Opening: []string{"h8", "a1"}}
 	for _, c := range []struct {
 		filter Filter
 		terms  *row.Terms
 		want   string
 	}{
 		{Filter{}, nil, ""},
+		{Filter{}, &row.Terms{Opening: []string{"h8", "a1"}}, ""},
+		{Filter{Books: map[string][]string{"standard": {"h8 a1"}}}, opened, "it is rated, and its opening is not in the bot's book"},
+		{Filter{Books: map[string][]string{"renju": {"h8 a1"}}}, opened, ""},
+		{Filter{trusted: []string{"alice"}}, opened, ""},
+		{Filter{MinClock: time.Minute}, &row.Terms{TotalMS: 120_000, PerMoveMS: 5000}, ""},
 		{Filter{From: []string{"alice"}, Modes: []string{"renju"}, OnlyRated: true, MinClock: time.Minute, MaxClock: time.Minute}, blitz, ""},
 		{Filter{From: []string{"carol"}}, blitz, "the bot plays only carol"},
 		{Filter{Modes: []string{"standard"}}, blitz, "the bot plays only standard"},
@@ -60,6 +66,13 @@ func TestSlotsAreSharedFairly(t *testing.T) {
 	c.match(second, 0)
 	c.said("bob wins by resignation")
 	c.expectNoFailure()
+}
+
+func TestABotCannotBeFarmedByAWonOpening(t *testing.T) {
+	c := newClub(t)
+	c.run(c.bot("bob", 1))
+	id := c.challenge("alice", "bob", "", pb.Terms{Rated: true, Opening: winsAtOnce})
+	c.said(fmt.Sprintf("declined challenge %d of alice", id))
 }
 
 func TestLobby(t *testing.T) {
@@ -153,6 +166,7 @@ func TestAnOpponentCanLeaveOnlyAFewMatchesWaiting(t *testing.T) {
 }
 
 func TestABadEngineLosesAndTheBotPlaysOn(t *testing.T) {
+	reasons := map[string]string{"crash": "crash", "flood": "crash", "corner": "illegal move", "hang": "hang"}
 	for habit, want := range map[string]string{
 		"crash": "ended with no answer (exit status 3)", "flood": "flooded", "corner": "made an illegal move", "hang": "gave no answer",
 	} {
@@ -168,7 +182,7 @@ func TestABadEngineLosesAndTheBotPlaysOn(t *testing.T) {
 			for range b.Quota {
 				id := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins, Opening: "a1"})
 				c.said(fmt.Sprintf("match %d: resigned, because the engine %s", id, want))
-				c.said(fmt.Sprintf("match %d against alice: alice wins by resignation", id))
+				c.said(fmt.Sprintf("match %d against alice: alice wins by %s", id, reasons[habit]))
 			}
 			wait()
 			c.eventually("no process is left", func() bool { return fake.Alive() == 0 })

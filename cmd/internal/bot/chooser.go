@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/arcade/arcade/app/row"
@@ -26,10 +27,31 @@ type moveChooser struct {
 	spareSlot chan struct{}
 }
 
-// startEngine starts the game's own engine, unless the game is slotless.
+// startEngine starts the game's own engine, unless it has one or is slotless.
 func (m *moveChooser) startEngine(match row.Match) {
-	if board, err := match.Replay(m.Games); err == nil && m.Engine != nil && !m.slotless {
+	if m.instance != nil {
+		m.instance.Revive()
+	} else if board, err := match.Replay(m.Games); err == nil && m.Engine != nil && !m.slotless {
 		m.instance = m.Engine.Start(board.Mode)
+	} else {
+		return
+	}
+	m.instance.LogAs(logName(match))
+}
+
+func logName(m row.Match) string {
+	if m.ID == 0 {
+		return "plain-" + m.Host + "-" + m.Challenger
+	}
+	return fmt.Sprint("match-", m.ID)
+}
+
+// finishEngine tells the engine how its match has ended, and stops it.
+func (m *moveChooser) finishEngine(ctx context.Context, match row.Match) {
+	if m.instance != nil {
+		result := map[string]string{m.Name(): "win", match.Opponent(m.Name()): "loss", "draw": "draw", "none": "aborted"}[match.Winner]
+		m.instance.Finish(ctx, engine.Result{Result: result, Reason: match.Reason, Moves: match.Moves})
+		m.instance = nil
 	}
 }
 
@@ -44,6 +66,7 @@ func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, erro
 	clock := clockOf(match.Terms)
 	if match.Clocks != nil {
 		clock.Deadline = time.Now().Add(thinkingTime(match, m.Name()))
+		clock.TotalLeft = totalLeft(match, m.Name())
 	}
 	board, err := match.Replay(m.Games)
 	if err != nil {
@@ -66,6 +89,7 @@ func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, erro
 			return "", ctx.Err()
 		}
 		m.instance = m.Engine.Start(board.Mode)
+		m.instance.LogAs(logName(match))
 		defer m.stopEngine(ctx)
 	}
 	return m.instance.Move(ctx, board, clock)
@@ -104,6 +128,14 @@ func clockOf(terms *row.Terms) engine.Clock {
 		return engine.Clock{}
 	}
 	return engine.Clock{Total: milliseconds(terms.TotalMS), Increment: milliseconds(terms.IncrementMS), PerMove: milliseconds(terms.PerMoveMS)}
+}
+
+// totalLeft is zero where the total is simply the time until the flag falls.
+func totalLeft(m row.Match, player string) time.Duration {
+	if player == m.Host {
+		return milliseconds(m.Clocks.HostTotalMS)
+	}
+	return milliseconds(m.Clocks.ChallengerTotalMS)
 }
 
 // thinkingTime returns how long a player can think without losing on time. A held clock

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -8,19 +9,24 @@ import (
 	"github.com/arcade/arcade/app/row"
 )
 
-// Filter says which games a bot plays. The zero Filter takes all.
+// Filter says which games a bot plays. The zero Filter takes all but rated openings.
 type Filter struct {
 	Modes, From            []string
 	OnlyRated, OnlyUnrated bool
-	// MinClock and MaxClock bound a clock's total, or its limit for each move. No
+	// MinClock and MaxClock bound a clock's total, or without one its limit for each move. No
 	// clock is longer than any.
 	MinClock, MaxClock time.Duration
+	// Books holds each mode's openings that may be rated. Anyone could otherwise win
+	// rating by sending an opening that is already won.
+	Books map[string][]string
+	// trusted are the accounts that the bot's owner has named, whose openings are taken as they come.
+	trusted []string
 }
 
 // whyNot returns why a game is not played, or "". A plain game has no terms.
 func (f Filter) whyNot(opponent, mode string, terms *row.Terms) string {
 	clock, rated := clockOf(terms), terms != nil && terms.Rated
-	length := max(clock.Total, clock.PerMove)
+	length := cmp.Or(clock.Total, clock.PerMove)
 	switch {
 	case len(f.From) > 0 && !slices.Contains(f.From, opponent):
 		return "the bot plays only " + strings.Join(f.From, ", ")
@@ -30,6 +36,8 @@ func (f Filter) whyNot(opponent, mode string, terms *row.Terms) string {
 		return "it is not rated"
 	case f.OnlyUnrated && rated:
 		return "it is rated"
+	case rated && len(terms.Opening) > 0 && !slices.Contains(f.trusted, opponent) && !slices.Contains(f.Books[mode], strings.Join(terms.Opening, " ")):
+		return "it is rated, and its opening is not in the bot's book"
 	case f.MaxClock != 0 && length == 0:
 		return "it has no clock"
 	case f.MaxClock != 0 && length > f.MaxClock:

@@ -2,13 +2,16 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/engine"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 )
 
 const (
@@ -18,6 +21,11 @@ const (
 	// offerPause is how long the bot waits before it declines an offer. Players often
 	// offer and then move at once, and a decline that crossed the move would fail.
 	offerPause = time.Second
+	// AbortWindow is how long a player that is stopping keeps offering to abort. A move
+	// clears an offer, so it is made again in each position.
+	AbortWindow = 5 * time.Second
+	// idleWait is how soon a match is read again if no event prompts it.
+	idleWait = time.Minute
 )
 
 // match is a challenged match that is being played.
@@ -28,6 +36,13 @@ type match struct {
 	// clock has been silent for patience. From then on the match is slotless.
 	park     func()
 	patience time.Duration
+	// agreesToAbort is set against an opponent who is trusted not to abort what they are losing.
+	agreesToAbort bool
+	// stopping is closed when the player wants the match aborted, and stoppedAt is when that was seen.
+	stopping  <-chan struct{}
+	stoppedAt time.Time
+	// abortSentAt is the revision at which an abort was last sent.
+	abortSentAt uint64
 
 	search *search
 	grants int
@@ -36,9 +51,19 @@ type match struct {
 	seen, offered time.Time
 }
 
-// Play plays a match to its end, and returns its record.
-func (p *Player) Play(ctx context.Context, id uint64) (row.Match, error) {
-	return (&match{Player: p, chooser: moveChooser{Player: p}}).play(ctx, id)
+// StartEngine starts an engine for a coming match. Pass it to Play, or close it. For the
+// built-in bot it is nil.
+func (p *Player) StartEngine(mode *game.BoardMode) *engine.Instance {
+	if p.Engine == nil {
+		return nil
+	}
+	return p.Engine.Start(mode)
+}
+
+// Play plays a match to its end, and returns its record. Without a loaded engine it
+// starts one. Once stopping is closed it offers to abort, and plays on if that is refused.
+func (p *Player) Play(ctx context.Context, id uint64, loaded *engine.Instance, stopping <-chan struct{}) (row.Match, error) {
+	return (&match{Player: p, chooser: moveChooser{Player: p, instance: loaded}, stopping: stopping}).play(ctx, id)
 }
 
 func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
@@ -60,6 +85,8 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 		}
 		if m.Ended {
 			p.finish(m)
+			p.stopSearch()
+			p.chooser.finishEngine(ctx, m)
 			return m, nil
 		}
 		if m.Revision != p.revision || m.Winner != "none" {
@@ -78,6 +105,8 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 		case <-changed:
 		case <-search:
 			p.search.taken = true
+		case <-p.stopping:
+			p.stopping, p.stoppedAt = nil, time.Now()
 		case <-time.After(wait):
 		case <-ctx.Done():
 			return m, ctx.Err()
@@ -87,13 +116,19 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 
 // act does what the match calls for, and returns how soon to look again unprompted.
 func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
-	const idleWait = time.Minute
 	me := p.Name()
 	offers := slices.DeleteFunc(m.Offers, func(o row.Offer) bool { return o.By == me })
 	request := slices.IndexFunc(offers, func(o row.Offer) bool { return o.Kind != "draw" })
 	switch {
-	case m.Winner != "none":
+	case m.Winner != "none" || m.Aborted:
 		return idleWait, nil
+	case p.wantsAbort(m):
+		p.abortSentAt = m.Revision
+		return 0, p.do(ctx, m, &pb.Action_Abort{Abort: m.Act(me)}, "offer", "asked to abort")
+	case m.Clocks != nil && m.Clocks.Fallen == me:
+		return idleWait, nil
+	case m.Clocks != nil && m.Clocks.Fallen != "":
+		return 0, p.do(ctx, m, &pb.Action_Claim{Claim: m.Act(me)}, "offer", "claimed the fallen flag")
 	case request >= 0 && m.Terms.Takebacks && p.grants < maxGrants:
 		p.grants++
 		var grant pb.ActionKind = &pb.Action_Undo{Undo: m.Act(me)}
@@ -124,6 +159,18 @@ func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 	return idleWait, nil
 }
 
+// wantsAbort reports whether to offer an abort, or to agree to one. A stranger could
+// abort whatever they are losing, so theirs is agreed to only where no rating is at stake.
+func (p *match) wantsAbort(m row.Match) bool {
+	switch {
+	case m.AbortOfferedBy == p.Name() || p.abortSentAt == m.Revision:
+		return false
+	case m.AbortOfferedBy != "" && (p.agreesToAbort || !m.Terms.Rated && m.Tournament == 0):
+		return true
+	}
+	return time.Since(p.stoppedAt) < AbortWindow
+}
+
 func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	me := p.Name()
 	switch {
@@ -132,14 +179,36 @@ func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 		return retryPause, nil
 	case p.search == nil:
 		p.search = p.chooser.startSearch(ctx, m)
-		return time.Minute, nil
+		return idleWait, nil
 	case !p.search.taken || m.Clocks != nil && m.Clocks.Running != me:
 		// Until the clock names us, the opponent's move may turn out to have been late.
-		return time.Minute, nil
+		return idleWait, nil
 	case p.search.err != nil:
-		return 0, p.do(ctx, m, &pb.Action_Resign{Resign: m.Act(me)}, "engine", "resigned, because "+p.search.err.Error())
+		if wait := AbortWindow - time.Since(p.stoppedAt); wait > 0 {
+			return wait, nil // What stops this program may have killed the engine too.
+		}
+		return 0, p.resign(ctx, m, p.search.err)
 	}
 	return 0, p.do(ctx, m, m.Move(me, p.search.move), "move", "played "+p.search.move)
+}
+
+var failures = map[engine.FailureKind]pb.EngineFailure{
+	engine.Crash: pb.EngineFailure_FAILURE_CRASH, engine.IllegalMove: pb.EngineFailure_FAILURE_ILLEGAL_MOVE, engine.Hang: pb.EngineFailure_FAILURE_HANG,
+}
+
+// resign says how the engine failed, on a chain that can record it.
+func (p *match) resign(ctx context.Context, m row.Match, cause error) error {
+	act := m.Act(p.Name())
+	if failure, is := errors.AsType[*engine.Failure](cause); is {
+		info, err := Read(ctx, func() (row.Info, error) { return p.Node.Info(ctx) })
+		if err != nil {
+			return err
+		}
+		if info.Protocol >= 2 {
+			act.Failure = failures[failure.Kind]
+		}
+	}
+	return p.do(ctx, m, &pb.Action_Resign{Resign: act}, "engine", "resigned, because "+cause.Error())
 }
 
 func (p *match) do(ctx context.Context, m row.Match, action pb.ActionKind, kind, message string) error {
@@ -173,7 +242,7 @@ func (p *match) begin(m row.Match) {
 
 func (p *match) finish(m row.Match) {
 	opponent := m.Opponent(p.Name())
-	if t := p.search; t != nil && t.taken && t.err != nil && m.Reason == "time" {
+	if t := p.search; t != nil && t.taken && t.err != nil && (m.Reason == "time" || m.Reason == "forfeit") {
 		p.log("engine", m.ID, opponent, "match %d: %s", m.ID, t.err)
 	}
 	message := fmt.Sprintf("match %d against %s: %s after %d moves", m.ID, opponent, draw.Status(m), len(m.Moves))

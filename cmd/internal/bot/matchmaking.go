@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -36,49 +35,6 @@ const (
 	expiryMargin = 2 * time.Second
 )
 
-// sentChallenge is a challenge of the bot's, which holds a slot.
-type sentChallenge struct {
-	to             string
-	stale, expires time.Time
-}
-
-func newSentChallenge(to string) sentChallenge {
-	return sentChallenge{to: to, stale: time.Now().Add(holdSlot + rand.N(holdSlot))}
-}
-
-// reviewSent finds out what became of the bot's challenges, and takes over those of
-// an earlier run.
-func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error {
-	gone := maps.Clone(r.sent)
-	for _, c := range listed {
-		if c.Game == r.Game.Name && slices.Contains(r.Targets, c.To) {
-			s, known := r.sent[c.ID]
-			if !known {
-				s = newSentChallenge(c.To)
-			}
-			s.expires = c.Expires
-			r.sent[c.ID] = s
-			delete(gone, c.ID)
-		}
-	}
-	for id, s := range gone {
-		m, err := Read(ctx, func() (row.Match, error) { return r.Node.Match(ctx, id) })
-		switch {
-		case err == nil:
-			r.startMatch(ctx, id, m.Opponent(r.Name()), false)
-		case pb.CodeOf(err) != pb.Code_NO_GAME:
-			return err
-		case !s.expires.IsZero() && time.Until(s.expires) < expiryMargin:
-			r.log("unanswered", id, s.to, "challenge %d to %s expired", id, cmp.Or(s.to, "anyone"))
-		default:
-			r.cooling[s.to] = time.Now().Add(cooldown)
-			r.log("unanswered", id, s.to, "challenge %d to %s was turned down; the next follows in %s", id, cmp.Or(s.to, "anyone"), cooldown)
-		}
-		delete(r.sent, id)
-	}
-	return nil
-}
-
 // round is the decisions that follow from one reading of the inbox.
 type round struct {
 	*running
@@ -87,6 +43,8 @@ type round struct {
 	room, slowRoom, sendable int
 	// load counts each opponent's matches and challenges, and parked their parked matches.
 	load, parked map[string]int
+	// engines is how many of each mode are wanted on standby.
+	engines map[string]int
 	// unclaimed is the bot's challenges that this round has not given up.
 	unclaimed map[uint64]sentChallenge
 	// tasks send the round's transactions, all at once. Each may return a follow-up,
@@ -110,6 +68,7 @@ func (r *running) matchmake(ctx context.Context, inbox row.Inbox) error {
 	}
 	next.answer(ctx, offered)
 	next.challenge(ctx)
+	r.keepOnStandby(ctx, next.engines)
 
 	followUps, failures := make([]func(), len(next.tasks)), make([]error, len(next.tasks))
 	var sending sync.WaitGroup
@@ -135,17 +94,17 @@ func (r *running) newRound(inbox row.Inbox) *round {
 	// those that the chain allows an account.
 	next := &round{
 		running: r, slowRoom: (most + 1) / 2, sendable: int(r.limits.Challenges) - len(inbox.Sent),
-		load: map[string]int{}, parked: map[string]int{}, unclaimed: maps.Clone(r.sent),
+		load: map[string]int{}, parked: map[string]int{}, engines: map[string]int{}, unclaimed: maps.Clone(r.sent),
 	}
 	for _, m := range inbox.Matches {
-		if m.ID != 0 {
+		if m.ID != 0 && m.Tournament == 0 {
 			most--
 			if !clockOf(m.Terms).Short() {
 				next.slowRoom--
 			}
 		}
 	}
-	next.room = min(slots-r.busy(), most) - len(r.sent)
+	next.room = min(slots-r.busy()-next.reserveForTournaments(inbox), most) - len(r.sent)
 	for _, t := range r.matches {
 		next.load[t.opponent]++
 		if t.parked.Load() {
@@ -154,6 +113,7 @@ func (r *running) newRound(inbox row.Inbox) *round {
 	}
 	for _, s := range r.sent {
 		next.load[s.to]++
+		next.reserveEngine(r.inviteMode())
 	}
 	return next
 }
@@ -242,6 +202,9 @@ func (r *round) consider(ctx context.Context, c row.Challenge) {
 	if r.load[c.From]++; !short {
 		r.slowRoom--
 	}
+	if !r.reserveEngine(c.Mode) {
+		return
+	}
 	r.tasks = append(r.tasks, func() (func(), error) {
 		_, acted, err := r.Try(ctx, actions...)
 		return func() {
@@ -253,7 +216,7 @@ func (r *round) consider(ctx context.Context, c row.Challenge) {
 				r.log("withdraw", yielding, r.sent[yielding].to, "withdrew challenge %d, to make room for %d", yielding, c.ID)
 				delete(r.sent, yielding)
 			}
-			r.startMatch(ctx, c.ID, c.From, false)
+			r.startMatch(ctx, c.ID, c.From, c.Mode, false)
 		}, err
 	})
 }
@@ -266,64 +229,4 @@ func (r *round) decline(ctx context.Context, c row.Challenge, why string) {
 		}
 		return nil, err
 	})
-}
-
-// challenge offers the free slots to the targets with the fewest matches against the bot.
-func (r *round) challenge(ctx context.Context) {
-	open := map[string]int{}
-	for _, s := range r.sent {
-		open[s.to]++
-	}
-	for {
-		targets := slices.DeleteFunc(slices.Clone(r.Targets), func(to string) bool {
-			return open[to] >= maxOpenPerTarget || r.parked[to] >= maxParked || time.Now().Before(r.cooling[to])
-		})
-		if len(targets) == 0 || r.sendable <= 0 {
-			return
-		}
-		rand.Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
-		invite := *r.Invite
-		invite.To = slices.MinFunc(targets, func(a, b string) int { return cmp.Compare(r.load[a], r.load[b]) })
-		if r.room <= 0 {
-			if r.room == 0 && r.load[invite.To] == 0 {
-				r.giveUpOne(ctx)
-			}
-			return
-		}
-		r.room--
-		r.sendable--
-		r.load[invite.To]++
-		open[invite.To]++
-		r.tasks = append(r.tasks, func() (func(), error) {
-			id, err := r.Challenge(ctx, &invite)
-			if pb.CodeOf(err) == pb.Code_SUSPENDED {
-				// To stop here would lose the bot's other matches on time.
-				r.log("refused", 0, invite.To, "%s; the next challenge follows in %s", err, cooldown)
-				return func() { r.cooling[invite.To] = time.Now().Add(cooldown) }, nil
-			}
-			if id == 0 {
-				return nil, err
-			}
-			r.log("challenge", id, invite.To, "sent challenge %d to %s", id, cmp.Or(invite.To, "anyone"))
-			return func() { r.sent[id] = newSentChallenge(invite.To) }, nil
-		})
-	}
-}
-
-// giveUpOne withdraws one stale challenge, so that its slot can go to another target.
-func (r *round) giveUpOne(ctx context.Context) {
-	for id, s := range r.unclaimed {
-		if time.Now().After(s.stale) {
-			r.tasks = append(r.tasks, func() (func(), error) {
-				if !r.Withdraw(ctx, id) {
-					return nil, nil
-				}
-				return func() {
-					delete(r.sent, id)
-					r.cooling[s.to] = time.Now().Add(cooldown)
-				}, nil
-			})
-			return
-		}
-	}
 }

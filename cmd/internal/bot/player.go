@@ -27,17 +27,19 @@ const stopGrace = 5 * time.Second
 type Event struct {
 	Time time.Time `json:"time"`
 	// Type is ready, challenge, decline, withdraw, unanswered, begin, move, answer,
-	// offer, aside, engine, finish, refused, lost, connected or stop.
+	// offer, aside, engine, finish, refused, lost, connected, tournament or stop.
 	Type string `json:"event"`
-	// ID is that of a challenge or a match.
+	// ID is that of a challenge, a match or a tournament.
 	ID       uint64 `json:"id,omitempty"`
 	Opponent string `json:"opponent,omitempty"`
 	Message  string `json:"message"`
 	// Match is the record of a match that has finished.
 	Match *row.Match `json:"match,omitempty"`
+	// Tournament is how one stands when the bot's part in it is over.
+	Tournament *row.Tournament `json:"tournament,omitempty"`
 }
 
-// Player is one account and what chooses its moves. It acts only while Watch runs.
+// Player is one account and what chooses its moves. It acts only while it is told of events, as by Watch.
 type Player struct {
 	Node   *client.Client
 	Signer *transact.Signer
@@ -86,25 +88,37 @@ func (p *Player) Follow(id uint64) (changed <-chan struct{}, stop func()) {
 	}
 }
 
+// Notice wakes the match that an event is about, or all of them if it is nil.
+func (p *Player) Notice(event *pb.Event) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for id, follower := range p.followers {
+		if event == nil || event.Id == id {
+			follower.raise()
+		}
+	}
+}
+
 // Watch follows the account until ctx ends, or the node refuses for good. If notice
 // is set, it gets each event, and nil whenever some may have been missed.
 func (p *Player) Watch(ctx context.Context, notice func(*pb.Event)) error {
+	return p.WatchTopic(ctx, client.Topic{Account: p.Name()}, func(event *pb.Event) {
+		p.Notice(event)
+		if notice != nil {
+			notice(event)
+		}
+	})
+}
+
+// WatchTopic is Watch for any topic, and leaves it to notice to wake the matches.
+func (p *Player) WatchTopic(ctx context.Context, topic client.Topic, notice func(*pb.Event)) error {
 	lost := false
-	return p.watch(ctx, client.Topic{Account: p.Name()}, func(event *pb.Event) {
+	return p.watch(ctx, topic, func(event *pb.Event) {
 		if lost {
 			lost = false
 			p.log("connected", 0, "", "connected again")
 		}
-		p.mutex.Lock()
-		for id, follower := range p.followers {
-			if event == nil || event.Id == id {
-				follower.raise()
-			}
-		}
-		p.mutex.Unlock()
-		if notice != nil {
-			notice(event)
-		}
+		notice(event)
 	}, func(cause error) {
 		if !lost {
 			p.log("lost", 0, "", "%s; trying again", cause)
@@ -129,7 +143,7 @@ func (p *Player) watch(ctx context.Context, topic client.Topic, notice func(*pb.
 			}
 		}
 		// The blocks that were missed may have been pruned, but reading the state replaces them.
-		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !retryable(trouble) {
+		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !Retryable(trouble) {
 			return trouble
 		}
 		if !pause(ctx) {
@@ -147,7 +161,7 @@ func (p *Player) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row
 	switch receipt, err = p.Signer.Send(valid, actions...); {
 	case err == nil:
 		return receipt, true, nil
-	case !retryable(err) && !overtaken(err):
+	case !Retryable(err) && !overtaken(err):
 		return receipt, false, err
 	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable) && pb.CodeOf(err) != pb.Code_RATE_LIMITED:
 		p.log("refused", 0, "", "a transaction did not go through: %s", err)

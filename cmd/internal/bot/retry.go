@@ -30,9 +30,9 @@ func WhileBusy[T any](ctx context.Context, ask func(context.Context) (T, error))
 	}
 }
 
-// retryable reports whether a call that failed may well work later. An error without
+// Retryable reports whether a call that failed may well work later. An error without
 // a code is the network's, or that of a proxy before a node that is down.
-func retryable(err error) bool {
+func Retryable(err error) bool {
 	switch pb.CodeOf(err) {
 	case pb.Code_OK, pb.Code_BUSY, pb.Code_RATE_LIMITED, pb.Code_BLOCK_FULL, pb.Code_OUTCOME_UNKNOWN, pb.Code_INTERNAL,
 		pb.Code_EXPIRED, pb.Code_NONCE_USED, pb.Code_NONCE_TOO_OLD:
@@ -45,7 +45,7 @@ func retryable(err error) bool {
 func overtaken(err error) bool {
 	switch pb.CodeOf(err) {
 	case pb.Code_STALE_REVISION, pb.Code_GAME_ENDED, pb.Code_NO_GAME, pb.Code_NO_CHALLENGE, pb.Code_NO_OFFER,
-		pb.Code_NOTHING_TO_UNDO, pb.Code_OFFER_REPEATED, pb.Code_LIMIT_REACHED:
+		pb.Code_NOTHING_TO_UNDO, pb.Code_OFFER_REPEATED, pb.Code_LIMIT_REACHED, pb.Code_NOTHING_TO_CLAIM, pb.Code_WRONG_STAGE:
 		return true
 	}
 	return false
@@ -55,7 +55,7 @@ func overtaken(err error) bool {
 func Read[T any](ctx context.Context, ask func() (T, error)) (T, error) {
 	for {
 		answer, err := ask()
-		if err == nil || !retryable(err) {
+		if err == nil || !Retryable(err) {
 			return answer, err
 		}
 		if !pause(ctx) {

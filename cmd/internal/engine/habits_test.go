@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/gomoku"
 )
 
 func TestASuggestionIsPlayed(t *testing.T) {
@@ -111,4 +113,26 @@ func TestAnEngineThatExitedWhileItWaitedIsStartedAgain(t *testing.T) {
 	<-player.process.gone
 	player.Revive()
 	expectMove(t, player, "", "a1")
+}
+
+func TestSwap2OnBothSides(t *testing.T) {
+	mode := &gomoku.Swap2().Boards[0]
+	fakes := [3]enginetest.Engine{game.First: enginetest.New(t), game.Second: enginetest.New(t)}
+	var players [3]*Instance
+	for _, side := range []game.Side{game.First, game.Second} {
+		players[side] = (&Command{Args: fakes[side].Args, MoveTime: time.Minute}).Start(mode)
+		defer players[side].Close(t.Context())
+	}
+	board := mode.Start()
+	for board.Plies < 11 {
+		if move, err := players[board.Turn()].Move(t.Context(), board, Clock{}); err != nil || board.Play(move) != nil {
+			t.Fatalf("%q after %q: %v", move, board.Log, err)
+		}
+	}
+	if board.Log != "h8 i8 j10 i9 i7 white g9 a1 b1 c1 d1" {
+		t.Errorf("the game is %s", board.Log)
+	}
+	if heard := fakes[game.First].Heard(); len(heard) != 1 || strings.Count(heard[0], "SWAP2BOARD") != 2 || !strings.HasSuffix(heard[0], "TURN 2,0\r\n") {
+		t.Errorf("the opener heard %q", heard)
+	}
 }

@@ -150,8 +150,12 @@ func (e *Instance) fail(cause error) error {
 }
 
 // Close asks the engine to exit, and then kills it and all that it started. Once
-// ctx has ended it does not wait in between.
-func (e *Instance) Close(ctx context.Context) { e.Finish(ctx, Result{}) }
+// ctx has ended it does not wait in between. A nil Instance needs no closing.
+func (e *Instance) Close(ctx context.Context) {
+	if e != nil {
+		e.Finish(ctx, Result{})
+	}
+}
 
 // Finish is Close for a match that has ended. It tells the result, if the protocol can.
 func (e *Instance) Finish(ctx context.Context, result Result) {

@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -79,7 +77,7 @@ func launch(c *Command, protocol *game.Protocol, log *transcript) (*process, err
 		return nil, failf(Crash, "did not start: %w", err)
 	}
 	defer stdoutEnd.Close()
-	var stdin io.Writer
+	var stdin io.WriteCloser
 	stderr, stderrEnd, err := os.Pipe()
 	if err == nil {
 		defer stderrEnd.Close()
@@ -121,106 +119,6 @@ func launch(c *Command, protocol *game.Protocol, log *transcript) (*process, err
 	return p, nil
 }
 
-func (p *process) readReplies(stdout io.Reader) {
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, maxLineBytes)
-	lines.Split(splitLines)
-	for lines.Scan() && p.count(len(lines.Bytes())+1) {
-		if line := strings.TrimPrefix(lines.Text(), "\ufeff"); line != "" {
-			p.log.add(received, line)
-			if err := p.hear(line); err != nil {
-				p.condemn(err)
-				return
-			}
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		p.condemn(errFlood)
-	}
-}
-
-// hear acts on one line. After an error the engine must be killed.
-func (p *process) hear(line string) error {
-	reply, err := p.protocol.Read(line)
-	switch ready := closed(p.ready); {
-	case err != nil:
-		return failf(IllegalMove, "%w", err)
-	case reply.Refusal != "" && !ready:
-		return failf(Crash, "refused with %.200q", reply.Refusal)
-	case reply.Ready && !ready:
-		close(p.ready)
-	case reply.Response != "":
-		p.send(reply.Response)
-	case reply.Move != "" && ready:
-		select {
-		case p.answers <- reply.Move:
-		default:
-			return failf(IllegalMove, "flooded its output with answers that were not asked for")
-		}
-	default:
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.lastRemark = line
-	}
-	return nil
-}
-
-func closed(signal <-chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	default:
-		return false
-	}
-}
-
-// splitLines ends a line at CR or LF without waiting for what follows, so CRLF
-// makes an empty line too.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(data, "\r\n"); end >= 0 {
-		return end + 1, data[:end], nil
-	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
-}
-
-func (p *process) readLastWords(stderr io.Reader) {
-	chunk := make([]byte, 16<<10)
-	for {
-		n, err := stderr.Read(chunk)
-		for line := range strings.Lines(string(chunk[:n])) {
-			p.log.add(complained, strings.TrimRight(line, "\r\n"))
-		}
-		p.mutex.Lock()
-		p.lastWords = append(p.lastWords, chunk[:n]...)
-		p.lastWords = p.lastWords[max(0, len(p.lastWords)-lastWordsBytes):]
-		p.mutex.Unlock()
-		if err != nil || !p.count(n) {
-			return
-		}
-	}
-}
-
-// count reports whether the engine may go on after printing more.
-func (p *process) count(printed int) bool {
-	if p.printed.Add(int64(printed)) > maxOutputBytes {
-		p.condemn(errFlood)
-		return false
-	}
-	return true
-}
-
-func (p *process) condemn(fault error) {
-	p.mutex.Lock()
-	if p.fault == nil {
-		p.fault = fault
-	}
-	p.mutex.Unlock()
-	p.kill()
-}
-
 // ask sends a question, for whose answer the engine may print anew.
 func (p *process) ask(lines []string) {
 	p.printed.Store(0)
@@ -236,17 +134,26 @@ func (p *process) send(lines ...string) {
 	for _, line := range lines {
 		p.log.add(sent, line)
 	}
+	p.enqueue(strings.Join(lines, p.protocol.LineEnd) + p.protocol.LineEnd)
+}
+
+// endOfInput has the engine's standard input closed, once all before it is written.
+const endOfInput = ""
+
+func (p *process) enqueue(text string) {
 	select {
-	case p.unsent <- strings.Join(lines, p.protocol.LineEnd) + p.protocol.LineEnd:
+	case p.unsent <- text:
 	default:
 	}
 }
 
-func (p *process) write(stdin io.Writer) {
+func (p *process) write(stdin io.WriteCloser) {
 	for {
 		select {
 		case text := <-p.unsent:
-			_, _ = io.WriteString(stdin, text)
+			if _, _ = io.WriteString(stdin, text); text == endOfInput {
+				_ = stdin.Close()
+			}
 		case <-p.gone:
 			return
 		}
@@ -311,6 +218,7 @@ func (p *process) silence(limit time.Duration) error {
 func (p *process) close(ctx context.Context, farewell []string) {
 	if !closed(p.gone) {
 		p.ask(farewell)
+		p.enqueue(endOfInput)
 	}
 	select {
 	case <-p.gone:

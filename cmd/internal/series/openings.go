@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 // MaxOpeningsBytes bounds a file of openings.
@@ -32,16 +33,30 @@ var (
 // or x,y offsets from the centre as Gomocup lists them. It returns them in the
 // spelling of the log.
 func ReadOpenings(mode *game.BoardMode, content string) ([]string, error) {
+	return ReadBook(mode, content, pb.OpeningLimit(machine.Protocol), func(tooLong error) error { return tooLong })
+}
+
+// ReadBook is ReadOpenings that leaves out each line of over maxMoves, unless tooLong returns an error for it.
+func ReadBook(mode *game.BoardMode, content string, maxMoves int, tooLong func(error) error) ([]string, error) {
 	var openings []string
 	for i, line := range strings.Split(dashes.Replace(text.Tidy(content)), "\n") {
 		if broken := sheetError.FindString(line); broken != "" {
 			return nil, fmt.Errorf("line %d: %s is a spreadsheet's error, where a move should be", i+1, broken)
 		}
-		opening, err := readOpening(mode, strings.ToLower(comment.ReplaceAllString(line, "")))
+		// A game's moves may differ by their letter case, so it sees them as written first.
+		line = comment.ReplaceAllString(line, "")
+		opening, err := readOpening(mode, line)
+		if err != nil {
+			opening, err = readOpening(mode, strings.ToLower(line))
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		if opening != "" {
+		if moves := len(strings.Fields(opening)); moves > maxMoves {
+			if err := tooLong(fmt.Errorf("line %d: it has %d moves, and an opening has at most %d", i+1, moves, maxMoves)); err != nil {
+				return nil, err
+			}
+		} else if moves > 0 {
 			openings = append(openings, opening)
 		}
 	}
@@ -71,8 +86,6 @@ func readOpening(mode *game.BoardMode, line string) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case board.Plies > pb.MaxOpeningMoves:
-		return "", fmt.Errorf("it has %d moves, and an opening has at most %d", board.Plies, pb.MaxOpeningMoves)
 	case board.Outcome != game.Open:
 		return "", errors.New("the opening ends the game")
 	}

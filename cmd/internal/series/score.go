@@ -27,6 +27,9 @@ func (t *Tally) Add(player string, m row.Match) {
 	}
 }
 
+// halvesOf returns the half points that a player took from a match.
+func halvesOf(player string, m row.Match) int { return map[string]int{player: 2, "draw": 1}[m.Winner] }
+
 // Points is one for a win and a half for a draw.
 func (t Tally) Points() float64 { return float64(t.Wins) + float64(t.Draws)/2 }
 
@@ -46,9 +49,12 @@ type Score struct {
 	First   Tally            `json:"first"`
 	Second  Tally            `json:"second"`
 	Reasons map[string]Tally `json:"reasons"`
-	// Elo is how much stronger the player seems, and EloError the half-width of a 95%
-	// interval. Both are null if one player has all the points, and the error if all
-	// were draws, which show no spread to go by.
+	// Pairs counts the openings that were played from both sides, by the player's half points from 0 to 4.
+	Pairs Pairs `json:"pairs"`
+	SPRT  *SPRT `json:"sprt,omitempty"`
+	// Elo is how much stronger the player seems, and is null if one player has all the
+	// points. EloError is the half-width of a 95% interval, and is null if the pairs are
+	// too few or too alike to give one.
 	Elo      *float64 `json:"elo"`
 	EloError *float64 `json:"elo_error"`
 	// Ratings are the players' before their first rated match and after their last.
@@ -61,6 +67,10 @@ type Score struct {
 func (s Series) Score(result Result) Score {
 	score := scoreOf(s.Player.Name(), result.Matches)
 	score.Opponent, score.Game, score.Mode, score.Unfinished = s.Invite.To, s.Invite.Game, s.Invite.Mode, result.Unfinished
+	score.Pairs, score.SPRT = result.Pairs, result.SPRT
+	if margin, known := result.Pairs.eloError(); known {
+		score.EloError = hundredths(margin)
+	}
 	return score
 }
 
@@ -89,22 +99,10 @@ func scoreOf(player string, matches []row.Match) Score {
 		}
 	}
 	s.Score = s.Points()
-	s.Elo, s.EloError = s.elo()
+	if s.Draws+min(s.Wins, s.Losses) > 0 {
+		s.Elo = hundredths(eloOf(s.Score / float64(s.Games)))
+	}
 	return s
 }
 
-// elo carries the standard error of the mean score through the slope of the Elo curve.
-func (t Tally) elo() (difference, margin *float64) {
-	if t.Draws+min(t.Wins, t.Losses) == 0 {
-		return nil, nil
-	}
-	if t.Wins+t.Losses == 0 {
-		return new(0.0), nil
-	}
-	n := float64(t.Count())
-	mean := t.Points() / n
-	variance := (float64(t.Wins)+float64(t.Draws)/4)/n - mean*mean
-	slope := 400 / math.Ln10 / (mean * (1 - mean))
-	tenths := func(x float64) *float64 { return new(math.Round(10*x) / 10) }
-	return tenths(400 * math.Log10(mean/(1-mean))), tenths(1.96 * math.Sqrt(variance/n) * slope)
-}
+func hundredths(x float64) *float64 { return new(math.Round(100*x) / 100) }

@@ -4,21 +4,18 @@ package series
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/bot"
+	"github.com/arcade/arcade/cmd/internal/engine"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-)
-
-const (
-	// silenceNotice is how long the opponent is waited for before that is mentioned.
-	silenceNotice = 5 * time.Second
-	// skew allows for a node's clock that is ahead, in telling an expiry from a refusal.
-	skew = 2 * time.Second
+	"github.com/arcade/arcade/x/game"
 )
 
 // Series is the matches that one player challenges an opponent to.
@@ -28,21 +25,31 @@ type Series struct {
 	Opponent *bot.Player
 	// Invite names the opponent and the terms, but for the opening and who starts.
 	Invite *pb.Invite
+	Mode   *game.BoardMode
 	// Openings are played in turn, each twice, with the sides changed.
 	Openings           []string
 	Games, Concurrency int
 	// Wait is how long the opponent may leave all challenges unanswered.
 	Wait time.Duration
-	// Finished is told of each record, one at a time.
-	Finished func(done int, m row.Match)
+	// SPRT, if set, ends the series as soon as it has a verdict.
+	SPRT *SPRT
+	// Earlier are the matches of a series that is resumed. Those that still run are played on.
+	Earlier []row.Match
+	// Finished is told of each new record, one at a time, and of the result with it.
+	Finished func(sofar Result, m row.Match)
 }
 
 // Result is what a series came to.
 type Result struct {
 	// Matches are the records in the order of their IDs.
 	Matches []row.Match
-	// Unfinished are the matches that were left running.
-	Unfinished []uint64
+	// First is the ID of the first match that began, by which the series can be resumed.
+	First uint64
+	Tally Tally
+	Pairs Pairs
+	SPRT  *SPRT
+	// Unfinished are the matches that were left running, and Aborted those that both sides gave up.
+	Unfinished, Aborted []uint64
 }
 
 type running struct {
@@ -50,50 +57,127 @@ type running struct {
 	// inviting ends when no more matches are to start. Those that run are played out.
 	inviting context.Context
 	giveUp   context.CancelCauseFunc
+	// stopping is closed when the running matches are to be aborted.
+	stopping chan struct{}
 	// begun is closed by the first match.
 	begun chan struct{}
+	begin func()
 
-	mutex   sync.Mutex
-	result  Result
+	mutex  sync.Mutex
+	result Result
+	// halves holds the half points of each pair that has one match so far.
+	halves  map[int]int
 	playing int
 	// idle is since when no match has run.
 	idle      time.Time
 	mentioned bool
 }
 
+var errDecided = errors.New("the test has its verdict")
+
 // Run plays the series. With an error it also returns what was played until then,
-// and has withdrawn its challenges.
-func (s Series) Run(ctx context.Context) (Result, error) {
-	info, err := bot.WhileBusy(ctx, s.Player.Node.Info)
+// and has withdrawn its challenges. When interrupt ends, it aborts its running matches.
+func (s Series) Run(interrupt context.Context) (Result, error) {
+	info, err := bot.WhileBusy(interrupt, s.Player.Node.Info)
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, abort := context.WithCancelCause(ctx)
-	var watchers, matches sync.WaitGroup
+	ctx, fail := context.WithCancelCause(context.WithoutCancel(interrupt))
+	var watchers sync.WaitGroup
 	defer watchers.Wait()
-	defer abort(nil)
+	defer fail(nil)
 	for _, player := range []*bot.Player{s.Player, s.Opponent} {
 		if player != nil {
-			watchers.Go(func() { abort(player.Watch(ctx, nil)) })
+			watchers.Go(func() { fail(player.Watch(ctx, nil)) })
 		}
 	}
-	r := &running{Series: s, begun: make(chan struct{}), idle: time.Now()}
+	r := &running{Series: s, stopping: make(chan struct{}), begun: make(chan struct{}), halves: map[int]int{}, idle: time.Now()}
+	r.result.SPRT, r.begin = s.SPRT, sync.OnceFunc(func() { close(r.begun) })
+	if len(s.Earlier) > 0 {
+		r.result.First = s.Earlier[0].ID
+	}
 	r.inviting, r.giveUp = context.WithCancelCause(ctx)
 	defer r.giveUp(nil)
+	watchers.Go(func() {
+		select {
+		case <-interrupt.Done():
+			r.stop(ctx, info.Protocol)
+			fail(interrupt.Err())
+		case <-ctx.Done():
+		}
+	})
 
-	slots := make(chan struct{}, min(s.Concurrency, int(info.Limits.Challenges), int(info.Limits.RunningMatches)))
-	for number := 0; number < s.Games && r.inviting.Err() == nil; number++ {
+	r.playAll(ctx, fail, min(s.Concurrency, int(info.Limits.Challenges), int(info.Limits.RunningMatches)))
+	slices.SortFunc(r.result.Matches, func(a, b row.Match) int { return cmp.Compare(a.ID, b.ID) })
+	slices.Sort(r.result.Unfinished)
+	slices.Sort(r.result.Aborted)
+	if cause := context.Cause(r.inviting); len(r.result.Matches) < s.Games && !errors.Is(cause, errDecided) {
+		return r.result, cause
+	}
+	return r.result, nil
+}
+
+// stop has the running matches aborted, and returns when what remains of them may be left.
+func (r *running) stop(ctx context.Context, protocol uint32) {
+	r.giveUp(context.Canceled)
+	if protocol < 2 {
+		return
+	}
+	close(r.stopping)
+	select {
+	case <-time.After(bot.AbortWindow):
+	case <-ctx.Done():
+		return
+	}
+	// To leave a short clock running would lose the match.
+	if r.Invite.Terms.ShortClock() {
+		r.Player.Report(bot.Event{Time: time.Now(), Type: "stop", Message: "playing out what could not be aborted; Ctrl-C again leaves it to be lost on time"})
+		<-ctx.Done()
+	}
+}
+
+func (r *running) playAll(ctx context.Context, fail context.CancelCauseFunc, concurrency int) {
+	var matches sync.WaitGroup
+	defer matches.Wait()
+	slots, earlier := make(chan struct{}, concurrency), r.numberEarlier()
+	for _, number := range slices.Sorted(maps.Keys(earlier)) {
+		if m := earlier[number]; m.Ended {
+			r.count(number, m)
+		}
+	}
+	for number, m := range earlier {
+		if m.Ended {
+			continue
+		}
+		// A clock cannot wait, so the match is played even without a slot.
+		release := func() {}
+		if len(slots) < concurrency {
+			slots <- struct{}{}
+			release = func() { <-slots }
+		}
+		matches.Go(func() {
+			defer release()
+			r.play(ctx, fail, number, m.ID, loadedEngines{})
+		})
+	}
+	for number := 0; number < r.Games && r.inviting.Err() == nil; number++ {
+		if _, played := earlier[number]; played {
+			continue
+		}
 		select {
 		case slots <- struct{}{}:
 		case <-r.inviting.Done():
-			continue
+			return
 		}
 		matches.Go(func() {
 			defer func() { <-slots }()
+			engines := r.load()
 			if id, err := r.arrange(number); id == 0 {
 				r.giveUp(err)
+				engines.player.Close(ctx)
+				engines.opponent.Close(ctx)
 			} else {
-				r.play(ctx, abort, id)
+				r.play(ctx, fail, number, id, engines)
 			}
 		})
 		// One challenge is enough to learn that the opponent will not play.
@@ -102,134 +186,78 @@ func (s Series) Run(ctx context.Context) (Result, error) {
 		case <-r.inviting.Done():
 		}
 	}
-	matches.Wait()
-	slices.SortFunc(r.result.Matches, func(a, b row.Match) int { return cmp.Compare(a.ID, b.ID) })
-	slices.Sort(r.result.Unfinished)
-	if len(r.result.Matches) == s.Games {
-		return r.result, nil
-	}
-	return r.result, context.Cause(r.inviting)
 }
 
-// arrange returns the ID of the series' match with a number, once it has begun.
-func (r *running) arrange(number int) (uint64, error) {
-	invite, terms := *r.Invite, *r.Invite.Terms
-	terms.Opening = r.Openings[number/2%len(r.Openings)]
-	invite.Terms, invite.Starter = &terms, [...]pb.Starter{pb.Starter_SENDER, pb.Starter_RECEIVER}[number%2]
-	for {
-		sent := time.Now()
-		id, err := r.Player.Challenge(r.inviting, &invite)
-		if id == 0 {
-			if err = cmp.Or(err, r.checkSilence()); err != nil {
-				return 0, err
-			}
-			continue
-		}
-		accepted, err := r.await(id, sent)
-		if err != nil && !r.Player.Withdraw(r.inviting, id) {
-			accepted = r.beganAfterAll(id)
-		}
-		if accepted {
-			return id, nil
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-}
+// loadedEngines are those of a coming match, which have started before its clock does. Either may be nil.
+type loadedEngines struct{ player, opponent *engine.Instance }
 
-// beganAfterAll reports whether a challenge was accepted just as it was given up.
-func (r *running) beganAfterAll(id uint64) bool {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.inviting), time.Second)
-	defer cancel()
-	_, err := bot.WhileBusy(ctx, func(ctx context.Context) (row.Match, error) { return r.Player.Node.Match(ctx, id) })
-	return err == nil
-}
-
-// await waits for the answer to a challenge. If the challenge has expired, it returns
-// false and no error.
-func (r *running) await(id uint64, sent time.Time) (accepted bool, err error) {
-	ctx, node := r.inviting, r.Player.Node
-	changed, stop := r.Player.Follow(id)
-	defer stop()
-	var expires time.Time
-	if lifetime := r.Invite.Lifetime; lifetime != 0 {
-		expires = sent.Add(time.Duration(lifetime) * time.Microsecond)
+func (r *running) load() loadedEngines {
+	engines := loadedEngines{player: r.Player.StartEngine(r.Mode)}
+	if r.Opponent != nil {
+		engines.opponent = r.Opponent.StartEngine(r.Mode)
 	}
-	for {
-		challenge, err := bot.Read(ctx, func() (row.Challenge, error) { return node.Challenge(ctx, id) })
-		if pb.CodeOf(err) == pb.Code_NO_CHALLENGE {
-			break
-		}
-		if err = cmp.Or(err, r.checkSilence()); err != nil {
-			return false, err
-		}
-		expires = challenge.Expires
-		if r.Opponent != nil {
-			if _, accepted, err = r.Opponent.Try(ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: id}}); accepted || err != nil {
-				return accepted, err
+	for _, instance := range []*engine.Instance{engines.player, engines.opponent} {
+		if instance != nil {
+			select {
+			case <-instance.Loaded():
+			case <-r.inviting.Done():
 			}
 		}
-		select {
-		case <-changed:
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-			return false, ctx.Err()
-		}
 	}
-	_, err = bot.Read(ctx, func() (row.Match, error) { return node.Match(ctx, id) })
-	switch {
-	case pb.CodeOf(err) != pb.Code_NO_GAME:
-		return err == nil, err
-	case !expires.IsZero() && time.Until(expires) < skew:
-		return false, nil
-	}
-	return false, fmt.Errorf("%s declined challenge %d: their bot may take only other modes, clocks or players, or only rated or unrated matches", r.Invite.To, id)
+	return engines
 }
 
-// checkSilence does not count the time in which the opponent is busy with the series.
-func (r *running) checkSilence() error {
+func (r *running) play(ctx context.Context, fail context.CancelCauseFunc, number int, id uint64, engines loadedEngines) {
 	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	switch silence := time.Since(r.idle); {
-	case r.playing > 0:
-	case silence > r.Wait:
-		return fmt.Errorf(`%s has not answered in %s: they can run "arcade bot %s", and --wait gives them longer`, r.Invite.To, r.Wait, r.Invite.Game)
-	case silence > silenceNotice && !r.mentioned:
-		r.mentioned = true
-		r.Player.Report(bot.Event{Time: time.Now(), Type: "unanswered", Opponent: r.Invite.To, Message: "waiting for " + r.Invite.To + " to accept"})
-	}
-	return nil
-}
-
-func (r *running) play(ctx context.Context, abort context.CancelCauseFunc, id uint64) {
-	r.mutex.Lock()
-	if r.playing++; r.playing == 1 && len(r.result.Matches)+len(r.result.Unfinished) == 0 {
-		close(r.begun)
-	}
+	r.playing++
+	r.result.First = min(id, cmp.Or(r.result.First, id))
 	r.mutex.Unlock()
+	r.begin()
 
 	var other sync.WaitGroup
 	if r.Opponent != nil {
 		other.Go(func() {
-			if _, err := r.Opponent.Play(ctx, id); err != nil {
-				abort(err)
+			if _, err := r.Opponent.Play(ctx, id, engines.opponent, r.stopping); err != nil {
+				fail(err)
 			}
 		})
 	}
-	m, err := r.Player.Play(ctx, id)
+	m, err := r.Player.Play(ctx, id, engines.player, r.stopping)
 	if err != nil {
-		abort(err)
+		fail(err)
 	}
 	other.Wait()
 
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.playing, r.idle, r.mentioned = r.playing-1, time.Now(), false
-	if err != nil {
+	switch {
+	case err != nil:
 		r.result.Unfinished = append(r.result.Unfinished, id)
+	case m.Aborted:
+		r.result.Aborted = append(r.result.Aborted, id)
+		r.giveUp(fmt.Errorf("match %d was aborted", id))
+	default:
+		r.count(number, m)
+		r.Finished(r.result, m)
+	}
+}
+
+// count adds a record to the result, and ends the series if that gives its test a verdict.
+func (r *running) count(number int, m row.Match) {
+	r.result.Matches = append(r.result.Matches, m)
+	r.result.Tally.Add(r.Player.Name(), m)
+	halves := halvesOf(r.Player.Name(), m)
+	other, paired := r.halves[number/2]
+	if !paired {
+		r.halves[number/2] = halves
 		return
 	}
-	r.result.Matches = append(r.result.Matches, m)
-	r.Finished(len(r.result.Matches), m)
+	delete(r.halves, number/2)
+	if r.result.Pairs[halves+other]++; r.SPRT == nil {
+		return
+	}
+	if r.SPRT.judge(r.result.Pairs); r.SPRT.Accepted != "" {
+		r.giveUp(errDecided)
+	}
 }

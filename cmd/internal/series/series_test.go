@@ -1,12 +1,18 @@
 package series
 
 import (
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/app/client"
+	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/bot"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -37,7 +43,7 @@ func TestOpeningsAsPeopleSaveThem(t *testing.T) {
 
 func TestBadOpenings(t *testing.T) {
 	var long []string
-	for i := range pb.MaxOpeningMoves + 1 {
+	for i := range pb.OpeningLimit(2) + 1 {
 		long = append(long, game.Point{Row: i / 15 * 2, Column: i % 15}.String())
 	}
 	for text, want := range map[string]string{
@@ -50,7 +56,7 @@ func TestBadOpenings(t *testing.T) {
 		"0,0, 1":                     "these are 3 numbers",
 		"8,8":                        "8,8 from the centre is off the 15×15 board",
 		"a1 a3 b1 b3 c1 c3 d1 d3 e1": "ends the game",
-		strings.Join(long, " "):      "at most 32",
+		strings.Join(long, " "):      "at most 64",
 	} {
 		if _, err := ReadOpenings(standard, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
@@ -71,19 +77,74 @@ func FuzzOpenings(f *testing.F) {
 	})
 }
 
-func TestElo(t *testing.T) {
-	// At 75% the difference is 400·log10(3). The scores' deviation is 0.3354, so the
-	// mean's is 0.03354, and the curve's slope there is 926.5.
-	if elo, margin := (Tally{60, 30, 10}).elo(); *elo != 190.8 || *margin != 60.9 {
-		t.Errorf("got %v ±%v", *elo, *margin)
-	}
-	if elo, margin := (Tally{Draws: 2}).elo(); *elo != 0 || margin != nil {
-		t.Errorf("draws alone give %v ±%v", *elo, margin)
-	}
-	for _, oneSided := range []Tally{{Wins: 3}, {Losses: 1}, {}} {
-		if elo, margin := oneSided.elo(); elo != nil || margin != nil {
-			t.Errorf("%+v has an Elo difference", oneSided)
+// The figures of this test and the next are from the tests of fastchess.
+func TestEloFromPairs(t *testing.T) {
+	for pairs, want := range map[Pairs]string{{34, 54, 63, 64, 75}: "55.58 ± 27.65", {332, 433, 498, 333, 334}: "-8.64 ± 10.33"} {
+		var halves, count int
+		for i, n := range pairs {
+			halves, count = halves+i*n, count+n
 		}
+		margin, known := pairs.eloError()
+		if got := fmt.Sprintf("%.2f ± %.2f", eloOf(float64(halves)/float64(4*count)), margin); got != want || !known {
+			t.Errorf("%v gives %s (%t), want %s", pairs, got, known, want)
+		}
+	}
+	for _, pairs := range []Pairs{{}, {2: 50}, {4: 3}, {2: 1, 4: 1}} {
+		if margin, known := pairs.eloError(); known {
+			t.Errorf("%v has the error %g", pairs, margin)
+		}
+	}
+}
+
+func TestSPRT(t *testing.T) {
+	for _, c := range []struct {
+		pairs      Pairs
+		elo0, elo1 float64
+		want       string
+	}{
+		{Pairs{223, 9863, 21279, 10037, 246}, 0.5, 2.5, "-3.07 H0"},
+		{Pairs{871, 26175, 55983, 26678, 821}, 0, 2, "-4.98 H0"},
+		// With nothing but won pairs, each adds the logarithm of the ratio of the two shares.
+		{Pairs{4: 11}, 0, 100, "2.72 "},
+		{Pairs{4: 12}, 0, 100, "2.96 H1"},
+	} {
+		test := NewSPRT(c.elo0, c.elo1)
+		if test.judge(c.pairs); fmt.Sprintf("%.2f %s", test.LLR, test.Accepted) != c.want {
+			t.Errorf("%v gives %+v, want %s", c.pairs, test, c.want)
+		}
+	}
+}
+
+func TestALongLineIsLeftOut(t *testing.T) {
+	var notes []string
+	got, err := ReadBook(standard, "h8\na1 b2 c3\nh8 i9", 2, func(note error) error {
+		notes = append(notes, note.Error())
+		return nil
+	})
+	if !slices.Equal(got, []string{"h8", "h8 i9"}) || !slices.Equal(notes, []string{"line 2: it has 3 moves, and an opening has at most 2"}) {
+		t.Errorf("got %q with %q, %v", got, notes, err)
+	}
+}
+
+func TestAShuffledSeriesResumesWhereItWas(t *testing.T) {
+	played := func(id uint64, host, opening string) row.Match {
+		return row.Match{ID: id, Game: row.Game{Host: host}, Terms: &row.Terms{Opening: []string{opening}}}
+	}
+	book := strings.Fields("a1 b1 c1 d1 e1 f1 g1 h1 i1 j1 k1 l1 m1 n1 o1 a2 b2 c2 d2 e2")
+	s := Series{
+		Player: &bot.Player{Signer: transact.NewSigner(new(client.Client), "me", nodetest.Key("me"))}, Openings: book, Games: 40,
+		Earlier: []row.Match{played(1, "me", "k1"), played(2, "you", "k1"), played(4, "you", "c1"), played(5, "me", "m1")},
+	}
+	s.Shuffle()
+	numbers := map[int]uint64{}
+	for number, m := range s.numberEarlier() {
+		numbers[number] = m.ID
+	}
+	if want := (map[int]uint64{0: 1, 1: 2, 3: 4, 4: 5}); !maps.Equal(numbers, want) {
+		t.Errorf("the earlier matches have the numbers %v in the book %q", numbers, s.Openings)
+	}
+	if rest := s.Openings[3:]; slices.IsSortedFunc(rest, func(a, b string) int { return slices.Index(book, a) - slices.Index(book, b) }) || len(rest) != 17 {
+		t.Errorf("the rest of the book is %q", rest)
 	}
 }
 
@@ -97,7 +158,6 @@ func TestScore(t *testing.T) {
 	got := scoreOf("me", []row.Match{
 		match(1, 30, "me", "me", "time", 1410, 1450), match(2, 10, "you", "you", "time", 1500, 1400), match(3, 20, "me", "draw", "agreement", 1400, 1410),
 	})
-	got.EloError = nil
 	want := Score{
 		Player: "me", Games: 3, Tally: Tally{1, 1, 1}, Score: 1.5, First: Tally{1, 1, 0}, Second: Tally{0, 0, 1}, Elo: new(0.0),
 		Reasons: map[string]Tally{"time": {1, 0, 1}, "agreement": {0, 1, 0}}, Matches: []uint64{1, 2, 3},

@@ -14,9 +14,11 @@ import (
 	"github.com/arcade/arcade/cmd/internal/bot"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/machine"
 )
 
 type botFlags struct {
@@ -24,6 +26,7 @@ type botFlags struct {
 	terms                             arg.TermsFlags
 	modes, from, targets              []string
 	only, minClock, maxClock          string
+	tournament, openings              string
 	lobby, postInLobby, noPlain, loud bool
 }
 
@@ -37,17 +40,23 @@ func botCommand(env *command.Env) *cobra.Command {
 The bot plays every running match of its account in the game, so it goes on where
 it stopped. --clock, --opening, --first, --takebacks and --expires are the terms of
 its own challenges. --mode and --rated are too, and are also the defaults of
---modes and --only.`,
+--modes and --only.
+
+With --tournament it joins one, plays nothing else, and exits when that is over.`,
 		Example: `  arcade bot gomoku --as bob
   arcade bot gomoku --engine ./pbrain-mine --modes renju --only rated --max-clock 10m
-  arcade bot gomoku --challenge alice,carol --rated --clock 1m+1s --games 50`,
+  arcade bot gomoku --challenge alice,carol --rated --clock 1m+1s --games 50
+  arcade bot gomoku --engine ./pbrain-mine --tournament 7`,
 	}
 	cmd.RunE = env.Online(func(node *client.Client, args []string) error {
+		if cmd.Flags().Changed("tournament") {
+			return playTournament(env, node, cmd, &f, args[0])
+		}
 		b, err := newBot(env, node, cmd, &f, args[0])
 		if err != nil {
 			return err
 		}
-		release, err := claim(env, node, b.Name(), b.Game.Name, true)
+		release, err := playing.Claim(env, node, b.Name(), b.Game.Name, true)
 		if release == nil {
 			return cmp.Or(err, fmt.Errorf("a bot or a series of this home plays %s as %s already: stop it first", b.Game.Name, b.Name()))
 		}
@@ -63,6 +72,8 @@ its own challenges. --mode and --rated are too, and are also the defaults of
 	flags.StringVar(&f.only, "only", "", "accept only rated or only unrated matches")
 	flags.StringVar(&f.minClock, "min-clock", "", "accept no total, or limit for a move, under this `TIME`")
 	flags.StringVar(&f.maxClock, "max-clock", "", "accept none over this `TIME`, and no match without a clock")
+	flags.StringVar(&f.openings, "openings", "", "also accept rated challenges with the openings in this `FILE`, besides the mode's own")
+	flags.StringVar(&f.tournament, "tournament", "", "join the tournament with this `ID`, play it, and exit when it is over")
 	flags.BoolVar(&f.lobby, "lobby", false, "also accept challenges to anyone")
 	flags.BoolVar(&f.noPlain, "no-plain", false, "do not answer in plain games")
 	flags.StringSliceVar(&f.targets, "challenge", nil, "keep challenging these `NAMES`")
@@ -79,12 +90,12 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 	if f.postInLobby {
 		b.Targets = append(b.Targets, "")
 	}
-	for _, term := range []string{"clock", "opening", "first", "takebacks", "expires"} {
+	for _, term := range []string{"clock", "opening", "first", "takebacks", "expires", "draw-after"} {
 		if len(b.Targets) == 0 && cmd.Flags().Changed(term) {
 			return b, arg.Usage("--%s is a term of the bot's own challenges, so it needs --challenge or --challenge-lobby", term)
 		}
 	}
-	if b.Game, err = chainGame(env, node, typed); err != nil {
+	if b.Game, err = playing.ChainGame(env, node, typed); err != nil {
 		return b, err
 	}
 	if b.Invite, err = f.terms.Invite(cmd, b.Game, ""); err != nil {
@@ -101,7 +112,7 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 		return b, arg.Usage("%s cannot challenge %[1]s", me)
 	}
 	for _, name := range arg.Words(slices.Concat(f.targets, f.from)) {
-		if err := checkAccount(env, node, name); err != nil {
+		if err := playing.CheckAccount(env, node, name); err != nil {
 			return b, err
 		}
 	}
@@ -127,15 +138,36 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 	if err != nil {
 		return b, err
 	}
+	if b.Filter.Books, err = f.books(env, b.Game, mode); err != nil {
+		return b, err
+	}
+	b.Player, err = playing.NewPlayer(env, node, me, program, printEvents(env, f.loud))
+	return b, err
+}
+
+func printEvents(env *command.Env, moves bool) func(bot.Event) {
 	var printing sync.Mutex
-	b.Player, err = newPlayer(env, node, me, program, func(event bot.Event) {
-		if event.Type != "move" || f.loud {
+	return func(event bot.Event) {
+		if event.Type != "move" || moves {
 			printing.Lock()
 			defer printing.Unlock()
 			_ = env.Print(event, "%s %s", event.Time.Format(time.TimeOnly), event.Message)
 		}
-	})
-	return b, err
+	}
+}
+
+// books returns each mode's own openings, and adds the file's to those of the bot's main mode.
+func (f *botFlags) books(env *command.Env, g game.Game, main *game.BoardMode) (map[string][]string, error) {
+	books := map[string][]string{}
+	for _, mode := range g.Boards {
+		books[mode.Name] = mode.Openings
+	}
+	if f.openings == "" {
+		return books, nil
+	}
+	added, err := readBook(env, f.openings, main, machine.Protocol)
+	books[main.Name] = slices.Concat(main.Openings, added)
+	return books, err
 }
 
 func (f *botFlags) filter(g game.Game) (filter bot.Filter, err error) {

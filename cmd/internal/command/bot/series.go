@@ -3,8 +3,9 @@ package bot
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,17 +16,22 @@ import (
 	"github.com/arcade/arcade/cmd/internal/bot"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
-	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/series"
+	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
+
+// maxTestGames is where a sequential test without --games gives up.
+const maxTestGames = 100_000
 
 type seriesFlags struct {
 	playerFlags
 	terms                    arg.TermsFlags
 	openings, opponentEngine string
-	remote                   bool
+	sprt, resume             string
+	remote, shuffle          bool
 	wait                     time.Duration
 }
 
@@ -38,9 +44,10 @@ func seriesCommand(env *command.Env) *cobra.Command {
 
 Each opening is played twice, with the sides changed. If this home holds the
 opponent's key and runs no bot for them, both sides are played here. Otherwise
-their own bot must accept the challenges.`,
+their own bot must accept the challenges. Ctrl-C aborts the running matches.`,
 		Example: `  arcade series gomoku bob --as alice --games 20 --rated --clock 1m+1s
-  arcade series gomoku old --as new --engine ./pbrain-new --opponent-engine ./pbrain-old --openings book.txt`,
+  arcade series gomoku old --as new --engine ./pbrain-new --opponent-engine ./pbrain-old --openings book.txt
+  arcade series gomoku old --as new --engine ./new --opponent-engine ./old --openings book.txt --shuffle --sprt 0,10`,
 	}
 	cmd.RunE = env.Online(func(node *client.Client, args []string) error {
 		s, release, err := newSeries(env, node, cmd, &f, args)
@@ -48,14 +55,16 @@ their own bot must accept the challenges.`,
 		if err != nil {
 			return err
 		}
-		var sofar series.Tally
-		s.Finished = func(done int, m row.Match) {
-			sofar.Add(s.Player.Name(), m)
-			env.Warn("%d/%d  +%d =%d -%d  match %d: %s", done, s.Games, sofar.Wins, sofar.Draws, sofar.Losses, m.ID, draw.Status(m))
-		}
+		s.Finished = func(sofar series.Result, m row.Match) { env.Warn("%s", progressLine(s.Games, sofar, m)) }
 		result, err := s.Run(env.Ctx)
+		if len(result.Aborted) > 0 {
+			env.Warn("Aborted, with no result and no change of rating: %s.", idRanges(result.Aborted))
+		}
 		if len(result.Unfinished) > 0 {
-			env.Warn("Still running: %s. \"arcade bot %s\" plays them on.", idRanges(result.Unfinished), s.Invite.Game)
+			env.Warn("Still running: %s.", idRanges(result.Unfinished))
+		}
+		if err != nil && result.First != 0 {
+			env.Warn("To go on, give the same command with --resume %d.", result.First)
 		}
 		if len(result.Matches) > 0 {
 			score := s.Score(result)
@@ -73,6 +82,9 @@ their own bot must accept the challenges.`,
 	flags.Lookup("takebacks").Usage = "allow takebacks, and grant them"
 	flags.StringVar(&f.openings, "openings", "", "a `FILE` with an opening on each line (default the mode's own set)")
 	flags.StringVar(&f.opponentEngine, "opponent-engine", "", "the `CMD` of the opponent's engine, where both sides are played here")
+	flags.BoolVar(&f.shuffle, "shuffle", false, "play the openings in a random order")
+	flags.StringVar(&f.sprt, "sprt", "", "stop once it is clear which of two Elo differences, `ELO0,ELO1`, is likelier")
+	flags.StringVar(&f.resume, "resume", "", "go on with the series whose first match has this `ID`")
 	flags.BoolVar(&f.remote, "remote", false, "leave the other side to the opponent's bot, though this home holds their key")
 	flags.DurationVar(&f.wait, "wait", 2*time.Minute, "give up if the opponent accepts nothing for this `TIME`")
 	cmd.MarkFlagsMutuallyExclusive("opening", "openings")
@@ -93,7 +105,7 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 	}
 	// playerFor returns nil if a bot of this home plays for the account.
 	playerFor := func(name, line string) (*bot.Player, error) {
-		claim, err := claim(env, node, name, g.Name, false)
+		claim, err := playing.Claim(env, node, name, g.Name, false)
 		if claim == nil {
 			return nil, err
 		}
@@ -105,7 +117,7 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 		if err != nil {
 			return nil, err
 		}
-		return newPlayer(env, node, name, program, func(event bot.Event) {
+		return playing.NewPlayer(env, node, name, program, func(event bot.Event) {
 			if event.Type != "begin" && event.Type != "move" && event.Type != "finish" {
 				env.Warn("%s: %s", name, event.Message)
 			}
@@ -136,11 +148,46 @@ func newSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *ser
 	} else if f.opponentEngine != "" {
 		return s, release, fmt.Errorf("--opponent-engine needs the key of %s in %s, and no bot that plays for them", opponent, env.Home())
 	}
-	env.Warn("A series of %d in %s %s against %s, %s.", s.Games, g.Name, mode.Name, opponent, where)
+	if err := resume(env, f, &s); err != nil {
+		return s, release, err
+	}
+	length := fmt.Sprint("of ", s.Games)
+	if s.SPRT != nil {
+		length = fmt.Sprint("of at most ", s.Games)
+	}
+	env.Warn("A series %s in %s %s against %s, %s.", length, g.Name, mode.Name, opponent, where)
 	if s.Games > 2*len(s.Openings) && f.engine != "" {
 		env.Warn("Note: the openings repeat after %d matches, and engines without chance will repeat their games. See --openings.", 2*len(s.Openings))
 	}
 	return s, release, nil
+}
+
+// resume finds what has been played of a series, and then settles the order of its book.
+func resume(env *command.Env, f *seriesFlags, s *series.Series) error {
+	if f.resume != "" {
+		id, err := arg.ID(f.resume)
+		if err == nil {
+			s.Earlier, err = s.FindEarlier(env.Ctx, id)
+		}
+		if err != nil {
+			return err
+		}
+		env.Warn("Going on from match %d; found since: %d.", id, len(s.Earlier))
+	}
+	if f.shuffle {
+		s.Shuffle()
+	}
+	return nil
+}
+
+func readSPRT(typed string) (*series.SPRT, error) {
+	first, second, _ := strings.Cut(strings.Trim(typed, "[] "), ",")
+	elo0, err0 := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	elo1, err1 := strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if sound := elo0 < elo1 && math.Abs(elo0) <= 1000 && math.Abs(elo1) <= 1000; err0 != nil || err1 != nil || !sound {
+		return nil, arg.Usage("--sprt takes two Elo differences within ±1000, the lower first, such as 0,10, and not %q", typed)
+	}
+	return series.NewSPRT(elo0, elo1), nil
 }
 
 // planSeries fills in all of a series but who plays it.
@@ -154,7 +201,7 @@ func planSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *se
 	if f.wait <= 0 {
 		return g, nil, arg.Usage("--wait is a length of time such as 5m")
 	}
-	if g, err = chainGame(env, node, args[0]); err != nil {
+	if g, err = playing.ChainGame(env, node, args[0]); err != nil {
 		return g, nil, err
 	}
 	if mode, err = g.Board(arg.Word(f.terms.Mode)); err != nil {
@@ -164,72 +211,51 @@ func planSeries(env *command.Env, node *client.Client, cmd *cobra.Command, f *se
 		return g, nil, err
 	}
 	s.Invite.Mode, s.Invite.Terms.Takebacks = mode.Name, f.terms.Takebacks
-	if s.Openings, err = readOpenings(env, f, mode, cmd.Flags().Changed("opening")); err != nil {
+	if s.Openings, err = readOpenings(env, node, f, mode, cmd.Flags().Changed("opening")); err != nil {
 		return g, nil, err
 	}
-	s.Games, s.Concurrency, s.Wait = cmp.Or(f.games, 2*len(s.Openings)), f.slots(f.engine+f.opponentEngine != ""), f.wait
-	return g, mode, checkAccount(env, node, s.Invite.To)
+	s.Mode, s.Games, s.Concurrency, s.Wait = mode, cmp.Or(f.games, 2*len(s.Openings)), f.slots(f.engine+f.opponentEngine != ""), f.wait
+	if cmd.Flags().Changed("sprt") {
+		if s.SPRT, err = readSPRT(f.sprt); err != nil {
+			return g, nil, err
+		}
+		s.Games = cmp.Or(f.games, maxTestGames)
+	}
+	return g, mode, playing.CheckAccount(env, node, s.Invite.To)
 }
 
-func readOpenings(env *command.Env, f *seriesFlags, mode *game.BoardMode, single bool) ([]string, error) {
-	source, text := "--opening", f.terms.Opening
+func readOpenings(env *command.Env, node *client.Client, f *seriesFlags, mode *game.BoardMode, single bool) ([]string, error) {
 	switch {
 	case f.openings != "":
-		content, err := env.ReadInput(f.openings, series.MaxOpeningsBytes)
+		info, err := bot.WhileBusy(env.Ctx, node.Info)
 		if err != nil {
 			return nil, err
 		}
-		source, text = f.openings, string(content)
+		return readBook(env, f.openings, mode, info.Protocol)
 	case !single && len(mode.Openings) > 0:
 		return mode.Openings, nil
-	case arg.Word(text) == "":
+	case arg.Word(f.terms.Opening) == "":
 		return []string{""}, nil
 	}
-	openings, err := series.ReadOpenings(mode, text)
+	openings, err := series.ReadOpenings(mode, f.terms.Opening)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
+		return nil, fmt.Errorf("--opening: %w", err)
 	}
 	return openings, nil
 }
 
-func scoreTable(s series.Score) string {
-	rows := []string{s.Player + "\tWINS\tDRAWS\tLOSSES\tSCORE"}
-	add := func(label string, t series.Tally) {
-		rows = append(rows, fmt.Sprintf("%s\t%d\t%d\t%d\t%g/%d", label, t.Wins, t.Draws, t.Losses, t.Points(), t.Count()))
+// readBook reads a file of openings, but for those that are too long under a protocol.
+func readBook(env *command.Env, name string, mode *game.BoardMode, protocol uint32) ([]string, error) {
+	content, err := env.ReadInput(name, series.MaxOpeningsBytes)
+	if err != nil {
+		return nil, err
 	}
-	add("in all", s.Tally)
-	add("first side", s.First)
-	add("second side", s.Second)
-	for _, reason := range slices.Sorted(maps.Keys(s.Reasons)) {
-		add("by "+reason, s.Reasons[reason])
+	openings, err := series.ReadBook(mode, string(content), pb.OpeningLimit(protocol), func(tooLong error) error {
+		env.Warn("Note: %s: %s, so it is left out.", name, tooLong)
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	elo := "cannot be told, since one player has all the points"
-	if s.EloError != nil {
-		elo = fmt.Sprintf("%+.0f ±%.0f (95%%)", *s.Elo, *s.EloError)
-	} else if s.Elo != nil {
-		elo = "0, from draws alone"
-	}
-	text := fmt.Sprintf("%s %s: %s %g, %s %g (%.1f%%)\n%sElo difference: %s\n", s.Game, s.Mode, s.Player, s.Score,
-		s.Opponent, float64(s.Games)-s.Score, 100*s.Score/float64(s.Games), draw.Table(rows...), elo)
-	for _, change := range s.Ratings {
-		text += fmt.Sprintf("Rating of %s: %.0f to %.0f\n", change.Player, change.Before, change.After)
-	}
-	return text + "Matches: " + idRanges(s.Matches)
-}
-
-// idRanges writes rising IDs as "1-4, 7".
-func idRanges(ids []uint64) string {
-	var ranges []string
-	for len(ids) > 0 {
-		run := 1
-		for run < len(ids) && ids[run] == ids[0]+uint64(run) {
-			run++
-		}
-		text := fmt.Sprint(ids[0])
-		if run > 1 {
-			text += fmt.Sprint("-", ids[run-1])
-		}
-		ranges, ids = append(ranges, text), ids[run:]
-	}
-	return strings.Join(ranges, ", ")
+	return openings, nil
 }

@@ -21,6 +21,7 @@ var subcommands = []command.Constructor{
 	resumeCommand,
 	cancelCommand,
 	removeCommand,
+	runCommand,
 }
 
 func tournamentCommand(env *command.Env) *cobra.Command {

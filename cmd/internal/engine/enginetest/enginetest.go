@@ -121,6 +121,8 @@ type engine struct {
 	habits, taken map[string]bool
 	lineEnd       string
 	size          int
+	// swap2 is set while it is shown the opening stones of that game.
+	swap2 bool
 }
 
 func (e *engine) say(line string) {
@@ -166,6 +168,8 @@ func (e *engine) obey(line string) {
 			fmt.Print("Unknown command" + e.lineEnd + "ERROR no such key" + e.lineEnd + "OK" + e.lineEnd)
 		}
 	case "BOARD":
+	case "SWAP2BOARD":
+		e.swap2, e.taken = true, map[string]bool{}
 	case "PLAY":
 		e.say(rest)
 	case "TURN", "BEGIN", "DONE":
@@ -207,6 +211,10 @@ func (e *engine) misbehave() bool {
 func (e *engine) answer() {
 	switch {
 	case e.misbehave():
+	case e.swap2:
+		e.swap2 = false
+		// DONE counts as one taken cell.
+		e.say(map[int]string{1: "7,7 8,7 9,9", 4: "8,8 8,6", 6: "6,8"}[len(e.taken)])
 	case e.habits["outside"]:
 		e.say("99,0")
 	case e.habits["corner"]:

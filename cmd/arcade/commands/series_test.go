@@ -1,0 +1,95 @@
+package commands
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+)
+
+func writeBook(t *testing.T, openings ...string) string {
+	book := filepath.Join(t.TempDir(), "book.txt")
+	if err := os.WriteFile(book, []byte(strings.Join(openings, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return book
+}
+
+// thinkings counts the moves that an engine has been asked for.
+func thinkings(fake enginetest.Engine) int {
+	return strings.Count(strings.Join(fake.Heard(), ""), "time_left")
+}
+
+func awaitThinking(t *testing.T, fake enginetest.Engine, times int) {
+	t.Helper()
+	harness.Eventually(t, "the engine thinks", func() bool { return thinkings(fake) >= times })
+}
+
+func TestCtrlCAbortsASeriesWhichThenResumes(t *testing.T) {
+	t.Parallel()
+	h, node := botChain(t)
+	book := writeBook(t, "a1 a3 b1 b3 c1 c3 d1 d3", "h8 h9")
+	args := []string{"series", "gomoku", "bob", "--as", "alice", "--mode", "standard", "--rated", "--clock", "1h", "--openings", book, "--json"}
+	h.Run(append(args, "--games", "1")...)
+
+	stuck := enginetest.New(t, "hang")
+	args = append(args, "--resume", "1", "--shuffle", "--concurrency", "2")
+	alice := h.Background(append(args, "--engine", stuck.Line(), "--opponent-engine", stuck.Line())...)
+	awaitThinking(t, stuck, 2)
+	alice.Interrupt()
+	alice.ExpectExit(1, harness.Patience)
+	alice.Says("Aborted, with no result and no change of rating: 2-3")
+	alice.Says("--resume 1")
+	for _, m := range allRecords(t, node) {
+		if m.ID != 1 && (!m.Aborted || m.Ratings != nil) {
+			t.Errorf("match %d ended as %+v", m.ID, m)
+		}
+	}
+
+	var score struct {
+		Matches []uint64
+		Pairs   [5]int
+	}
+	if err := json.Unmarshal([]byte(h.Run(args...)), &score); err != nil || !slices.Equal(score.Matches, []uint64{1, 4, 5, 6}) || score.Pairs[2] == 0 {
+		t.Errorf("the score is %+v, %v", score, err)
+	}
+	var played []string
+	for _, m := range slices.DeleteFunc(allRecords(t, node), func(m row.Match) bool { return m.Aborted }) {
+		played = append(played, m.Host+" "+m.Terms.Opening[0])
+	}
+	if slices.Sort(played); !slices.Equal(played, []string{"alice a1", "alice h8", "bob a1", "bob h8"}) {
+		t.Errorf("played %q", played)
+	}
+	h.Refuses("resume a series with the accounts, terms and book that it began with", append(args, "--clock", "5m")...)
+}
+
+func TestASeriesStopsAtAVerdictAndLogsItsEngines(t *testing.T) {
+	t.Parallel()
+	h, _ := botChain(t)
+	sound, crashing, logs := enginetest.New(t), enginetest.New(t, "crash"), t.TempDir()
+	var long []string
+	for i := range 65 {
+		long = append(long, fmt.Sprintf("%c%d", 'a'+i%15, 1+i/15*2))
+	}
+	alice := h.Background("series", "gomoku", "bob", "--as", "alice", "--mode", "standard", "--clock", "30m", "--concurrency", "1", "--sprt", "-400,400",
+		"--openings", writeBook(t, "h8", strings.Join(long, " ")), "--engine", sound.Line(), "--opponent-engine", crashing.Line(),
+		"--engine-log", logs, "--engine-option", "bob:depth=3")
+	alice.Says("line 2: it has 65 moves, and an opening has at most 64, so it is left out")
+	alice.ExpectExit(0, harness.Patience)
+	// Each won pair adds ln 10 to the ratio, so the second decides.
+	alice.Says("SPRT: H1 accepted")
+	alice.Says("Matches: 1-4\n")
+	log, _ := os.ReadFile(filepath.Join(logs, "match-1.log"))
+	for text, want := range map[string]bool{"alice > START 15": true, "bob > INFO depth 3": true, "alice > INFO depth": false, "bob ! out of stones": true} {
+		if strings.Contains(string(log), text) != want {
+			t.Errorf("%q should be in the log: %t\n%s", text, want, log)
+		}
+	}
+}

@@ -10,6 +10,7 @@
 package row
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -226,6 +227,8 @@ type Challenge struct {
 	Game  string `json:"game"`
 	Mode  string `json:"mode"`
 	Terms *Terms `json:"terms"`
+	// Rules is the version that the match would be played by.
+	Rules uint32 `json:"rules,omitempty"`
 	// Starter is who moves first.
 	Starter string    `json:"starter" enum:"sender,receiver,random"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -234,9 +237,18 @@ type Challenge struct {
 // ChallengeOf returns a stored challenge.
 func ChallengeOf(c *pb.Challenge) Challenge {
 	return Challenge{
-		ID: c.Id, From: c.From, To: c.Invite.GetTo(), Game: c.Invite.GetGame(), Mode: c.Invite.GetMode(),
+		ID: c.Id, From: c.From, To: c.Invite.GetTo(), Game: c.Invite.GetGame(), Mode: c.Invite.GetMode(), Rules: c.Rules,
 		Terms: termsOf(c.Invite.GetTerms()), Starter: strings.ToLower(c.Invite.GetStarter().String()), Expires: timeOf(c.Expires),
 	}
+}
+
+// Opening returns the board on which the match would begin.
+func (c Challenge) Opening(games game.Set) (*game.Board, error) {
+	g, err := games.Find(c.Game)
+	if err != nil {
+		return nil, err
+	}
+	return Match{GameName: g.Name, Rules: cmp.Or(c.Rules, g.Rules), Mode: c.Mode, Moves: c.Terms.Opening}.Replay(games)
 }
 
 // Inbox is all that a player has going on.

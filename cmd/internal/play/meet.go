@@ -56,8 +56,15 @@ func (want Request) fits(game, mode string, terms *row.Terms) bool {
 		terms.TotalMS == asked.Total/1000 && terms.IncrementMS == asked.Increment/1000 && terms.PerMoveMS == asked.PerMove/1000)
 }
 
+// agrees reports whether a challenge may be accepted unseen. Its opening could be lost
+// already, so it must have none, or the one that was asked for.
+func (want Request) agrees(c row.Challenge) bool {
+	return len(c.Terms.Opening) == 0 || strings.Join(c.Terms.Opening, " ") == want.Invite.GetTerms().GetOpening()
+}
+
 // Meet resumes the pair's running game, else accepts the opponent's challenge, else
 // opens a game or sends a challenge. If both call it at once they get the same game.
+// A challenge with an opening that was not asked for is left for the player to see.
 func (p Player) Meet(ctx context.Context, want Request) (ref MatchRef, err error) {
 	for range maxMeetTries {
 		ref, err = p.meet(ctx, want)
@@ -94,10 +101,12 @@ func (p Player) meet(ctx context.Context, want Request) (MatchRef, error) {
 	switch {
 	case len(running) > 0:
 		return RefOf(Likeliest(running)), nil
-	case theirs != 0:
-		return p.Accept(ctx, theirs)
-	case mine != 0:
-		return MatchRef{ID: mine}, nil
+	case theirs.ID != 0 && want.agrees(theirs):
+		return p.Accept(ctx, theirs.ID)
+	case theirs.ID != 0:
+		return MatchRef{ID: theirs.ID}, nil
+	case mine.ID != 0:
+		return MatchRef{ID: mine.ID}, nil
 	case want.Invite != nil:
 		return p.challenge(ctx, want)
 	}
@@ -121,15 +130,15 @@ func Likeliest(games []row.Match) row.Match {
 	})
 }
 
-// findChallenge returns the ID of the oldest challenge that fits the request, or 0.
-func (p Player) findChallenge(ctx context.Context, want Request, from, to string) (uint64, error) {
+// findChallenge returns the oldest challenge that fits the request, or one with no ID.
+func (p Player) findChallenge(ctx context.Context, want Request, from, to string) (row.Challenge, error) {
 	sent, err := p.Node.Challenges(ctx, client.ChallengeQuery{From: from, To: to})
 	for _, c := range sent.Rows {
 		if want.fits(c.Game, c.Mode, c.Terms) {
-			return c.ID, nil
+			return c, nil
 		}
 	}
-	return 0, err
+	return row.Challenge{}, err
 }
 
 // Accept starts the match that a challenge offers.
@@ -158,10 +167,10 @@ func (p Player) challenge(ctx context.Context, want Request) (MatchRef, error) {
 	}
 	// If both sent a challenge at once, the sender of the later one is sure to see both.
 	// So that player withdraws theirs and accepts the other.
-	if theirs, _ := p.findChallenge(ctx, want, want.Opponent, p.Name()); theirs != 0 && theirs < mine.ID {
-		withdraw, accept := &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: mine.ID}}, &pb.Action_Accept{Accept: &pb.Answer{Id: theirs}}
+	if theirs, _ := p.findChallenge(ctx, want, want.Opponent, p.Name()); theirs.ID != 0 && theirs.ID < mine.ID && want.agrees(theirs) {
+		withdraw, accept := &pb.Action_Withdraw{Withdraw: &pb.Answer{Id: mine.ID}}, &pb.Action_Accept{Accept: &pb.Answer{Id: theirs.ID}}
 		if _, err := p.Signer.Send(ctx, withdraw, accept); err == nil {
-			return MatchRef{ID: theirs}, nil
+			return MatchRef{ID: theirs.ID}, nil
 		}
 	}
 	return mine, nil

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,8 @@ func (a *app) press(message tea.KeyPressMsg) {
 		}
 	case key == "esc" && b.typed != "":
 		b.typed = ""
+	case key == "esc" && len(b.offered(a.scene()).chosen) > 0:
+		b.chosen, b.button, b.notice = nil, 0, ""
 	case key == "esc":
 		top.back()
 	case a.placed.cramped:
@@ -56,7 +59,7 @@ var idleKeys = map[string]string{
 }
 
 func (b *base) pressIn(s scene, key, text string) {
-	if b.typed == "" && !startsCell(s, key) {
+	if b.typed == "" && !startsMove(s, key) {
 		if i := slices.IndexFunc(s.controls, func(do control) bool { return do.key == key && do.do != nil }); i >= 0 {
 			b.wordRest = strings.TrimPrefix(s.controls[i].word, key)
 			s.controls[i].do()
@@ -79,9 +82,13 @@ func (b *base) pressIn(s scene, key, text string) {
 	}
 }
 
-// startsCell reports whether a key is the letter of a column that may be played in.
-func startsCell(s scene, key string) bool {
-	return s.enter != nil && s.view != nil && len(key) == 1 && key[0] >= 'a' && int(key[0]-'a') < s.view.Grid.Columns
+// startsMove reports whether a key is the letter of a column that may be played in, or the first of another move.
+func startsMove(s scene, key string) bool {
+	if s.enter == nil || s.view == nil || len(key) != 1 {
+		return false
+	}
+	return key[0] >= 'a' && int(key[0]-'a') < s.view.Grid.Columns ||
+		slices.ContainsFunc(s.view.Choices, func(c game.Choice) bool { return strings.HasPrefix(strings.ToLower(c.Move), key) })
 }
 
 func (b *base) choose(s scene, key string) {
@@ -107,12 +114,20 @@ var arrows = map[string]game.Point{"up": {Row: -1}, "down": {Row: 1}, "left": {C
 // edit types a move or an answer, or steers the cursor.
 func (b *base) edit(s scene, key, text string) {
 	step, isArrow := arrows[key]
-	switch {
+	switch o := b.offered(s); {
+	case key == "tab" || isArrow && o.buttons != nil && !o.onBoard:
+		b.moveFocus(o, cmp.Or(step.Row+step.Column, 1))
+	case key == "shift+tab":
+		b.moveFocus(o, -1)
+	case (key == "enter" || key == "space") && b.typed == "" && b.focused(o) != noCell:
+		b.makeMove(s, o.buttons[b.focused(o)])
+	case key == "backspace" && b.typed == "" && len(o.chosen) > 0:
+		b.chosen = o.chosen[:len(o.chosen)-1]
 	case isArrow && s.view != nil:
 		grid, at := s.view.Grid, b.cursorOn(s.view)
 		r := min(max(at/grid.Columns+step.Row, 0), grid.Rows-1)
 		c := min(max(at%grid.Columns+step.Column, 0), grid.Columns-1)
-		b.cursor, b.typed = r*grid.Columns+c, ""
+		b.cursor, b.typed, b.button = r*grid.Columns+c, "", 0
 	case key == "backspace":
 		letters := []rune(b.typed)
 		b.setTyped(s, string(letters[:max(len(letters)-1, 0)]))
@@ -120,7 +135,7 @@ func (b *base) edit(s scene, key, text string) {
 		b.chooseCell(s, b.cursorOn(s.view))
 	case key == "enter" || key == "space" && s.view != nil:
 		typed, wordRest := b.typed, b.wordRest
-		if b.typed, b.wordRest = "", ""; typed == "" || typed != wordRest {
+		if b.typed, b.wordRest = "", ""; typed == "" || !strings.EqualFold(typed, wordRest) {
 			b.say(s, typed)
 		}
 	default:
@@ -129,14 +144,13 @@ func (b *base) edit(s scene, key, text string) {
 }
 
 func (b *base) setTyped(s scene, text string) {
-	if text = strings.ToLower(strings.TrimSpace(clean(text))); len(text) > maxTyped {
+	if text = strings.TrimSpace(clean(text)); len(text) > maxTyped {
 		return
 	}
-	b.typed = text
-	if s.view != nil && text != "" {
-		if cell := slices.Index(s.view.Moves, text); cell >= 0 {
-			b.cursor = cell
-		}
+	if b.typed = text; s.view == nil {
+		b.typed = strings.ToLower(text)
+	} else if cell := slices.Index(s.view.Moves, strings.ToLower(text)); cell >= 0 && text != "" {
+		b.cursor = cell
 	}
 }
 
@@ -154,19 +168,12 @@ func (b *base) cursorOn(view *game.View) int {
 	return b.cursor
 }
 
-func (b *base) chooseCell(s scene, cell int) {
-	b.cursor, b.typed, b.notice = cell, "", ""
-	if cell < len(s.view.Moves) && s.view.Moves[cell] != "" {
-		s.enter(s.view.Moves[cell])
-		return
-	}
-	// The rules will say why not.
-	s.enter(game.Point{Row: cell / s.view.Grid.Columns, Column: cell % s.view.Grid.Columns}.String())
-}
-
 // named returns the control that a typed word means, or nil.
 func (b *base) named(s scene, text string) func() {
-	switch {
+	if s.view != nil && s.enter != nil && slices.ContainsFunc(s.view.Choices, func(c game.Choice) bool { return c.Move == text }) {
+		return nil
+	}
+	switch text = strings.ToLower(text); {
 	case text == "quit" && !b.alone():
 		return b.quit
 	case text == "back" || text == "q":
@@ -187,7 +194,11 @@ func (b *base) say(s scene, text string) {
 		do()
 		return
 	}
-	if s.enter != nil {
+	if s.enter != nil && s.view != nil {
+		b.sayMove(s, text)
+		return
+	}
+	if text = strings.ToLower(text); s.enter != nil {
 		s.enter(text)
 		return
 	}
@@ -211,6 +222,10 @@ func (a *app) point(message tea.MouseMsg) {
 		return
 	}
 	s := a.scene()
+	if button, o := a.placed.buttons.at(mouse.X, mouse.Y), b.offered(s); button != noCell && button < len(o.buttons) {
+		b.makeMove(s, o.buttons[button])
+		return
+	}
 	switch target := a.placed.targets.at(mouse.X, mouse.Y); {
 	case target == noCell:
 	case s.view != nil && s.enter != nil:

@@ -10,6 +10,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -26,16 +27,16 @@ const (
 
 // layout is a scene as it is drawn.
 type layout struct {
-	text    string
-	targets targets
+	text             string
+	targets, buttons targets
 	// cramped is set if the terminal is too small for it.
 	cramped bool
 }
 
 // page is the part of a scene between its title and its keys.
 type page struct {
-	lines   []string
-	targets targets
+	lines            []string
+	targets, buttons targets
 	// width is what it needs.
 	width int
 	// keysShown is set if it lists the keys itself.
@@ -77,9 +78,9 @@ func (l *look) place(s scene, b *base) layout {
 	for i, line := range lines {
 		lines[i] = strings.Repeat(" ", left) + ansi.Truncate(line, width, "")
 	}
-	p.targets.x += left
-	p.targets.y += start
-	return layout{text: strings.Join(lines, "\n"), targets: p.targets}
+	p.targets.x, p.buttons.x = p.targets.x+left, p.buttons.x+left
+	p.targets.y, p.buttons.y = p.targets.y+start, p.buttons.y+start
+	return layout{text: strings.Join(lines, "\n"), targets: p.targets, buttons: p.buttons}
 }
 
 var keyGlyphs = strings.NewReplacer("left", "←", "right", "→", "up", "↑", "down", "↓")
@@ -196,7 +197,11 @@ func (s scene) allPanels() []game.Panel {
 	if s.view == nil {
 		return s.panels
 	}
-	return slices.Concat(s.view.Panels, s.panels)
+	panels := slices.Concat(s.view.Panels, s.panels)
+	if s.score != "" && !slices.ContainsFunc(panels, func(p game.Panel) bool { return strings.EqualFold(p.Label, "score") }) {
+		return slices.Insert(panels, 0, game.Panel{Label: "Score", Text: s.score})
+	}
+	return panels
 }
 
 // side draws the players and the panels.
@@ -214,9 +219,9 @@ func (l *look) side(s scene, width int) []string {
 		if p.clock != "" {
 			time = clock.Render(" " + p.clock + " ")
 		}
-		piece := l.ink(p.tile).Render(p.tile.Glyph)
+		piece := l.ink(p.tile).Render(draw.Symbol(p.tile))
 		if l.coloured && extreme(p.tile) {
-			piece = bold.Background(wood).Foreground(lipgloss.Color(p.tile.Color)).Render(" " + p.tile.Glyph + " ")
+			piece = bold.Background(wood).Foreground(lipgloss.Color(p.tile.Color)).Render(" " + draw.Symbol(p.tile) + " ")
 		}
 		lines = append(lines, fit(pointer+piece+" "+name.Render(clean(p.name)), width-ansi.StringWidth(time))+time)
 	}
@@ -228,8 +233,8 @@ func (l *look) side(s scene, width int) []string {
 		label, text := faint.Render(p.Label), bold.Render(clean(p.Text))
 		switch {
 		case p.Grid != nil:
-			tiles := slices.Concat([]game.Tile{{}}, s.view.Tiles[1:])
-			lines = append(append(append(lines, label), l.cells(*p.Grid, tiles)...), "")
+			bare := game.View{Tiles: slices.Concat([]game.Tile{{}}, s.view.Tiles[min(1, len(s.view.Tiles)):])}
+			lines = append(append(append(lines, label), l.cells(*p.Grid, &bare)...), "")
 		case p.Label == "" && width < panelWidth:
 			lines = append(lines[:max(len(lines)-1, 0)], clean(p.Text), "")
 		case p.Label == "":
@@ -260,28 +265,39 @@ func bannerLines(banner []string, width int) []string {
 }
 
 func (l *look) boardPage(s scene, b *base) page {
-	cursor := noCell
-	if s.enter != nil {
+	cursor, o := noCell, b.offered(s)
+	if s.enter != nil && b.focused(o) == noCell {
 		cursor = b.cursorOn(s.view)
 	}
 	width := min(l.width, pageWidth)
-	lines, t := l.board(s.view, cursor, width-sideWidth-3, min(l.height, pageHeight)-3)
+	lines, t := l.board(s.view, cursor, o, width-sideWidth-3, min(l.height, pageHeight)-3)
 	boardWidth := widest(lines) + 3
 	room := min(max(width-boardWidth, leastSide), sideWidth)
-	side := slices.Concat([]string{""}, l.side(s, room), []string{""}, bannerLines(s.banner, room))
+	side := slices.Concat([]string{""}, l.side(s, room), []string{""})
+	buttons, first := buttonLines(o, b.focused(o), room)
+	onButtons := targets{y: len(side), width: room, height: 1, rows: min(len(o.buttons), shownButtons), columns: 1, first: first}
+	if buttons != nil {
+		side = append(append(side, buttons...), "")
+	}
+	if s.view.Prompt != "" && (o.onBoard || o.buttons != nil) && len(s.banner) == 0 {
+		side = append(side, wrap(s.view.Prompt, room)...)
+	}
+	side = append(side, bannerLines(s.banner, room)...)
 	// The page keeps its height whatever the side holds, so that the board never jumps.
 	height := max(len(lines), min(l.height, pageHeight)-3)
 	above := (height - len(lines)) / 2
-	lines = beside(slices.Concat(make([]string, above), lines), boardWidth, slices.Concat(make([]string, min(above, max(height-len(side), 0))), side))
+	aboveSide := min(above, max(height-len(side), 0))
+	lines = beside(slices.Concat(make([]string, above), lines), boardWidth, slices.Concat(make([]string, aboveSide), side))
 	lines = append(lines, make([]string, height)...)[:height]
 	indent := max(width-boardWidth-room, 0) / 2
 	t.x, t.y = t.x+indent, t.y+above
-	return page{lines: append(indented(lines, indent), " "+statusLine(s, b)), targets: t, width: boardWidth + leastSide}
+	onButtons.x, onButtons.y = indent+boardWidth, onButtons.y+aboveSide
+	return page{lines: append(indented(lines, indent), " "+statusLine(s, b)), targets: t, buttons: onButtons, width: boardWidth + leastSide}
 }
 
 func (l *look) fieldPage(s scene, b *base) page {
 	width := min(l.width, pageWidth)
-	lines := l.field(s.view)
+	lines := l.field(s.view, width-1-leastSide, min(l.height, pageHeight)-2)
 	fieldWidth := widest(lines)
 	room := min(max(width-fieldWidth-1, leastSide), panelWidth)
 	side := append([]string{""}, l.side(s, room)...)

@@ -67,7 +67,7 @@ func (a *app) readLine() {
 			err = fmt.Errorf("a typed line has at most %d bytes", maxLineBytes)
 		}
 		return callback(func() {
-			r.words = strings.Fields(strings.ReplaceAll(strings.ToLower(line), ",", " "))
+			r.words = strings.Fields(strings.ReplaceAll(line, ",", " "))
 			r.reading, r.ended, a.failure = false, !more, err
 		})
 	})
@@ -94,10 +94,15 @@ func (a *app) printScene(s scene, b *base) {
 	switch {
 	case s.enter != nil && s.view == nil:
 		words = []string{"a name"}
+	case s.enter != nil && len(s.view.Choices) > 0:
+		words = append([]string{"a move"}, words...)
 	case s.enter != nil:
 		words = append([]string{"a cell"}, words...)
 	case len(s.choices) > 0:
 		words = append([]string{"a number"}, words...)
+	}
+	if s.view != nil && s.enter != nil && !s.waiting {
+		s.status = strings.TrimSpace(strings.TrimSpace(s.status) + " " + draw.Advice(*s.view))
 	}
 	prompt := plainLines(append(s.banner, strings.TrimSpace(s.status+" Type "+strings.Join(words, ", ")+".")))
 	if b.notice != "" {
@@ -114,7 +119,7 @@ func (a *app) printScene(s scene, b *base) {
 func figures(s scene) string {
 	var parts []string
 	for _, p := range s.players {
-		parts = append(parts, strings.TrimSpace(p.tile.Glyph+" "+p.name+" "+p.clock))
+		parts = append(parts, strings.TrimSpace(draw.Symbol(p.tile)+" "+p.name+" "+p.clock))
 	}
 	for _, p := range s.allPanels() {
 		if p.Text != "" {

@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/typed"
 	"github.com/arcade/arcade/x/game"
 )
 
 var boardKeys = []control{{key: "←↑↓→", label: "or type a cell"}, {key: "enter", label: "play"}}
 
 func playersOf(board *game.Board, first, second string) []playerPanel {
-	tiles, open := board.Mode.Tiles(), board.Outcome == game.Open
+	tiles, open := game.View{Tiles: board.Mode.Tiles()}, board.Outcome == game.Open
 	return []playerPanel{
-		{tile: tiles[game.First], name: first, toMove: open && board.Turn() == game.First},
-		{tile: tiles[game.Second], name: second, toMove: open && board.Turn() == game.Second},
+		{tile: tiles.Tile(int(board.Piece(game.First))), name: first, toMove: open && board.Turn() == game.First},
+		{tile: tiles.Tile(int(board.Piece(game.Second))), name: second, toMove: open && board.Turn() == game.Second},
 	}
 }
 
@@ -44,7 +45,7 @@ func (l *localScreen) scene() scene {
 	undo := control{"u", "undo", "undo", func() { l.changed(l.board.Undo()) }}
 	if l.board.Outcome == game.Open {
 		s.status, s.controls = sentence(l.view.Status)+".", append(slices.Clone(boardKeys), undo)
-		s.enter = func(move string) { l.changed(l.board.Play(move)) }
+		s.enter = func(move string) { l.changed(l.board.Play(typed.Move(l.board, move))) }
 		return s
 	}
 	s.banner = []string{"Game over", sentence(l.view.Status) + "."}

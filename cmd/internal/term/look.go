@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -23,6 +24,7 @@ var (
 // The colours of a board whose pieces are too dark or too pale for a bare terminal.
 var (
 	wood      = lipgloss.Color("#af875f")
+	woodLight = lipgloss.Color("#d7af87")
 	woodGrain = lipgloss.Color("#6b4a2a")
 	woodLast  = lipgloss.Color("#af0000")
 	woodLine  = lipgloss.Color("#5f875f")
@@ -71,7 +73,7 @@ var solids = map[game.Shape]string{game.Square: "██", game.Outline: "░░"
 func (l *look) paint(tile game.Tile) string {
 	text, ok := l.painted[tile]
 	if !ok {
-		text = fit(tile.Glyph, 2)
+		text = fit(clean(draw.Symbol(tile)), 2)
 		if solid, ok := solids[tile.Shape]; ok && l.vivid && tile.Color != "" && !extreme(tile) {
 			text = solid
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/typed"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -242,6 +243,7 @@ func (m *matchScreen) move(text string) {
 	case m.Match.Turn != m.me:
 		m.notice = "It is not your turn yet."
 	default:
+		text = typed.Move(m.board, text)
 		if err := m.board.Play(text); err != nil {
 			m.showError(err)
 			return

@@ -32,6 +32,8 @@ func (m *matchScreen) scene() scene {
 	switch c := m.Challenge; {
 	case !m.loaded:
 		s.status, s.busy = "Finding the game…", true
+	case c != nil && m.mayAccept(*c):
+		m.challengeScene(&s, *c)
 	case c != nil:
 		s.title, s.waiting = m.titleOf(c.Game, c.Mode), true
 		s.text = []string{fmt.Sprintf("Challenge %d of %s to %s: %s.", c.ID, c.From, cmp.Or(c.To, "anyone"), describeChallenge(*c)), "",
@@ -210,7 +212,7 @@ func (a *app) gameOf(match row.Match) game.Game {
 // addIncoming tells of a challenge to the player, the opponent's first. It can be
 // answered unless a match is being played here, whose offers take the same keys.
 func (m *matchScreen) addIncoming(s *scene) {
-	if len(m.incoming) == 0 || m.tournament != nil {
+	if len(m.incoming) == 0 || m.Challenge != nil && m.mayAccept(*m.Challenge) || m.tournament != nil {
 		return
 	}
 	c := m.incoming[max(0, slices.IndexFunc(m.incoming, func(c row.Challenge) bool {
@@ -221,11 +223,16 @@ func (m *matchScreen) addIncoming(s *scene) {
 		lines = append(lines, fmt.Sprintf(`%d more in "arcade inbox".`, more))
 	}
 	if m.Match == nil || m.Match.Ended || m.Match.ID == 0 {
-		lines = append(lines, "y accepts, x declines.")
-		s.controls = append(s.controls,
-			control{"y", "accept", "accept", func() {
-				m.switchTo(func(ctx context.Context) (play.MatchRef, error) { return m.Player.Accept(ctx, c.ID) })
-			}},
+		yes := control{"y", "accept", "accept", func() {
+			m.switchTo(func(ctx context.Context) (play.MatchRef, error) { return m.Player.Accept(ctx, c.ID) })
+		}}
+		if len(c.Terms.Opening) > 0 {
+			yes = control{"y", "show", "show", func() {
+				m.switchTo(func(context.Context) (play.MatchRef, error) { return play.MatchRef{ID: c.ID}, nil })
+			}}
+		}
+		lines = append(lines, "y "+yes.label+"s, x declines.")
+		s.controls = append(s.controls, yes,
 			control{"x", "decline", "decline", func() { m.act(&pb.Action_Decline{Decline: &pb.Answer{Id: c.ID}}) }})
 	}
 	if s.view == nil {

@@ -37,6 +37,7 @@ type replayScreen struct {
 	at, speed int
 	view      game.View
 	board     *game.Board
+	score     string
 	running   bool
 	pace      pace
 	alarm     alarmClock
@@ -70,6 +71,7 @@ func (p *replayScreen) load() (err error) {
 	p.length, p.step = int(p.result.Ticks), cmp.Or(p.result.RunMode.Tick, moveTime)
 	p.frame = func(at int) (game.View, *game.Board) {
 		run := playback.Seek(uint32(at))
+		p.score = strconv.FormatUint(run.Score(), 10)
 		return run.View(), game.BoardOf(run)
 	}
 	return err
@@ -148,7 +150,7 @@ func (p *replayScreen) setSpeed(speed int) {
 
 func (p *replayScreen) scene() scene {
 	r := p.record
-	s := scene{title: p.titleOf(p.result.Game, p.result.Mode) + " · replay", view: &p.view}
+	s := scene{title: p.titleOf(p.result.Game, p.result.Mode) + " · replay", view: &p.view, score: p.score}
 	first, second, unit := cmp.Or(r.Host, "first player"), cmp.Or(r.Challenger, "second player"), "move"
 	if r.Run != nil {
 		first, second = cmp.Or(r.Run.Player, "player"), "computer"

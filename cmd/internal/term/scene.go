@@ -24,6 +24,8 @@ type scene struct {
 	// players are the players of a board game, and panels follow the view's own.
 	players []playerPanel
 	panels  []game.Panel
+	// score is a run's. It is shown unless a panel has it.
+	score string
 	// banner is a headline and its lines, over a game in real time or beside a board.
 	banner []string
 
@@ -90,6 +92,9 @@ type base struct {
 
 	cursor, selected, scrolled int
 	typed                      string
+	// chosen holds the cells of a move that is begun, and button is the one in focus, from 1.
+	chosen []int
+	button int
 	// wordRest is the rest of a control's word, after its first letter has triggered the
 	// control as a key. A player who types the whole word must not trigger others.
 	wordRest string

@@ -3,8 +3,10 @@ package term
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
+	"github.com/arcade/arcade/cmd/internal/typed"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -41,6 +43,8 @@ type solo struct {
 	alarm     alarmClock
 	inputs    []game.Input
 	countdown int
+	// rest holds the inputs that a chosen move still needs.
+	rest []game.Input
 }
 
 // show puts the game in a scene, with its controls while it can be played. A hidden
@@ -49,6 +53,7 @@ func (p *solo) show(s scene, hidden bool) scene {
 	if s.view = &p.view; hidden {
 		s.view = blanked(p.view)
 	}
+	s.score = strconv.FormatUint(p.played.Run().Score(), 10)
 	if board := game.BoardOf(p.played.Run()); board != nil {
 		s.players = playersOf(board, "you", "computer")
 	}
@@ -180,7 +185,7 @@ func (p *solo) tick() {
 func (p *solo) move(text string) {
 	if board := game.BoardOf(p.played.Run()); board != nil {
 		// The rules know the other spellings of a move, and why one is illegal.
-		if err := board.Play(text); err != nil {
+		if err := board.Play(typed.Move(board, text)); err != nil {
 			p.showError(err)
 			return
 		}
@@ -189,6 +194,18 @@ func (p *solo) move(text string) {
 	if cell := slices.Index(p.view.Moves, text); cell >= 0 {
 		p.cursor = cell
 		p.turn(game.Input(cell))
+	} else if i := slices.IndexFunc(p.view.Choices, func(c game.Choice) bool { return c.Move == text }); i >= 0 {
+		p.rest = p.view.Choices[i].Inputs
+		p.goOn()
+	}
+}
+
+// goOn gives the run the rest of a move's inputs, for as long as it takes them.
+func (p *solo) goOn() {
+	for len(p.rest) > 0 && p.phase == playing {
+		input := p.rest[0]
+		p.rest = p.rest[1:]
+		p.turn(input)
 	}
 }
 

@@ -192,6 +192,12 @@ func (l *inboxScreen) answer(c row.Challenge) {
 		l.pop()
 		l.join(func(ctx context.Context) (play.MatchRef, error) { return player.Accept(ctx, c.ID) })
 	}}}
+	if len(c.Terms.Opening) > 0 {
+		choices[0] = choice{"See the opening", func() {
+			l.pop()
+			l.opener(play.MatchRef{ID: c.ID})()
+		}}
+	}
 	switch player.Name() {
 	case c.From:
 		choices = []choice{{"Wait for it", func() {

@@ -137,6 +137,9 @@ func acceptCommand(env *command.Env) *cobra.Command {
 		Short:   "Accept a challenge, or an offer in your match",
 		Example: "  arcade accept gomoku alice\n  arcade accept --match 12",
 	}, func(node *client.Client, signer *transact.Signer, challenge row.Challenge) error {
+		if err := confirmOpening(env, challenge, signer.Account()); err != nil {
+			return err
+		}
 		receipt, err := signer.Send(env.Ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: challenge.ID}})
 		if err != nil {
 			return err

@@ -171,6 +171,11 @@ func showCommand(env *command.Env) *cobra.Command {
 		Example: "  arcade show tictactoe bob\n  arcade show --match 12 --json",
 		RunE: env.Online(func(node *client.Client, args []string) error {
 			m, err := matches.Pick(env, node, p, args)
+			if pb.CodeOf(err) == pb.Code_NO_GAME && p.ID != 0 && !env.Flags.JSON {
+				if challenge, gone := node.Challenge(env.Ctx, p.ID); gone == nil {
+					return showChallenge(env, challenge)
+				}
+			}
 			if err != nil {
 				return err
 			}

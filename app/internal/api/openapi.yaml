@@ -1774,6 +1774,10 @@ components:
           type: integer
         mode:
           type: string
+        rules:
+          description: '`rules` is the version that the match would be played by.'
+          format: int64
+          type: integer
         starter:
           description: '`starter` is who moves first.'
           enum:

@@ -118,6 +118,7 @@ func (a *attemptScreen) update() {
 	case a.phase != stalled || !ready:
 	case a.mode.Tick == 0:
 		a.halt(playing)
+		a.goOn()
 	case time.Since(a.stalledAt) <= briefStall:
 		a.resume()
 	default:

@@ -26,7 +26,7 @@ export function Watch({ attempt }: { attempt: Cell<Followed> }) {
             <Player name={player} bot={bot} /> in <TournamentName id={tournament} />
           </p>
         </header>
-        <Panels view={shot.view} />
+        <Panels view={shot.view} score={shot.score} />
         <p class="status" role="status">
           {over ? count(score, "point") : <span class="badge is-running">live</span>}
           {!over && tickLength > 0 && <span aria-hidden="true">{clockText(tick * tickLength)}</span>}

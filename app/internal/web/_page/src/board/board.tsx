@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { View } from "../chain/rows";
+import type { Choice, View } from "../chain/rows";
+import type { Builder } from "./builder";
 import { Coordinates, columnName, Picture, surface } from "./picture";
-import { Piece } from "./piece";
+import { Piece, tileOf } from "./piece";
 
 /** A finger misses a cell that is narrower than this, so its first tap only aims. */
 const fingerWidth = 30;
@@ -11,23 +12,29 @@ const steps: Record<string, [number, number]> = { ArrowLeft: [-1, 0], ArrowRight
 
 interface Props {
   view: View;
-  /** Set while a cell may be chosen. */
-  onChoose?: (cell: number) => void;
+  builder?: Builder;
   /** The tile of the player at the board. Without one the board is only looked at. */
   piece?: number;
-  /** A cell that was chosen, until the move is confirmed. */
-  pending?: number;
+  /** A move that was made, until it is confirmed. */
+  pending?: Choice;
   children?: ComponentChildren;
 }
 
-export function Board({ view, onChoose, piece, pending, children }: Props) {
+export function Board({ view, builder, piece, pending, children }: Props) {
   const { grid, tiles, moves } = view;
   const [cursor, setCursor] = useState(Math.floor(grid.rows / 2) * grid.columns + Math.floor(grid.columns / 2));
   const [aim, setAim] = useState<number>();
   const [tapped, setTapped] = useState<number>();
   const touched = useRef(false);
-  const open = (cell?: number) => cell !== undefined && !!onChoose && !!moves?.[cell];
-  const ghost = pending ?? (open(aim) ? aim : undefined);
+  const open = (cell?: number) => cell !== undefined && !!builder?.next.has(cell);
+  const chosen = pending?.cells?.slice(0, -1) ?? builder?.chosen ?? [];
+  const ghost = pending ? pending.cells?.at(-1) : open(aim) ? aim : undefined;
+  const moved = grid.cells[chosen[0] ?? -1] || piece;
+  const at = (cell: number) => ({ x: cell % grid.columns, y: Math.floor(cell / grid.columns) });
+  const name = (cell: number) => `${columnName(at(cell).x)}${at(cell).y + 1}`;
+  // Where any empty cell will do, hints would only be noise.
+  const anywhere = !chosen.length && grid.cells.includes(0) && grid.cells.every((value, cell) => value || open(cell));
+  const hints = anywhere ? [] : [...(builder?.next ?? [])];
 
   function choose(cell: number, width: number) {
     const aiming = touched.current && width < fingerWidth && aim !== cell;
@@ -35,7 +42,7 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
     setCursor(cell);
     setAim(aiming ? cell : undefined);
     setTapped(aiming ? cell : undefined);
-    if (!aiming && open(cell)) onChoose?.(cell);
+    if (!aiming) builder?.choose(cell);
   }
 
   function steer(event: KeyboardEvent, cell: number, cells: Element | null) {
@@ -55,9 +62,19 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
       {moves && <Coordinates grid={grid} />}
       <div class="surface">
         <Picture view={view}>
-          {ghost !== undefined && piece && !grid.cells[ghost] && (
-            <Piece faint tiles={tiles} value={piece} x={ghost % grid.columns} y={Math.floor(ghost / grid.columns)} />
-          )}
+          {chosen.map((cell, i) => (
+            <rect key={i} class="chosen" x={at(cell).x + 0.04} y={at(cell).y + 0.04} width=".92" height=".92" rx=".1" />
+          ))}
+          {hints.map((cell) => (
+            <circle
+              key={cell}
+              class={grid.cells[cell] ? "option taken" : "option"}
+              cx={at(cell).x + 0.5}
+              cy={at(cell).y + 0.5}
+              r={grid.cells[cell] ? 0.46 : 0.14}
+            />
+          ))}
+          {ghost !== undefined && moved && !grid.cells[ghost] && <Piece faint tiles={tiles} value={moved} {...at(ghost)} />}
         </Picture>
         {moves && piece && (
           <fieldset
@@ -70,8 +87,9 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
                 key={cell}
                 type="button"
                 tabIndex={cell === cursor ? 0 : -1}
-                aria-disabled={!open(cell)}
-                aria-label={`${columnName(cell % grid.columns)}${Math.floor(cell / grid.columns) + 1}, ${tiles[value]?.name}`}
+                aria-disabled={!builder?.takes(cell)}
+                aria-pressed={chosen.includes(cell) || undefined}
+                aria-label={`${name(cell)}, ${tileOf(tiles, value).name}`}
                 onPointerEnter={(event) => event.pointerType === "mouse" && setAim(cell)}
                 onPointerDown={(event) => {
                   touched.current = event.pointerType === "touch";
@@ -83,7 +101,9 @@ export function Board({ view, onChoose, piece, pending, children }: Props) {
           </fieldset>
         )}
         {tapped === aim && open(aim) && (
-          <p class={(aim ?? 0) < grid.cells.length / 2 ? "tip low" : "tip"}>Tap it again to play {moves?.[aim ?? 0]}</p>
+          <p class={(aim ?? 0) < grid.cells.length / 2 ? "tip low" : "tip"}>
+            Tap it again to {moves?.[aim ?? 0] && !chosen.length ? `play ${moves[aim ?? 0]}` : `choose ${name(aim ?? 0)}`}
+          </p>
         )}
         {children}
       </div>

@@ -77,8 +77,16 @@ function PlayButton({
   );
 }
 
-/** The list of moves. Set replay once no more will come: that adds the controls that play them back. */
-export function History({ moves, at, onSeek, replay }: Omit<Place, "length"> & { moves: string[]; replay?: boolean }) {
+interface HistoryProps {
+  moves: string[];
+  /** Who made each move, in a game whose players do not simply take turns. */
+  movers?: number[];
+  /** Set once no more moves will come: that adds the controls that play them back. */
+  replay?: boolean;
+}
+
+/** The list of moves, with a column for each player. */
+export function History({ moves, movers, at, onSeek, replay }: Omit<Place, "length"> & HistoryProps) {
   const [playing, setPlaying] = useState(false);
   function seek(to: number) {
     setPlaying(false);
@@ -93,7 +101,7 @@ export function History({ moves, at, onSeek, replay }: Omit<Place, "length"> & {
     <div class="history">
       <ol ref={list} aria-label="Moves">
         {moves.map((move, i) => (
-          <li key={i}>
+          <li key={i} class={(movers?.[i] ?? 1 + (i % 2)) === 1 ? "first" : "second"}>
             <button type="button" tabIndex={-1} aria-current={i + 1 === at} onClick={() => seek(i + 1)}>
               {move}
             </button>

@@ -5,8 +5,9 @@ import { Loaded, Tabs } from "../ui/parts";
 import { amend, link } from "../ui/route";
 import { capital } from "../ui/words";
 import { Board, Stage } from "./board";
+import { MoveButtons, useBuilder } from "./builder";
 import { History, readPosition } from "./history";
-import { PieceIcon } from "./piece";
+import { PieceIcon, pieceOf } from "./piece";
 
 /** Two people on one screen. The address holds the moves, so a reload or a link loses none. */
 export function LocalGame({ game, mode, query }: { game: string; mode: string; query: URLSearchParams }) {
@@ -21,15 +22,19 @@ export function LocalGame({ game, mode, query }: { game: string; mode: string; q
     return key === "u";
   });
   const modes = findGame(game)?.matches ?? [];
+  const played = position.data?.moves;
+  const builder = useBuilder(
+    position.data?.view,
+    played?.length === shown.length ? ({ move }) => show([...played, move]) : undefined,
+  );
   return (
     <Loaded from={position}>
-      {({ view, winner, moves: played }) => {
-        const mover = 1 + (played.length % 2);
-        const piece = { none: mover, first: 1, second: 2, draw: 0 }[winner];
-        const play = (cell: number) => show([...played, view.moves?.[cell] ?? ""]);
+      {({ view, winner, turn, movers }) => {
+        const mover = pieceOf(view, turn === "first" ? 1 : 2);
+        const piece = { none: mover, first: pieceOf(view, 1), second: pieceOf(view, 2), draw: 0 }[winner];
         return (
           <Stage view={view}>
-            <Board view={view} piece={mover} onChoose={played.length === shown.length ? play : undefined} />
+            <Board view={view} piece={mover} builder={builder} />
             <aside class="card side">
               <header>
                 <h1>{modeTitle({ game, mode })}</h1>
@@ -39,7 +44,8 @@ export function LocalGame({ game, mode, query }: { game: string; mode: string; q
                 {piece > 0 && <PieceIcon tiles={view.tiles} value={piece} />}
                 {capital(view.status)}
               </p>
-
+              {view.pieces && winner === "none" && <p class="hint">It is the {turn} player's move.</p>}
+              <MoveButtons builder={builder} />
               <div class="buttons">
                 <button type="button" disabled={!shown.length} onClick={undo}>
                   Undo
@@ -48,7 +54,7 @@ export function LocalGame({ game, mode, query }: { game: string; mode: string; q
                   New game
                 </a>
               </div>
-              <History moves={moves} at={shown.length} onSeek={(at) => show(moves, at)} />
+              <History moves={moves} movers={movers} at={shown.length} onSeek={(at) => show(moves, at)} />
               {modes.length > 1 && (
                 <Tabs
                   label="Mode"

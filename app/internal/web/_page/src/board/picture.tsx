@@ -1,14 +1,15 @@
 import type { ComponentChildren } from "preact";
-import type { Grid, Tile, View } from "../chain/rows";
-import { Piece } from "./piece";
+import type { Grid, Panel, Tile, View } from "../chain/rows";
+import { Piece, tileOf } from "./piece";
 
 const range = (length: number) => Array.from({ length }, (_, i) => i);
 
 export const columnName = (column: number) => String.fromCharCode(97 + column);
 
 /** Stones on a large board stand where the lines cross, and any other piece between them. */
-export function surface({ grid, tiles, moves }: View): "field" | "wood" | "crossings" | "paper" {
+export function surface({ grid, tiles, moves, chequered }: View): "field" | "wood" | "crossings" | "paper" {
   if (!moves) return "field";
+  if (chequered) return "wood";
   if (!tiles.every((tile) => tile.shape === "disc" || tile.shape === "blank")) return "paper";
   return Math.min(grid.rows, grid.columns) >= 9 ? "crossings" : "wood";
 }
@@ -24,10 +25,17 @@ function rules({ rows, columns }: Grid, crossings: boolean): string {
   return across.join("") + down.join("");
 }
 
+/** The top left is light. */
+function darkCells({ rows, columns }: Grid): string {
+  return range(rows)
+    .flatMap((y) => range(columns).map((x) => ((x + y) % 2 ? `M${x} ${y}h1v1h-1z` : "")))
+    .join("");
+}
+
 const place = (grid: Grid, cell: number) => ({ x: cell % grid.columns, y: Math.floor(cell / grid.columns) });
 
 export function Pieces({ grid, tiles }: { grid: Grid; tiles: Tile[] }) {
-  const drawn = (value: number) => tiles[value]?.shape !== "blank";
+  const drawn = (value: number) => tileOf(tiles, value).shape !== "blank" || !!tiles[value]?.text;
   return (
     <>
       {grid.cells.map((value, cell) => drawn(value) && <Piece key={cell} tiles={tiles} value={value} {...place(grid, cell)} />)}
@@ -62,20 +70,22 @@ export function Picture({ view, thumbnail, children }: { view: View; thumbnail?:
   const { grid, last = [], line = [] } = view;
   const kind = surface(view);
   const at = (cell: number) => `translate(${place(grid, cell).x} ${place(grid, cell).y})`;
+  // A dot would hide a tile's text, and many are a rash.
+  const dotted = kind !== "paper" && last.length === 1 && !view.chequered && !view.tiles.some((tile) => tile.text);
   const box = thumbnail ? closeUp(grid) : `0 0 ${grid.columns} ${grid.rows}`;
   return (
     <svg class={`picture ${kind}`} viewBox={box} aria-hidden="true">
-      <path class="rules" d={rules(grid, kind === "crossings")} />
+      {view.chequered ? <path class="dark" d={darkCells(grid)} /> : <path class="rules" d={rules(grid, kind === "crossings")} />}
       {last
         .filter((cell) => !line.includes(cell))
         .map((cell) => (
-          <rect key={cell} class="last" width="1" height="1" transform={at(cell)} />
+          <rect key={cell} class={dotted ? "last dotted" : "last"} width="1" height="1" transform={at(cell)} />
         ))}
       {line.map((cell) => (
         <rect key={cell} class="line" width="1" height="1" transform={at(cell)} />
       ))}
       <Pieces grid={grid} tiles={view.tiles} />
-      {kind !== "paper" && last.map((cell) => <circle key={cell} class="dot" cx=".5" cy=".5" r=".14" transform={at(cell)} />)}
+      {dotted && last.map((cell) => <circle key={cell} class="dot" cx=".5" cy=".5" r=".14" transform={at(cell)} />)}
       {line.length > 1 && (
         <polyline
           class="stroke"
@@ -104,10 +114,15 @@ export function Coordinates({ grid }: { grid: Grid }) {
   );
 }
 
-export function Panels({ view, children }: { view: View; children?: ComponentChildren }) {
+/** A run's score is shown even if its game has no panel for it. */
+export function Panels({ view, score, children }: { view: View; score: number; children?: ComponentChildren }) {
+  const panels = view.panels ?? [];
+  const own: Panel[] = panels.some(({ label }) => label.toLowerCase() === "score")
+    ? []
+    : [{ label: "Score", text: String(score) }];
   return (
     <dl class="panels">
-      {view.panels?.map(({ label, text, grid }) => (
+      {[...own, ...panels].map(({ label, text, grid }) => (
         <div key={label}>
           <dt>{label}</dt>
           <dd>

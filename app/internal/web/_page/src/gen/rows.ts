@@ -994,6 +994,11 @@ export interface components {
             id: number;
             mode: string;
             /**
+             * Format: int64
+             * @description `rules` is the version that the match would be played by.
+             */
+            rules?: number;
+            /**
              * @description `starter` is who moves first.
              * @enum {string}
              */

@@ -171,11 +171,12 @@ function ChallengeRow({ challenge, me }: { challenge: Challenge; me: string }) {
           {modeTitle(challenge)} · {termsText(challenge.terms)}
         </span>
       </a>
-      {me ? (
+      {/* An opening may be lost already, so it is not accepted unseen. */}
+      {me && (from === me || !challenge.terms.opening.length) ? (
         <Answers challenge={challenge} me={me} task={task} />
       ) : (
         <a class="button" href={link(["match", id])}>
-          Join
+          {me ? "See the opening" : "Join"}
         </a>
       )}
       <Problem error={task.error} />

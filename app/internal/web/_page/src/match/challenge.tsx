@@ -1,9 +1,13 @@
+import { useLayoutEffect } from "preact/hooks";
 import { act, useMe } from "../account/identity";
 import { Join } from "../account/join";
+import { Board } from "../board/board";
+import { readPosition } from "../board/history";
+import { PieceIcon, pieceOf } from "../board/piece";
 import { findGame, modeTitle } from "../chain/chain";
 import type { Challenge } from "../chain/rows";
-import { type Task, useTask } from "../ui/load";
-import { Facts, Player, Problem, Waiting } from "../ui/parts";
+import { type Task, useLoad, useTask } from "../ui/load";
+import { Facts, Loaded, Player, Problem, Waiting } from "../ui/parts";
 import { absolute, go, link } from "../ui/route";
 import { SharedLink } from "../ui/share";
 import { termsText, when } from "../ui/words";
@@ -34,6 +38,32 @@ export function Answers({ challenge, me, task, onGone }: { challenge: Challenge;
   );
 }
 
+/** The board on which the match would begin, and who would have which pieces. */
+function Opening({ challenge }: { challenge: Challenge }) {
+  const position = useLoad(() => readPosition(challenge, challenge.terms.opening), challenge.id);
+  // Accept lies below the board, so the match would begin with its own board half off the screen.
+  useLayoutEffect(() => () => scrollTo(0, 0), []);
+  const receiver = challenge.to || "whoever accepts";
+  const players = { sender: [challenge.from, receiver], receiver: [receiver, challenge.from], random: [] }[challenge.starter];
+  return (
+    <Loaded from={position}>
+      {({ view }) => (
+        <figure class="opening" style={{ "--columns": view.grid.columns, "--rows": view.grid.rows }}>
+          <Board view={view} />
+          <figcaption>
+            <span>The match begins here, with {view.status}.</span>
+            {players.map((name, i) => (
+              <span key={name}>
+                <PieceIcon tiles={view.tiles} value={pieceOf(view, i + 1)} /> {name}
+              </span>
+            ))}
+          </figcaption>
+        </figure>
+      )}
+    </Loaded>
+  );
+}
+
 export function ChallengeCard({ challenge }: { challenge: Challenge }) {
   const { id, from, to, terms } = challenge;
   const me = useMe();
@@ -55,6 +85,7 @@ export function ChallengeCard({ challenge }: { challenge: Challenge }) {
         )}
       </h1>
       {me === from && <SharedLink label="Challenge link" url={absolute(link(["match", id]))} />}
+      {terms.opening.length > 0 && <Opening challenge={challenge} />}
       <Facts
         facts={[
           ["Game", modeTitle(challenge)],

@@ -44,8 +44,10 @@ export function Controls({ match, me }: { match: Match; me: string }) {
     </button>
   );
   const playing = me && match.terms && match.winner === "none" && !match.ended;
-  const side = me === match.host ? 0 : 1;
-  const hasMoved = match.moves.some((_, ply) => ply % 2 === side && ply >= (match.terms?.opening.length ?? 0));
+  const side = me === match.host ? 1 : 2;
+  const hasMoved = match.moves.some(
+    (_, ply) => (match.movers?.[ply] ?? 1 + (ply % 2)) === side && ply >= (match.terms?.opening.length ?? 0),
+  );
   const offered = (kind: Offer["kind"]) => match.offers?.some((offer) => offer.kind === kind);
   const standing = [
     ...(match.offers ?? []),

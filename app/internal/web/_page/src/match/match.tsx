@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
 import { act, useMe } from "../account/identity";
 import { Board, Stage } from "../board/board";
+import { MoveButtons, useBuilder } from "../board/builder";
 import { History, readPosition } from "../board/history";
+import { pieceOf } from "../board/piece";
 import { modeTitle } from "../chain/chain";
-import type { Match } from "../chain/rows";
+import type { Choice, Match } from "../chain/rows";
 import { Afterwards, TournamentName } from "../tournament/fixture";
 import { useLoad } from "../ui/load";
 import { Problem } from "../ui/parts";
@@ -38,7 +40,7 @@ export function statusOf(match: Match, me: string): string {
 
 export function MatchView({ match, readAt, start }: Reading & { start?: number }) {
   const me = useMe();
-  const [chosen, setChosen] = useState<{ cell: number; revision: number }>();
+  const [chosen, setChosen] = useState<{ move: Choice; revision: number }>();
   const [refusal, setRefusal] = useState<Error>();
   // Looking back ends with the next move, so that nobody misses their turn.
   const [back, setBack] = useState(start === undefined ? undefined : { at: start, revision: match.revision });
@@ -49,28 +51,25 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
     present || [at, match.revision],
   );
   const view = (!present && earlier.data?.view) || match.view;
-  if (!view) return null;
 
   const side = [match.host, match.challenger].indexOf(me) + 1;
-  const pending = chosen?.revision === match.revision && !refusal ? chosen.cell : undefined;
+  const pending = chosen?.revision === match.revision && !refusal ? chosen.move : undefined;
   const myTurn = awaits(match, me);
-  function move(cell: number) {
-    setChosen({ cell, revision: match.revision });
+  function play(move: Choice) {
+    setChosen({ move, revision: match.revision });
     setRefusal(undefined);
-    act({ case: "move", value: { ...actOn(match, me), move: view?.moves?.[cell] } }).catch(setRefusal);
+    act({ case: "move", value: { ...actOn(match, me), move: move.move } }).catch(setRefusal);
   }
+  const builder = useBuilder(view, myTurn && present && !pending ? play : undefined);
+  if (!view) return null;
+
   // A plain game can always be undone or restarted.
   const replay = !!match.terms && match.ended;
   const [near, far] = side === 2 ? [2, 1] : [1, 2];
   return (
     <Stage view={view} kind={replay ? "match replay" : "match"}>
       <PlayerBar match={match} readAt={readAt} side={far} place="far" />
-      <Board
-        view={view}
-        piece={side || undefined}
-        pending={pending}
-        onChoose={myTurn && present && pending === undefined ? move : undefined}
-      />
+      <Board view={view} piece={side ? pieceOf(view, side) : undefined} pending={pending} builder={builder} />
       <PlayerBar match={match} readAt={readAt} side={near} place="near" />
       <aside class="card side">
         <header>
@@ -89,6 +88,7 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
           {statusOf(match, me)}
           {match.moves.length > 0 && <span class="unseen">. Last move: {match.moves.at(-1)}</span>}
         </p>
+        <MoveButtons builder={builder} />
         {match.clocks?.held && (
           <p class="hint" role="status">
             The chain has stopped. The clock is held until it goes on.
@@ -97,7 +97,13 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
         <Problem error={refusal ?? earlier.error} />
         <Controls match={match} me={side ? me : ""} />
         {!!match.tournament && match.ended && side > 0 && <Afterwards match={match} id={match.tournament} me={me} />}
-        <History replay={replay} moves={match.moves} at={at} onSeek={(to) => setBack({ at: to, revision: match.revision })} />
+        <History
+          replay={replay}
+          moves={match.moves}
+          movers={match.movers}
+          at={at}
+          onSeek={(to) => setBack({ at: to, revision: match.revision })}
+        />
         {replay && <ReplayLink path={["match", match.id]} at={present ? undefined : at} />}
       </aside>
     </Stage>

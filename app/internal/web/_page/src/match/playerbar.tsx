@@ -1,4 +1,4 @@
-import { PieceIcon } from "../board/piece";
+import { PieceIcon, pieceOf } from "../board/piece";
 import { get } from "../chain/http";
 import type { Match, Standings } from "../chain/rows";
 import { useLoad } from "../ui/load";
@@ -35,7 +35,7 @@ export function PlayerBar({ match, readAt, side, place }: Reading & { side: numb
 }
 
 export const SideIcon = ({ match, side }: { match: Match; side: number }) => (
-  <PieceIcon tiles={match.view?.tiles ?? []} value={side} />
+  <PieceIcon tiles={match.view?.tiles ?? []} value={pieceOf(match.view, side)} />
 );
 
 const runsFor = (match: Match, side: number) =>

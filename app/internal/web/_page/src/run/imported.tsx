@@ -36,7 +36,7 @@ export function Imported({ run, start }: { run: Run; start?: number }) {
               {statusAt(data, moves.length)}
             </p>
             <p class="hint">{standingText(run)}</p>
-            <History replay moves={moves} at={at} onSeek={setAt} />
+            <History replay moves={moves} movers={data.movers} at={at} onSeek={setAt} />
             <ReplayLink path={["run", run.id]} at={at < moves.length ? at : undefined} />
             <div class="buttons">
               <Certificate id={run.id} />

@@ -77,7 +77,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
             {moment(tick)} / {moment(run.ticks)}
           </span>
         </div>
-        <Panels view={shot.view} />
+        <Panels view={shot.view} score={shot.score} />
         {shot.view.status && <p class="status">{capital(shot.view.status)}</p>}
         <Problem error={trouble} />
         <p class="hint">{standingText(run)}</p>

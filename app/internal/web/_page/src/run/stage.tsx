@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { Board, Stage } from "../board/board";
+import { MoveButtons } from "../board/builder";
 import { Panels } from "../board/picture";
-import { PieceIcon } from "../board/piece";
+import { PieceIcon, pieceOf } from "../board/piece";
+import { useTurns } from "../board/turns";
 import { findGame } from "../chain/chain";
 import { isPassing } from "../chain/http";
 import type { Grid, View } from "../chain/rows";
@@ -39,26 +41,22 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
   const swipes = useSwipes(run);
   useKeyboard(run);
   const { player, game, description } = run.record;
+  const ready = phase === "running" && !trouble && trying === undefined;
+  const { builder, pending } = useTurns(shot?.view, ready, tick, (input) => run.input(input));
   if (!shot || !description) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
   const { keys, tick_ms } = description;
   const halted = phase === "paused" || phase === "stalled";
   const view = player && tick_ms && halted ? concealed(shot.view) : shot.view;
-  const choose = phase === "running" && !trouble && trying === undefined ? (cell: number) => run.input(cell) : undefined;
   const ended = phase === "ended";
   return (
     <div class={view.moves || ended ? undefined : "swipes"} data-phase={phase} data-tick={tick} {...(view.moves ? {} : swipes)}>
       <Stage view={view} kind={tick_ms ? `arcade ${view.grid.rows > view.grid.columns ? "tall" : ""}` : ""}>
-        <Board
-          view={view}
-          piece={tick_ms ? undefined : 1}
-          onChoose={choose}
-          pending={trying !== undefined && trying < view.grid.cells.length ? trying : undefined}
-        >
+        <Board view={view} piece={tick_ms ? undefined : pieceOf(view, 1)} builder={builder} pending={pending}>
           {(tick_ms > 0 || trouble) && <Curtain run={run} pacing={pacing} />}
         </Board>
         <aside class="card side">
           {header}
-          <Panels view={view}>
+          <Panels view={view} score={shot.score}>
             {pacing && !ended && (
               <div class="pacing">
                 <dt>{pacing.panel.label}</dt>
@@ -69,10 +67,11 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
           {ended && result}
           {!ended && !tick_ms && (
             <p class="status" role="status">
-              {view.moves && <PieceIcon tiles={view.tiles} value={1} />}
+              {view.moves && <PieceIcon tiles={view.tiles} value={pieceOf(view, 1)} />}
               {view.moves ? (trying === undefined ? "Your turn" : "Thinking…") : capital(view.status)}
             </p>
           )}
+          <MoveButtons builder={builder} />
           <Problem error={refused ? new Error(refused) : undefined} />
           {!ended && <Keypad run={run} keys={keys} />}
           {!ended && (

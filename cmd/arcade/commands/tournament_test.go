@@ -50,8 +50,8 @@ func TestATournamentFromItsCreationToItsFiles(t *testing.T) {
 	t.Parallel()
 	h := harness.NewHome(t)
 	h.Serve("dev", "--port", "0", "--accounts", "org,ann,ben,cy")
-	direct := func(args ...string) string {
-		return h.Run(slices.Concat([]string{"tournament"}, args, []string{"--as", "org"})...)
+	direct := func(args ...string) {
+		h.Run(slices.Concat([]string{"tournament"}, args, []string{"--as", "org"})...)
 	}
 	awaitStanding := func(holds func(row.Tournament) bool) {
 		t.Helper()

@@ -86,6 +86,7 @@ func FollowTournament(ctx context.Context, node *client.Client, id uint64) iter.
 			}
 		}
 		watching.Go(func() {
+			//nolint:errcheck // A lost stream is a reason to read, which then gives the error.
 			for range Follow(ctx, node, client.Topic{Tournament: id}, func(u row.Update) (row.Update, error) { return u, nil }) {
 				notify()
 			}

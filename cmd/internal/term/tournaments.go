@@ -87,7 +87,10 @@ func (a *app) awaitSummons() {
 		return matches, err
 	}
 	a.queued = append(a.queued, func() tea.Msg {
-		for matches := range play.Follow(ctx, node, client.Topic{Account: me}, read) {
+		for matches, err := range play.Follow(ctx, node, client.Topic{Account: me}, read) {
+			if err != nil {
+				continue // The screens that need the node say that it is lost.
+			}
 			a.program.Send(callback(func() {
 				before, _ := a.summoned()
 				a.summons.matches = matches

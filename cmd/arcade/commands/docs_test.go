@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -47,11 +49,36 @@ func TestTheCommandsOfTheDocsWork(t *testing.T) {
 		node := h.Serve(append(strings.Fields(start), "--port", "0")...)
 
 		script := strings.NewReplacer("go build ./cmd/arcade", `ln -s "$(command -v arcade)" .`, "http://127.0.0.1:8888", node.URL).Replace(shell[1])
-		command := exec.Command("bash", "-ec", script)
-		command.Dir, command.Env = t.TempDir(), append(harness.Environment(h.Dir), "PATH="+filepath.Dir(harness.Program(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
-		if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), codeBlocks(text, "json")[0]) {
+		if output, err := runShell(t, h, script); err != nil || !strings.Contains(string(output), codeBlocks(text, "json")[0]) {
 			t.Errorf("%s: %v\n%s", name, err, output)
 		}
+	}
+}
+
+// runShell runs commands of the docs in an empty folder, and stops at the first that fails.
+func runShell(t *testing.T, h harness.Home, script string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(t.Context(), 2*harness.Patience)
+	defer cancel()
+	command := exec.CommandContext(ctx, "bash", "-ec", `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT`+"\n"+script)
+	command.Dir, command.Env = t.TempDir(), append(harness.Environment(h.Dir), "PATH="+filepath.Dir(harness.Program(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	command.WaitDelay = time.Second
+	return command.CombinedOutput()
+}
+
+func TestTheDocsTakeAnOrganiserToAPublishedResult(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("the docs' commands need bash")
+	}
+	walkthrough, _, _ := strings.Cut(readDoc(t, "docs/tournaments.md"), "## Terms")
+	shell, h := codeBlocks(walkthrough, "sh"), harness.NewHome(t)
+	h.Serve(append(strings.Fields(shell[0])[1:], "--port", "0")...)
+	// Whole games would take a thousand moves.
+	output, err := runShell(t, h, strings.Replace(strings.Join(shell[1:], ""), "--book", "--book --draw-after 10", 1)+"wait")
+	// The standings are printed by the watch, and again from the certificate.
+	heading, _, _ := strings.Cut(codeBlocks(walkthrough, "text")[0], "POINTS")
+	if ends := strings.Count(string(output), "Finished."); err != nil || ends != 2 || !strings.Contains(string(output), heading) || strings.Contains(string(output), "forfeited") {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 

@@ -85,8 +85,12 @@ func TournamentTerms(t row.Tournament) string {
 		if c.Count > 1 {
 			best = fmt.Sprintf("the best %d are added up", c.Count)
 		}
-		text += fmt.Sprintf("%s each, of which %s. An attempt takes up to %s, with %s of pauses, and begins by %s.",
-			Count(c.Attempts, "attempt"), best, Length(c.LengthMS), cmp.Or(strings.TrimPrefix(Length(c.PausesMS), "0s"), "no time"), Moment(c.EndsAt))
+		pauses := "no pauses"
+		if c.PausesMS > 0 {
+			pauses = Length(c.PausesMS) + " of pauses"
+		}
+		text += fmt.Sprintf("%s each, of which %s. An attempt takes up to %s, with %s, and begins by %s.",
+			Count(c.Attempts, "attempt"), best, Length(c.LengthMS), pauses, Moment(c.EndsAt))
 		if !c.FreshChance {
 			text += " This game is paced in time alone: an attempt's whole seed is known from its start."
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/outbox"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -80,9 +81,18 @@ func (a *Attempt) open(ctx context.Context, contest uint64, bot bool) error {
 	return err
 }
 
+// AboutToStart reports whether a contest is worth waiting for, as one created with "--starts now" is.
+func AboutToStart(t row.Tournament) bool {
+	const soon = 5 * time.Second
+	return t.Status == "open" && !t.StartsAt.IsZero() && time.Until(t.StartsAt) < soon
+}
+
 func (p Player) attemptID(ctx context.Context, contest uint64, bot bool) (uint64, error) {
 	running := func() (uint64, error) {
 		t, err := p.Node.Tournament(ctx, contest)
+		for err == nil && AboutToStart(t) && pause(ctx) {
+			t, err = p.Node.Tournament(ctx, contest)
+		}
 		place, _ := PlaceOf(t, p.Name())
 		return place.Playing, err
 	}

@@ -49,7 +49,7 @@ func (b *briefingScreen) attempt() { b.push(&attemptScreen{contest: b.of.ID}) }
 
 func (b *briefingScreen) scene() scene {
 	t := b.of.Tournament
-	s := scene{title: draw.TournamentTitle(t), corner: b.Player.Name()}
+	s := scene{title: draw.TournamentTitle(t), corner: b.Player.Name(), busy: play.AboutToStart(t)}
 	pacing := "An attempt counts from its start, even if you give it up. It begins after a countdown. Space pauses, and hides the field."
 	if b.mode.Tick == 0 {
 		pacing = "An attempt counts from its start, even if you give it up. No move can be taken back."

@@ -45,6 +45,9 @@ func completeScoreTerms(ctx *chain.Context, terms *pb.TournamentTerms) error {
 		return badTerms("a run of this mode may last from %d to %d seconds", min(minLength, longest)/chain.Second, longest/chain.Second)
 	case score.Pauses < 0 || score.Pauses > maxPauses:
 		return badTerms("the pauses of a run take at most %d minutes", maxPauses/chain.Minute)
+	case mode.Tick == 0:
+		// Its length is all the time that a game of turns has.
+		score.Pauses = 0
 	}
 	return nil
 }

@@ -34,6 +34,9 @@ func fetchRecord(env *command.Env, node *client.Client, id uint64) (record.Recor
 	run, err := node.Run(env.Ctx, id)
 	if pb.CodeOf(err) == pb.Code_NOT_FOUND {
 		err = pb.Code_NOT_FOUND.Errorf(`there is no match or run %d. "arcade history" lists matches, and with --runs the runs that are kept`, id)
+		if _, noAttempt := node.Attempt(env.Ctx, id, game.MaxLegs); noAttempt == nil {
+			err = pb.Code_NOT_FOUND.Errorf(`attempt %d has no score yet, and so no record: "arcade watch %[1]d" shows it`, id)
+		}
 	}
 	if err != nil {
 		return record.Record{}, err

@@ -220,7 +220,7 @@ func (l *look) side(s scene, width int) []string {
 			time = clock.Render(" " + p.clock + " ")
 		}
 		piece := l.ink(p.tile).Render(draw.Symbol(p.tile))
-		if l.coloured && extreme(p.tile) {
+		if l.coloured && slices.ContainsFunc(s.players, func(other playerPanel) bool { return extreme(other.tile) }) {
 			piece = bold.Background(wood).Foreground(lipgloss.Color(p.tile.Color)).Render(" " + draw.Symbol(p.tile) + " ")
 		}
 		lines = append(lines, fit(pointer+piece+" "+name.Render(clean(p.name)), width-ansi.StringWidth(time))+time)

@@ -9,6 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
+	"github.com/arcade/arcade/internal/examples/draughts"
+	"github.com/arcade/arcade/internal/examples/twenty48"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/snake"
@@ -26,7 +28,7 @@ func crowdedScenes() []scene {
 		menu.choices = append(menu.choices, choice{label: long + "\t" + long + long})
 	}
 	scenes := []scene{menu}
-	for _, g := range []game.Game{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game()} {
+	for _, g := range []game.Game{tictactoe.Game(), gomoku.Game(), snake.Game(), tetromino.Game(), gomoku.Swap2(), draughts.Game(), twenty48.Game()} {
 		for _, mode := range g.Runs {
 			s, run := base, mode.Start(game.Seed{})
 			s.title, s.view, s.panels = g.Name+" "+mode.Name, new(run.View()), []game.Panel{{Label: "To beat", Text: "1"}, {Text: long}}
@@ -75,10 +77,11 @@ func TestNoSceneOverflowsAnyTerminal(t *testing.T) {
 }
 
 func TestAClickHitsTheCellThatIsDrawnThere(t *testing.T) {
-	for _, mode := range []game.BoardMode{tictactoe.Game().Boards[0], gomoku.Game().Boards[0]} {
+	for _, mode := range []game.BoardMode{tictactoe.Game().Boards[0], gomoku.Game().Boards[0], draughts.Game().Boards[0]} {
 		for _, size := range [][2]int{{80, 24}, {131, 47}, {62, 24}} {
 			for _, cell := range []int{0, 5, mode.Rows*mode.Columns - 1} {
 				board := mode.Start()
+				clear(board.Cells)
 				board.Cells[cell] = game.Second
 				placed := placeIn(scene{view: new(board.View())}, size[0], size[1], colorprofile.ASCII)
 				drawn := 0

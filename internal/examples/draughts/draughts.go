@@ -23,10 +23,10 @@ func Game() game.Game {
 		Name: "english", Summary: "8×8, and captures are compulsory",
 		Rows: size, Columns: size, Chequered: true,
 		Pieces: []game.Tile{
-			{Name: "red", Glyph: "r", Shape: game.Disc, Color: "#a8201a"},
-			{Name: "white", Glyph: "w", Shape: game.Disc, Color: "#f4f1ea"},
-			{Name: "red king", Glyph: "R", Shape: game.Disc, Color: "#a8201a", Text: "K"},
-			{Name: "white king", Glyph: "W", Shape: game.Disc, Color: "#f4f1ea", Text: "K"},
+			{Name: "red", Glyph: "●", Shape: game.Disc, Color: "#a8201a"},
+			{Name: "white", Glyph: "○", Shape: game.Disc, Color: "#f4f1ea"},
+			{Name: "red king", Glyph: "◆", Shape: game.Disc, Color: "#a8201a", Text: "K"},
+			{Name: "white king", Glyph: "◇", Shape: game.Disc, Color: "#f4f1ea", Text: "K"},
 		},
 		Setup: setup, Play: play, Legal: legal, Bot: greedy,
 		// The one byte counts the quiet moves.

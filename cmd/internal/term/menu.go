@@ -198,7 +198,7 @@ func (a *app) showKeys() {
 		text = append(text, "\t")
 	}
 	a.show(scene{title: "Keys", text: append(text,
-		"Board games\tarrows and enter, a click, or a cell such as b2 and enter",
+		"Board games\tarrows and enter, a click, or a cell such as b2 and enter; tab picks a button",
 		"\tu undo, = offer a draw, ! resign, y accept, x decline",
 		"\t~ offer to abort, ctrl+t go to your tournament's match",
 		"\t",

@@ -137,10 +137,12 @@ func (r *running) listen(ctx context.Context) {
 }
 
 func (r *running) loop(ctx context.Context) error {
-	for {
+	for inTournament := false; ; {
 		var timed <-chan time.Time
 		if len(r.Targets) > 0 || len(r.ignored) > 0 {
 			timed = time.After(tick)
+		} else if inTournament {
+			timed = time.After(tournamentCheck)
 		}
 		select {
 		case <-r.due:
@@ -155,6 +157,7 @@ func (r *running) loop(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		inTournament = len(inbox.Tournaments) > 0
 		r.resume(ctx, inbox.Matches)
 		if err := r.reviewSent(ctx, inbox.Sent); err != nil {
 			return err
@@ -209,7 +212,7 @@ func (r *running) startMatch(ctx context.Context, id uint64, opponent, mode stri
 	r.matches[id] = t
 	m := &match{
 		Player: r.Player, chooser: moveChooser{Player: r.Player, slotless: parked, spareSlot: r.spareSlot}, patience: cmp.Or(r.patience, defaultPatience),
-		agreesToAbort: slices.Contains(r.Filter.trusted, opponent),
+		agreesToAbort: r.Filter.agreesToAbort(opponent),
 		park: func() {
 			t.parked.Store(true)
 			r.due.raise()

@@ -182,7 +182,7 @@ func TestABadEngineLosesAndTheBotPlaysOn(t *testing.T) {
 			for range b.Quota {
 				id := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins, Opening: "a1"})
 				c.said(fmt.Sprintf("match %d: resigned, because the engine %s", id, want))
-				c.said(fmt.Sprintf("match %d against alice: alice wins by %s", id, reasons[habit]))
+				c.said(fmt.Sprintf("match %d against alice: alice wins by the other engine's %s", id, reasons[habit]))
 			}
 			wait()
 			c.eventually("no process is left", func() bool { return fake.Alive() == 0 })

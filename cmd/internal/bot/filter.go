@@ -47,3 +47,11 @@ func (f Filter) whyNot(opponent, mode string, terms *row.Terms) string {
 	}
 	return ""
 }
+
+// agreesToAbort returns the test for an opponent's offers. A stranger could abort whatever
+// they are losing, so theirs pass only where nothing is at stake.
+func (f Filter) agreesToAbort(opponent string) func(row.Match) bool {
+	return func(m row.Match) bool {
+		return slices.Contains(f.trusted, opponent) || !m.Terms.Rated && m.Tournament == 0
+	}
+}

@@ -36,8 +36,8 @@ type match struct {
 	// clock has been silent for patience. From then on the match is slotless.
 	park     func()
 	patience time.Duration
-	// agreesToAbort is set against an opponent who is trusted not to abort what they are losing.
-	agreesToAbort bool
+	// agreesToAbort, if set, says whether the opponent's offer to abort is accepted.
+	agreesToAbort func(row.Match) bool
 	// stopping is closed when the player wants the match aborted, and stoppedAt is when that was seen.
 	stopping  <-chan struct{}
 	stoppedAt time.Time
@@ -124,7 +124,10 @@ func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 		return idleWait, nil
 	case p.wantsAbort(m):
 		p.abortSentAt = m.Revision
-		return 0, p.do(ctx, m, &pb.Action_Abort{Abort: m.Act(me)}, "offer", "asked to abort")
+		// The wish holds in any position, so a move that crosses it must not void it.
+		act := m.Act(me)
+		act.Revision = 0
+		return 0, p.do(ctx, m, &pb.Action_Abort{Abort: act}, "offer", "asked to abort")
 	case m.Clocks != nil && m.Clocks.Fallen == me:
 		return idleWait, nil
 	case m.Clocks != nil && m.Clocks.Fallen != "":
@@ -159,13 +162,12 @@ func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 	return idleWait, nil
 }
 
-// wantsAbort reports whether to offer an abort, or to agree to one. A stranger could
-// abort whatever they are losing, so theirs is agreed to only where no rating is at stake.
+// wantsAbort reports whether to offer an abort, or to agree to one.
 func (p *match) wantsAbort(m row.Match) bool {
 	switch {
 	case m.AbortOfferedBy == p.Name() || p.abortSentAt == m.Revision:
 		return false
-	case m.AbortOfferedBy != "" && (p.agreesToAbort || !m.Terms.Rated && m.Tournament == 0):
+	case m.AbortOfferedBy != "" && p.agreesToAbort != nil && p.agreesToAbort(m):
 		return true
 	}
 	return time.Since(p.stoppedAt) < AbortWindow

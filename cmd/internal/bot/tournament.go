@@ -13,6 +13,10 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
+// tournamentCheck is how often an entrant looks whether its tournament has ended or gone on
+// without it, of which its account's stream says nothing.
+const tournamentCheck = 5 * time.Second
+
 // reserveForTournaments keeps an engine loaded for the next match of each tournament
 // that is under way, and returns how many slots must stay free for those matches.
 func (r *round) reserveForTournaments(inbox row.Inbox) (slots int) {
@@ -92,15 +96,12 @@ func (p *Player) Enter(ctx context.Context, t row.Tournament) (row.Tournament, e
 		}
 		select {
 		case <-due:
-		case <-time.After(withdrawalCheck):
+		case <-time.After(tournamentCheck):
 		case <-ctx.Done():
 			return t, context.Cause(ctx)
 		}
 	}
 }
-
-// withdrawalCheck is how often a waiting entrant looks whether it is still in, which no event tells it.
-const withdrawalCheck = 15 * time.Second
 
 // causeOf prefers what ended a context to the errors that followed from that.
 func causeOf(ctx context.Context, err error) error {

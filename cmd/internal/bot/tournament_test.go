@@ -53,6 +53,20 @@ func TestABotWithNoFreeSlotPlaysItsTournament(t *testing.T) {
 	c.expectNoFailure()
 }
 
+func TestATournamentHoldsASlotUntilItIsOver(t *testing.T) {
+	c := newClub(t)
+	id := c.organise(pb.PairingTerms{Match: &pb.Terms{Total: tenMins}, FirstMove: tenMins, Games: 1})
+	c.join(id, "alice", "bob")
+	c.direct(pb.Direct{Tournament: id, Power: pb.Power_POWER_START})
+	playing := c.tournament(id, "its match has begun", func(t row.Tournament) bool { return t.Running == 1 }).Standings[0].Playing
+	waiting := c.challenge("carol", "bob", "", pb.Terms{Total: tenMins})
+	c.run(c.bot("bob", 1))
+	c.said(fmt.Sprintf("match %d: playing", playing))
+	c.expectStanding(waiting)
+	c.send("alice", &pb.Action_Resign{Resign: c.match(playing, 0).Act("alice")})
+	c.match(waiting, 0)
+}
+
 func TestABotClaimsAFallenFlag(t *testing.T) {
 	c := newClub(t)
 	c.run(c.bot("bob", 1))

@@ -167,3 +167,21 @@ func TestScore(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAFieldPairsEachOpeningsGames(t *testing.T) {
+	field := Field{}
+	for i, winner := range strings.Fields("me me me you draw draw me draw none you you me me") {
+		host, challenger := "me", "you"
+		if i%2 == 1 != (i > 8) {
+			host, challenger = challenger, host
+		}
+		field.Add(row.Match{
+			Game: row.Game{Host: host, Challenger: challenger, Winner: winner}, Aborted: winner == "none", Terms: &row.Terms{},
+			Reason: map[string]string{"you": "hang"}[winner],
+		})
+	}
+	// The shares are 1, ½, ½, ¾, 0 and 1, whose mean is 0.625 with an error of 0.277.
+	if got := fmt.Sprintf("%v, %s, %s", field["me"].pairs, field.Elo("me"), field.Failures("me")); got != "[1 0 2 1 2], +89 ±247, hang: 3" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -39,7 +39,7 @@ func repeat(n int, action func(i int) pb.ActionKind) (kinds []pb.ActionKind) {
 }
 
 func worstKinds() []worstKind {
-	return slices.Concat(worstRefusals(), worstMatches(), worstRuns(), worstTournaments(), worstAccounts())
+	return slices.Concat(worstRefusals(), worstMatches(), worstRuns(), worstTournaments(), worstAttempts(), worstAccounts())
 }
 
 func worstRefusals() []worstKind {

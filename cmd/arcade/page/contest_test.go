@@ -16,6 +16,11 @@ import (
 	"github.com/arcade/arcade/x/tictactoe"
 )
 
+// holdCheckpoints keeps every checkpoint in the page until release is called.
+const holdCheckpoints = `((send, released) => window.fetch = (url, options) =>
+	options.body && location.hash.startsWith("#/attempt") ? released.then(() => send(url, {...options, signal: null})) : send(url, options)
+)(fetch, new Promise((resolve) => window.release = resolve)) && true`
+
 // startContest has the account org start a contest, and returns its ID and its address in the page.
 func startContest(t *testing.T, chain *nodetest.Chain, name, mode string, pauses time.Duration) (uint64, string) {
 	org := chain.Signer("org")
@@ -28,9 +33,14 @@ func startContest(t *testing.T, chain *nodetest.Chain, name, mode string, pauses
 }
 
 // startAttempt goes from a contest's view into an attempt, and returns its ID.
-func (v *visitor) startAttempt() (id uint64) {
+func (v *visitor) startAttempt() uint64 {
 	v.t.Helper()
-	v.until("document.querySelector('.entry a.primary')?.click() || document.querySelector('.briefing')")
+	v.click("Play an attempt")
+	return v.leaveBriefing()
+}
+
+func (v *visitor) leaveBriefing() (id uint64) {
+	v.t.Helper()
 	v.click("Start the attempt")
 	v.await(&id, `Number(location.hash.match(/^#\/attempt\/(\d+)/)?.[1])`)
 	return id
@@ -62,13 +72,13 @@ func TestAnAttemptIsPlayedToARankWithDelayAReloadAndARestart(t *testing.T) {
 	ann.confirm("Start")
 	fan.open(fmt.Sprint(onLAN(chain.URL()), "/#/tournament/", id))
 
-	ann.until("document.querySelector('.entry a.primary')?.click() || document.querySelector('.briefing')")
+	ann.click("Play an attempt")
 	ann.sees("Attempt 1 of 3", "10 minutes in each attempt", "Ends in")
 	if place := must(chain.Tournament(t.Context(), id)).Standings[0]; place.Attempts != 0 {
 		t.Fatalf("reading the rules has begun an attempt: %+v", place)
 	}
 	var attempt uint64
-	ann.runTo(10, func() { attempt = ann.startAttempt() })
+	ann.runTo(10, func() { attempt = ann.leaveBriefing() })
 	ann.sees("Pause left")
 	ann.runTo(leg+10, func() {})
 	ann.press(kb.ArrowLeft + hardDrop)
@@ -116,11 +126,10 @@ func TestAReloadUndoesNoDeathAndLatenessIsExplained(t *testing.T) {
 	_, contest := startContest(t, chain, "snake", "fast", 10*time.Minute)
 	ann := newVisitor(t)
 	ann.signUp(contest, "ann")
-	// Until the reload no checkpoint leaves the page, and the snake runs into the wall.
 	ann.sees("You have 2 attempts left")
-	ann.until(`(window.fetch = ((send) => (url, options) =>
-		options.body && location.hash.startsWith("#/attempt") ? new Promise(() => {}) : send(url, options))(fetch)) && true`)
+	ann.until(holdCheckpoints)
 	attempt := ann.startAttempt()
+	// The snake runs into the wall, and the chain hears nothing of it before the reload.
 	ann.carriesOnUntil("document.body.innerText.includes('Game over')")
 	died := ann.tick()
 	ann.reload()
@@ -142,16 +151,22 @@ func TestAReloadUndoesNoDeathAndLatenessIsExplained(t *testing.T) {
 	ann.sees("Your last attempt fell further behind")
 }
 
-func TestASecondTabDoesNotPlayTheSameAttempt(t *testing.T) {
+func TestAnAttemptWaitsForLateChanceAndGivesWayToASecondTab(t *testing.T) {
 	t.Parallel()
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{tetromino.Game()}, "org")
 	id, contest := startContest(t, chain, "tetromino", "", 10*time.Minute)
 	ann := newVisitor(t)
 	ann.signUp(contest, "ann")
+	ann.sees("You have 2 attempts left")
+	ann.until(holdCheckpoints)
 	attempt := ann.startAttempt()
-	ann.reaches(1)
-	ann.press(" ")
+	ann.carriesOnUntil("document.body.innerText.includes('The chain has not yet drawn what comes next')")
+	ann.countsPieces(0)
+	stalled := ann.tick()
+	ann.until("release() || true")
+	ann.until("document.querySelector('[data-tick]').dataset.tick > %s", stalled)
+	ann.press(kb.Escape)
 	ann.sees("It goes on by itself in")
 
 	second := ann.newTab()

@@ -193,9 +193,17 @@ func TestAnOrganiserStepsInAndAPlayerAborts(t *testing.T) {
 	link, id := org.sharedTournament()
 	ben.signUp(link, "ben")
 	ben.sees("You have joined")
-	join(t, chain, id, "alice", "bob")
 
+	// Rows stay where they are for as long as a pointer moves among them.
+	org.seesRows(".standings .name", "ben")
+	org.until(`window.moving = ((move) => (move(), setInterval(move, 50)))(() =>
+		document.querySelector(".standings").dispatchEvent(new Event("pointermove", {bubbles: true})))`)
+	join(t, chain, id, "alice", "bob")
 	org.sees("3 players")
+	org.seesRows(".standings .name", "ben")
+	org.until("clearInterval(moving) || true")
+	org.seesRows(".standings .name", "alice", "ben", "bob")
+
 	org.click("Remove a player")
 	org.until("((e) => (e.value = 'bob', e.dispatchEvent(new Event('change'))))(document.querySelector('select'))")
 	org.fill("Reason, which everyone will see", reason)

@@ -70,7 +70,8 @@ export function Briefing({ tournament: t, contest }: { tournament: Tournament; c
   const rules = findGame(t.game);
   const mode = findRunMode(t);
   const obstacle = attemptObstacle(t, place);
-  const armed = useArmed(place?.playing, false);
+  // The tap that opened this view must not start an attempt as well.
+  const armed = useArmed(place?.playing ?? 0, -1);
   const realTime = inRealTime(t);
   return (
     <section class="card narrow stack briefing">

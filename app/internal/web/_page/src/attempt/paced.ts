@@ -29,6 +29,8 @@ export class PacedRun extends LiveRun {
   private closed = false;
   /** In a game of turns, the one that is on its way to the chain. */
   private turn?: TimedInput;
+  /** Set from when the chain has a turn until its picture has come. */
+  private turnPlayed = false;
 
   constructor(private readonly attempt: Cell<Followed>) {
     super(recoverRun(attempt.value));
@@ -118,6 +120,14 @@ export class PacedRun extends LiveRun {
     void this.sendLegs();
   }
 
+  protected override foresee(reply: PlayReply, known: number): void {
+    if (this.turnPlayed && reply.tick === this.record.ticks) {
+      this.turnPlayed = false;
+      this.show({ trying: undefined });
+    }
+    super.foresee(reply, known);
+  }
+
   protected override conclude(reply: PlayReply): void {
     super.conclude(reply);
     void this.sendLegs();
@@ -144,8 +154,7 @@ export class PacedRun extends LiveRun {
     } else if (knownTicks(attempt) > record.ticks) {
       record.ticks = knownTicks(attempt);
       record.inputs = attempt.inputs.filter(({ tick }) => tick < record.ticks);
-      this.turn = undefined;
-      this.show({ trying: undefined });
+      [this.turn, this.turnPlayed] = [undefined, true];
       this.ask();
     }
   }

@@ -59,8 +59,8 @@ const Over = ({ attempt }: { attempt: Followed }) => (
 function Play({ attempt, takeOver }: { attempt: Cell<Followed>; takeOver: () => void }) {
   const run = useMemo(() => new PacedRun(attempt), [attempt]);
   useLayoutEffect(() => () => run.close(), [run]);
-  const { phase } = useCell(run.state);
-  const { id, ending, held } = attempt.value;
+  const { phase, tick } = useCell(run.state);
+  const { id, ending, held, max_ticks } = attempt.value;
   if (ending && !run.record.ended) return <Over attempt={attempt.value} />;
   if (phase === "elsewhere")
     return (
@@ -89,7 +89,21 @@ function Play({ attempt, takeOver }: { attempt: Cell<Followed>; takeOver: () => 
       header={<Heading attempt={attempt.value} />}
       result={<Outcome attempt={attempt.value} />}
       pacing={{
-        panel: { label: realTime ? "Pause left" : "Time left", text: <TimeLeft run={run} /> },
+        times: (
+          <p class="pacing">
+            {realTime && (
+              <span>
+                Run left <b>{clockText((max_ticks - tick) * (run.record.description?.tick_ms ?? 0) + 500)}</b>
+              </span>
+            )}
+            <span>
+              {realTime ? "Pause left" : "Time left"}{" "}
+              <b>
+                <TimeLeft run={run} />
+              </b>
+            </span>
+          </p>
+        ),
         whileHalted:
           phase === "stalled" ? (
             <p>{cause} Play goes on by itself.</p>

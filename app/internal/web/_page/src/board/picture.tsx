@@ -115,7 +115,7 @@ export function Coordinates({ grid }: { grid: Grid }) {
 }
 
 /** A run's score is shown even if its game has no panel for it. */
-export function Panels({ view, score, children }: { view: View; score: number; children?: ComponentChildren }) {
+export function Panels({ view, score }: { view: View; score: number }) {
   const panels = view.panels ?? [];
   const own: Panel[] = panels.some(({ label }) => label.toLowerCase() === "score")
     ? []
@@ -139,7 +139,6 @@ export function Panels({ view, score, children }: { view: View; score: number; c
           </dd>
         </div>
       ))}
-      {children}
     </dl>
   );
 }

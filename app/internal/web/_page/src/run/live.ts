@@ -225,7 +225,7 @@ export class LiveRun {
     [this.sent, this.askedAt] = [known, ticks];
   }
 
-  private foresee(reply: PlayReply, known: number) {
+  protected foresee(reply: PlayReply, known: number) {
     // A fork may already have told more than this reply knows.
     if (this.record.ended || (this.future && known < this.future.known)) return;
     const future = new Future(reply, known);

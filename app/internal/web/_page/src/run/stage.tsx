@@ -20,8 +20,8 @@ interface Props {
   /** Shown once the run has ended. */
   result: ComponentChildren;
   footer?: ComponentChildren;
-  /** For an attempt: a panel beside the game's own, and what to say while play stands still. */
-  pacing?: { panel: { label: string; text: ComponentChildren }; whileHalted: ComponentChildren };
+  /** For an attempt: the times that are left, and what to say while play stands still. */
+  pacing?: { times: ComponentChildren; whileHalted: ComponentChildren };
 }
 
 const emptied = (grid: Grid) => ({ ...grid, cells: grid.cells.map(() => 0) });
@@ -56,14 +56,8 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
         </Board>
         <aside class="card side">
           {header}
-          <Panels view={view} score={shot.score}>
-            {pacing && !ended && (
-              <div class="pacing">
-                <dt>{pacing.panel.label}</dt>
-                <dd>{pacing.panel.text}</dd>
-              </div>
-            )}
-          </Panels>
+          <Panels view={view} score={shot.score} />
+          {!ended && pacing?.times}
           {ended && result}
           {!ended && !tick_ms && (
             <p class="status" role="status">

@@ -5,10 +5,12 @@ import { LateNotice } from "../attempt/outcome";
 import { isRefusal } from "../chain/http";
 import type { Place, Tournament } from "../chain/rows";
 import { Code } from "../gen/arcade/v1/code_pb";
+import { useAwake } from "../ui/awake";
 import { Confirm } from "../ui/confirm";
 import { useTask } from "../ui/load";
 import { Problem } from "../ui/parts";
 import { link } from "../ui/route";
+import { Copyable } from "../ui/share";
 import { useArmed } from "../ui/steady";
 import { count, lengthText } from "../ui/words";
 import { rankText } from "./words";
@@ -25,6 +27,9 @@ const enter = (kind: "join" | "leave", id: number) =>
   act({ case: kind, value: { tournament: BigInt(id) } }).catch((error) => {
     if (!isRefusal(error, kind === "join" ? Code.ALREADY_ENTERED : Code.NOT_ENTERED)) throw error;
   });
+
+const botCommand = (t: Tournament) =>
+  `arcade ${t.contest ? "play" : "bot"} ${t.game} --tournament ${t.id}${t.contest ? " --bot" : ""} --node ${new URL(".", location.href)}`;
 
 function obstacle(t: Tournament, me: string): string | undefined {
   if (!t.entry_open) return "Entry has closed.";
@@ -58,6 +63,8 @@ export function outlook(t: Tournament, place: Place): string {
 export function Entry({ tournament: t, me }: { tournament: Tournament; me: string }) {
   const task = useTask();
   const place = t.standings.find(({ player }) => player === me);
+  // A phone that sleeps would miss the start of a match.
+  useAwake(!!place && !place.withdrawn && !t.final && !t.contest);
   const armed = useArmed(!!place);
   const send = (kind: "join" | "leave") => () => task.run(() => enter(kind, t.id));
   const disabled = task.busy || !armed;
@@ -72,7 +79,8 @@ export function Entry({ tournament: t, me }: { tournament: Tournament; me: strin
       <section class="card stack entry">
         <h2>{closed ? "You are watching" : "Take part"}</h2>
         {(me || closed || advice) && <p class="hint">{closed || advice || "Your results will be public."}</p>}
-        {!closed && !me && <Join verb="Join" then={send("join")} />}
+        {!closed && t.only === "bots" && <Copyable label="Command for a bot" text={botCommand(t)} />}
+        {!closed && !me && t.only !== "bots" && <Join verb="Join" then={send("join")} />}
         {!closed && me && (
           <button type="button" class="primary" disabled={disabled} onClick={send("join")}>
             Join
@@ -86,7 +94,11 @@ export function Entry({ tournament: t, me }: { tournament: Tournament; me: strin
   return (
     <section class="card stack entry">
       <h2>
-        {t.status === "open" || !place.rank ? (active ? "You have joined" : "You are out") : `You are ${rankText(t, place)}`}
+        {!(t.contest ? place.runs.length : t.results) || !place.rank
+          ? place.withdrawn
+            ? "You are out"
+            : "You have joined"
+          : `You are ${rankText(t, place)}`}
       </h2>
       <p class="hint" role="status">
         {outlook(t, place)}
@@ -100,7 +112,7 @@ export function Entry({ tournament: t, me }: { tournament: Tournament; me: strin
           )}
           {t.contest && !place.playing && !attemptObstacle(t, place) && (
             <a class="button primary" href={link(["tournament", t.id, "play"])}>
-              Play
+              Play an attempt
             </a>
           )}
           {active && t.status === "open" && (

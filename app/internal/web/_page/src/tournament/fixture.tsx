@@ -1,5 +1,6 @@
 // What a match's view shows of its tournament.
 import type { Match } from "../chain/rows";
+import { useAwake } from "../ui/awake";
 import { useLoad } from "../ui/load";
 import { useWaitingRoom } from "./call";
 import { outlook } from "./entry";
@@ -19,6 +20,7 @@ export function TournamentName({ id }: { id: number }) {
 export function Afterwards({ match, id, me }: { match: Match; id: number; me: string }) {
   const { data: t } = useTournament(id);
   useWaitingRoom(id);
+  useAwake(!t?.final);
   const place = t?.standings.find(({ player }) => player === me);
   return (
     <p class="hint afterwards" role="status">

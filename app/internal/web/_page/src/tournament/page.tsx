@@ -7,16 +7,16 @@ import { Misplaced } from "../ui/misplaced";
 import { Loaded, Tabs } from "../ui/parts";
 import { link } from "../ui/route";
 import { About } from "./about";
-import { LiveBoards } from "./boards";
 import { useWaitingRoom } from "./call";
 import { Crosstable } from "./crosstable";
 import { Downloads } from "./downloads";
 import { Entry } from "./entry";
 import { Interventions, Powers } from "./organiser";
-import { Invitation, Podium, Title } from "./parts";
+import { Invitation, Title } from "./parts";
 import { Projector } from "./projector";
 import { useTournament } from "./read";
 import { Results } from "./results";
+import { Spotlight } from "./spotlight";
 import { Standings } from "./standings";
 import { tournamentLink } from "./words";
 
@@ -57,15 +57,11 @@ function Overview({ tournament: t, query }: { tournament: Tournament; query: URL
         </a>
       </Title>
       <div class="column">
-        <section class="card spotlight">
-          {t.status === "open" ? (
-            <Invitation tournament={t} />
-          ) : t.final ? (
-            <Podium tournament={t} />
-          ) : (
-            <LiveBoards tournament={t} most={t.contest ? attemptsInStrip : matchesInStrip} />
-          )}
-        </section>
+        <Spotlight
+          tournament={t}
+          boards={t.contest ? attemptsInStrip : matchesInStrip}
+          invitation={<Invitation tournament={t} />}
+        />
         <section class="card tables">
           <Tabs label="View" tabs={tabs} />
           {tab === "" && <Standings tournament={t} me={me} />}

@@ -1,11 +1,17 @@
 // The parts that a tournament's own view and the projector's share.
 import type { ComponentChildren } from "preact";
+import { now } from "../chain/chain";
 import type { Tournament } from "../chain/rows";
 import { Empty } from "../ui/parts";
 import { absolute } from "../ui/route";
 import { SharedLink } from "../ui/share";
 import { count, number } from "../ui/words";
 import { entrantLink, Progress, StatusBadge, summaryText, totalPoints, tournamentLink, winnersText } from "./words";
+
+function shareDone({ contest, started_at, decided, planned }: Tournament): number {
+  if (!contest || !started_at) return decided / Math.max(1, planned);
+  return (now() - Date.parse(started_at)) / Math.max(1, Date.parse(contest.ends_at) - Date.parse(started_at));
+}
 
 export function Title({ tournament: t, children }: { tournament: Tournament; children: ComponentChildren }) {
   const begun = t.status !== "open";
@@ -23,11 +29,12 @@ export function Title({ tournament: t, children }: { tournament: Tournament; chi
         </p>
         <p class="hint">
           {count(t.entrants, "player")}
-          {begun && ` · ${t.contest ? count(t.results, "attempt") : `${number(t.decided)} of ${count(t.planned, "game")}`}`}
+          {begun &&
+            ` · ${t.contest ? `${count(t.results, "attempt")} made` : `${number(t.decided)} of ${count(t.planned, "game")}`}`}
         </p>
       </div>
       {children}
-      <progress aria-label="Games played" value={t.final ? 1 : t.decided} max={t.final ? 1 : Math.max(1, t.planned)} />
+      <progress aria-label="Progress" value={t.final ? 1 : shareDone(t)} />
     </header>
   );
 }
@@ -42,27 +49,25 @@ export function Invitation({ tournament: t }: { tournament: Tournament }) {
 }
 
 export function Podium({ tournament: t }: { tournament: Tournament }) {
-  if (!t.winners.length)
-    return <Empty>{t.status === "cancelled" ? "It was cancelled, so it has no winner." : "Nobody won."}</Empty>;
+  if (t.status === "cancelled") return <Empty>It was cancelled, so it has no winner.</Empty>;
+  const best = t.standings.filter(({ rank, runs }) => rank > 0 && rank <= 3 && (!t.contest || runs.length)).slice(0, 3);
+  if (!best[0]) return <Empty>Nobody has played.</Empty>;
   return (
     <div class="podium">
-      <h2>{winnersText(t)}</h2>
+      <h2>{t.final ? winnersText(t) : `${best[0].player} leads`}</h2>
       <ol>
-        {t.standings
-          .filter(({ rank }) => rank > 0 && rank <= 3)
-          .slice(0, 3)
-          .map((place) => (
-            <li key={place.player} class={`rank-${place.rank}`}>
-              {place.rank === 1 && <Trophy />}
-              <a class="name" href={entrantLink(t, place.player)}>
-                {place.player}
-              </a>
-              <span class="step">
-                <b>{place.rank}</b>
-                {totalPoints(t, place)}
-              </span>
-            </li>
-          ))}
+        {best.map((place) => (
+          <li key={place.player} class={`rank-${place.rank}`}>
+            {t.final && place.rank === 1 && <Trophy />}
+            <a class="name" href={entrantLink(t, place.player)}>
+              {place.player}
+            </a>
+            <span class="step">
+              <b>{place.rank}</b>
+              {totalPoints(t, place)}
+            </span>
+          </li>
+        ))}
       </ol>
     </div>
   );

@@ -1,13 +1,14 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Tournament } from "../chain/rows";
+import { useAwake } from "../ui/awake";
 import { useCell } from "../ui/cell";
 import { pageOf } from "../ui/pager";
 import { Empty } from "../ui/parts";
 import { absolute } from "../ui/route";
 import { QRCode } from "../ui/share";
 import { pointed } from "../ui/steady";
-import { LiveBoards } from "./boards";
-import { Podium, Title } from "./parts";
+import { Title } from "./parts";
+import { Spotlight } from "./spotlight";
 import { StandingsTable } from "./standings";
 import { tournamentLink } from "./words";
 
@@ -19,16 +20,12 @@ const pageTime = 6000;
 
 /** A tournament on one screen that nobody has to touch. */
 export function Projector({ tournament: t }: { tournament: Tournament }) {
+  useAwake(true);
   const pointing = useCell(pointed);
   const [turns, setTurns] = useState(0);
   useLayoutEffect(() => {
     const timer = setInterval(() => setTurns((before) => before + 1), pageTime);
-    // A browser may refuse, or on plain HTTP not offer it. The screen then sleeps as it is set to.
-    const awake = navigator.wakeLock?.request().catch(() => undefined);
-    return () => {
-      clearInterval(timer);
-      void awake?.then((lock) => lock?.release());
-    };
+    return () => clearInterval(timer);
   }, []);
   const [rest, size] = [t.standings.slice(leaders), rowsOnScreen - leaders];
   const places = [...t.standings.slice(0, leaders), ...pageOf(rest, turns % Math.max(1, Math.ceil(rest.length / size)), size)];
@@ -42,19 +39,17 @@ export function Projector({ tournament: t }: { tournament: Tournament }) {
       >
         {places.length ? <StandingsTable tournament={t} places={places} me="" /> : <Empty>Nobody has joined yet.</Empty>}
       </section>
-      <section class="card spotlight">
-        {t.status === "open" ? (
+      <Spotlight
+        tournament={t}
+        boards={maxBoards}
+        invitation={
           <div class="poster">
             <h2>Scan to join</h2>
             <QRCode text={url} />
             <p>{url}</p>
           </div>
-        ) : t.final ? (
-          <Podium tournament={t} />
-        ) : (
-          <LiveBoards tournament={t} most={maxBoards} />
-        )}
-      </section>
+        }
+      />
       <nav class={pointing ? "buttons shown" : "buttons"}>
         {document.fullscreenEnabled && (
           <button type="button" onClick={() => document.documentElement.requestFullscreen()}>

@@ -78,7 +78,9 @@ export function StandingsTable({ tournament: t, places, me }: { tournament: Tour
         {places.map((place) => (
           <tr key={place.player} class={rowClass(place, me)}>
             <td class="rank">
-              <span class={ranked && place.rank < crowd ? `rank-${place.rank}` : undefined}>{(ranked && place.rank) || "–"}</span>
+              <span class={ranked && place.rank < crowd && (place.points || place.score) ? `rank-${place.rank}` : undefined}>
+                {(ranked && place.rank) || "–"}
+              </span>
             </td>
             <td class="who">
               <Entrant tournament={t} place={place} />

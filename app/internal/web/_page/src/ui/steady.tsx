@@ -31,12 +31,15 @@ export function Steady<T>({ value, children }: { value: T; children: (held: T) =
   );
 }
 
-/** Is false for a moment after a control's meaning has changed, so that a tap meant for the old one does not press the new. */
-export function useArmed(meaning: unknown, atFirst = true): boolean {
-  const [armedFor, arm] = useState(atFirst ? meaning : Symbol());
+/** Returns the last value that has stood unchanged for some time, and until then the first. */
+export function useDelayed<T>(value: T, ms: number, first = value): T {
+  const [delayed, set] = useState(first);
   useLayoutEffect(() => {
-    const timer = setTimeout(() => arm(meaning), armAfter);
+    const timer = setTimeout(() => set(value), ms);
     return () => clearTimeout(timer);
-  }, [meaning]);
-  return armedFor === meaning;
+  }, [value]);
+  return delayed;
 }
+
+/** Is false for a moment after a control's meaning has changed, so that a tap meant for the old one does not press the new. */
+export const useArmed = <T,>(meaning: T, first = meaning) => useDelayed(meaning, armAfter, first) === meaning;

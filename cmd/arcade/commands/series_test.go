@@ -93,3 +93,20 @@ func TestASeriesStopsAtAVerdictAndLogsItsEngines(t *testing.T) {
 		}
 	}
 }
+
+func TestASeriesStartsNoClockWhileAnEngineLoads(t *testing.T) {
+	t.Parallel()
+	h, node := botChain(t)
+	slow := enginetest.New(t, "loading-later")
+	alice := h.Background("series", "gomoku", "bob", "--as", "alice", "--clock", "30m", "--games", "1", "--opening", "a1 a3 b1 b3 c1 c3 d1 d3", "--opponent-engine", slow.Line())
+	harness.Eventually(t, "the engine loads", func() bool { return len(slow.Heard()) == 2 })
+	// IDs are given in order, so the series has sent no challenge if this one gets the first.
+	if id := harness.Read[struct{ ID uint64 }](h, "challenge", "tictactoe", "alice", "--as", "bob").ID; id != 1 {
+		t.Errorf("the series has taken %d IDs", id-1)
+	}
+	slow.Release()
+	alice.ExpectExit(0, harness.Patience)
+	if m := matchWith(t, node, 2, 9); m.Winner != "alice" {
+		t.Errorf("the match is %+v", m)
+	}
+}

@@ -53,7 +53,7 @@ func (e Engine) Heard() []string {
 	return heard
 }
 
-// Release lets the processes with the habit "loading" say that they are ready.
+// Release lets the processes that are loading say that they are ready.
 func (e Engine) Release() { _ = os.WriteFile(filepath.Join(e.dir, "released"), nil, 0o600) }
 
 // Alive counts the processes that still run, grandchildren too, by the locks that they hold.
@@ -138,7 +138,9 @@ func (e *engine) say(line string) {
 
 // load does what an engine does before it is ready.
 func (e *engine) load() {
-	for e.habits["loading"] {
+	started, _ := filepath.Glob(filepath.Join(os.Args[2], "*.heard"))
+	// A command tries its engine once before it plays, and "loading-later" passes that at once.
+	for e.habits["loading"] || e.habits["loading-later"] && len(started) > 1 {
 		if _, err := os.Stat(filepath.Join(os.Args[2], "released")); err == nil {
 			break
 		}

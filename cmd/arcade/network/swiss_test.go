@@ -16,7 +16,9 @@ func TestBotsFinishASwissThoughAValidatorAndABotRestart(t *testing.T) {
 	testnet.StartAll(v...)
 	node, h := v[0].Client.Load(), v[0].Home
 	players := []string{"ann", "ben", "cat", "dan", "eve"}
-	as := func(i int, args ...string) []string { return append(args, "--as", players[i], "--node", v[i%3].Server.URL) }
+	as := func(i int, args ...string) []string {
+		return append(args, "--as", players[i], "--node", v[i%3].Server.URL)
+	}
 	for i, name := range players {
 		h.Run(as(i, "account", "create", name)...)
 	}

@@ -57,7 +57,7 @@ func TestSlotsAreSharedFairly(t *testing.T) {
 	c.run(b)
 	m := c.match(first, 0)
 	c.match(carols, 0)
-	c.sync("bob")
+	c.sync()
 	c.said("of carol (renju, unrated, no clock): the bot plays only freestyle")
 	c.expectStanding(second)
 	c.expectStanding(otherGame)
@@ -81,7 +81,7 @@ func TestLobby(t *testing.T) {
 	b := c.bot("bob", 2)
 	b.Lobby, b.Filter.OnlyRated = true, true
 	_, stop := c.run(b)
-	c.sync("bob")
+	c.sync()
 	c.match(c.challenge("alice", "", "", pb.Terms{Rated: true}), 0)
 	stop()
 	b.Targets, b.Invite = []string{""}, &pb.Invite{Game: "gomoku", Terms: &pb.Terms{Rated: true}}
@@ -161,7 +161,7 @@ func TestAnOpponentCanLeaveOnlyAFewMatchesWaiting(t *testing.T) {
 		c.said(fmt.Sprintf("match %d: alice is away", c.challenge("alice", "bob", "", pb.Terms{})))
 	}
 	extra := c.challenge("alice", "bob", "", pb.Terms{})
-	c.sync("bob")
+	c.sync()
 	c.expectStanding(extra)
 }
 

@@ -131,10 +131,10 @@ func (c *club) expectStanding(id uint64) {
 	}
 }
 
-// sync returns once the bot has seen all earlier challenges, by having it decline one in renju.
-func (c *club) sync(bot string) {
+// sync returns once bob's bot has seen all earlier challenges, by having it decline one in renju.
+func (c *club) sync() {
 	c.t.Helper()
-	id := c.challenge("carol", bot, "renju", pb.Terms{})
+	id := c.challenge("carol", "bob", "renju", pb.Terms{})
 	c.eventually("it is declined", func() bool {
 		_, err := c.Challenge(c.t.Context(), id)
 		return pb.CodeOf(err) == pb.Code_NO_CHALLENGE

@@ -139,7 +139,7 @@ func TestAChallengeWaitsUntilTheEngineHasLoaded(t *testing.T) {
 	id := c.challenge("alice", "bob", "", pb.Terms{Total: tenMins, Opening: "h8"})
 	c.run(b)
 	c.eventually("both engines load", func() bool { return fake.Alive() == 2 })
-	c.sync("bob")
+	c.sync()
 	c.expectStanding(id)
 	if inbox, err := c.Inbox(t.Context(), "bob"); err != nil || len(inbox.Sent) != 0 {
 		t.Errorf("bob has sent %+v, %v", inbox.Sent, err)

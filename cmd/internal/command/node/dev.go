@@ -2,7 +2,6 @@ package node
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,10 +9,10 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/cmd/internal/command"
+	"github.com/arcade/arcade/cmd/internal/command/internal/ownnode"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/keyring"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/machine"
 )
 
 func devCommand(env *command.Env) *cobra.Command {
@@ -48,7 +47,7 @@ func devCommand(env *command.Env) *cobra.Command {
 			if !cmd.Flags().Changed("sign-up") {
 				chain.signUp = ""
 			}
-			if err := upgradeDev(env, connection, config.Name, chain.signUp); err != nil {
+			if err := ownnode.Upgrade(env, connection, config.Name, chain.signUp); err != nil {
 				return "", err
 			}
 			return devAdvice(env, running, chain.accounts), addAccounts(env, connection, config.Name, chain.accounts)
@@ -63,8 +62,7 @@ func prepareDevChain(env *command.Env, chain *chainFlags, reset bool) (node.Conf
 	config, err := home.Config()
 	switch isDev := err == nil && config.Kind == node.Dev; {
 	case !home.HasChain() && !isDev:
-		config = node.DefaultConfig()
-		config.Kind, config.Log.Level = node.Dev, "warn"
+		config = ownnode.DevConfig()
 	case err != nil:
 		return config, err
 	case !isDev:
@@ -76,57 +74,10 @@ func prepareDevChain(env *command.Env, chain *chainFlags, reset bool) (node.Conf
 			return config, err
 		}
 	}
-	if err := createChain(env, config, chain); err != nil {
+	if err := chain.create(env, config); err != nil {
 		return config, err
 	}
 	return home.Config()
-}
-
-// upgradeDev has the chain's one validator vote in whatever this program knows and
-// the chain does not.
-func upgradeDev(env *command.Env, connection *client.Client, validator, signUp string) error {
-	info, err := connection.Info(env.Ctx)
-	if err != nil {
-		return err
-	}
-	var changes []*pb.Change
-	for protocol := info.Protocol + 1; protocol <= machine.Protocol; protocol++ {
-		changes = append(changes, &pb.Change{Kind: &pb.Change_RaiseProtocol{RaiseProtocol: protocol}})
-	}
-	for _, g := range env.Games.Newest() {
-		if !slices.ContainsFunc(info.Games, func(on *pb.GameVersion) bool { return on.Name == g.Name && on.Rules >= g.Rules }) {
-			changes = append(changes, &pb.Change{Kind: &pb.Change_EnableGame{EnableGame: &pb.GameVersion{Name: g.Name, Rules: g.Rules}}})
-		}
-	}
-	if signUp != "" && signUp != info.SignUp {
-		changes = append(changes, &pb.Change{Kind: &pb.Change_SetSignUp{SetSignUp: pb.SignUp(pb.SignUp_value[strings.ToUpper(signUp)])}})
-	}
-	if len(changes) == 0 {
-		return nil
-	}
-	if validators, err := connection.Validators(env.Ctx); err != nil || len(validators) > 1 {
-		env.Warn(`This chain has other validators, so an upgrade takes a vote: see "arcade council".`)
-		return err
-	}
-	signer, err := signing.Signer(env, validator, keyring.Active)
-	if err != nil {
-		return err
-	}
-	for _, change := range changes {
-		receipt, err := signer.Send(env.Ctx, &pb.Action_Propose{Propose: change})
-		if err == nil && change.GetSetSignUp() == pb.SignUp_SIGN_UP_UNSET {
-			_, err = signer.Send(env.Ctx, &pb.Action_Ready{Ready: &pb.Ready{Id: receipt.IDs[0]}})
-		}
-		if err != nil {
-			return fmt.Errorf("upgrading the chain: %w", err)
-		}
-		if protocol := change.GetRaiseProtocol(); protocol != 0 {
-			env.Warn("Upgraded the chain to protocol %d. Older releases can still play on it, but can no longer run its node.", protocol)
-		} else if g := change.GetEnableGame(); g != nil {
-			env.Warn("Switched on version %d of the rules of %s.", g.Rules, g.Name)
-		}
-	}
-	return nil
 }
 
 func addAccounts(env *command.Env, connection *client.Client, validator string, names []string) error {

@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/ownnode"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -77,4 +79,8 @@ func (f *chainFlags) check() error {
 	}
 	f.accounts = names
 	return nil
+}
+
+func (f *chainFlags) create(env *command.Env, config node.Config) error {
+	return ownnode.CreateChain(env, config, ownnode.Chain{ID: f.chainID, SignUp: f.signUp, Accounts: f.accounts})
 }

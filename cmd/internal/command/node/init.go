@@ -9,35 +9,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
-	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
-	"github.com/arcade/arcade/cmd/internal/keyring"
-	"github.com/arcade/arcade/x/machine"
 )
-
-// createChain sets up the home as the only validator of a new chain.
-func createChain(env *command.Env, config node.Config, chain *chainFlags) error {
-	home := env.Home()
-	if err := home.Prepare(config); err != nil {
-		return err
-	}
-	genesis := machine.NewGenesis(env.Games)
-	genesis.SignUp = chain.signUp
-	for _, name := range chain.accounts {
-		key, _, err := signing.EnsureKey(env, name, keyring.Active)
-		if err != nil {
-			return err
-		}
-		genesis.Accounts = append(genesis.Accounts, machine.GenesisAccount{Name: name, Key: key.PublicHex()})
-	}
-	if err := home.AddValidator(&genesis); err != nil {
-		return err
-	}
-	file, err := node.GenesisFile(cmp.Or(chain.chainID, node.NewChainID(config.Kind)), genesis)
-	if err != nil {
-		return err
-	}
-	return home.SetGenesis(file)
-}
 
 func initCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
@@ -68,7 +40,7 @@ func initCommand(env *command.Env) *cobra.Command {
 			return fmt.Errorf(`%s has a chain already: run it with "arcade start", or choose another --home`, env.Home())
 		}
 		config.Kind = node.Lasting
-		if err := createChain(env, config, chain); err != nil {
+		if err := chain.create(env, config); err != nil {
 			return err
 		}
 		genesis, err := env.Home().Genesis()

@@ -15,8 +15,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/bot"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/ownnode"
 	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
-	nodecommand "github.com/arcade/arcade/cmd/internal/command/node"
 	"github.com/arcade/arcade/cmd/internal/engine"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -59,7 +59,7 @@ were running are played again, so an interruption decides none.`,
 			if err != nil {
 				return err
 			}
-			return nodecommand.WithNode(env, func(node *client.Client) error { return resumeRun(env, node, g, entrants, id) })
+			return ownnode.Borrow(env, func(node *client.Client) error { return resumeRun(env, node, g, entrants, id) })
 		}
 		terms, err := f.runTerms(env, cmd, g, entrants)
 		if err != nil {
@@ -69,7 +69,7 @@ were running are played again, so an interruption decides none.`,
 		if err := checkEngines(env, entrants, mode); err != nil {
 			return err
 		}
-		return nodecommand.WithNode(env, func(node *client.Client) error { return startRun(env, node, entrants, terms) })
+		return ownnode.Borrow(env, func(node *client.Client) error { return startRun(env, node, entrants, terms) })
 	}
 	return cmd
 }

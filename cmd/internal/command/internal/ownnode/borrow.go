@@ -1,4 +1,4 @@
-package node
+package ownnode
 
 import (
 	"cmp"
@@ -16,9 +16,9 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
-// WithNode calls use with the command's node. If that is the home's own and is not
+// Borrow calls use with the command's node. If that is the home's own and is not
 // running, it is run for the while. A home without a chain gets one, as from "arcade dev".
-func WithNode(env *command.Env, use func(*client.Client) error) error {
+func Borrow(env *command.Env, use func(*client.Client) error) error {
 	connection, err := env.Client()
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func WithNode(env *command.Env, use func(*client.Client) error) error {
 	env.Warn("No node was running, so this command runs the one of %s until it ends, at %s", env.Home(), running.URL())
 	connection, err = env.Connect(running.URL())
 	if err == nil && config.Kind == node.Dev {
-		err = upgradeDev(env, connection, config.Name, "")
+		err = Upgrade(env, connection, config.Name, "")
 	}
 	if err == nil {
 		err = use(connection)
@@ -59,12 +59,17 @@ func WithNode(env *command.Env, use func(*client.Client) error) error {
 // A new chain, or one whose port is taken, gets a free one.
 func borrowedConfig(env *command.Env) (config node.Config, err error) {
 	home := env.Home()
-	if !home.HasChain() {
-		config, err = prepareDevChain(env, &chainFlags{signUp: "anyone"}, false)
-		config.SetPort(0)
-		return config, err
+	isNew := !home.HasChain()
+	if isNew && home.HasConfig() {
+		return config, fmt.Errorf(`%s has a config but no chain yet: finish setting it up, or choose another --home`, home)
 	}
-	if config, err = home.Config(); err != nil {
+	if isNew {
+		if err := CreateChain(env, DevConfig(), Chain{SignUp: "anyone"}); err != nil {
+			return config, err
+		}
+	}
+	if config, err = home.Config(); isNew || err != nil {
+		config.SetPort(0)
 		return config, err
 	}
 	config.Log.Level = "warn"

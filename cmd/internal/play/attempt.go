@@ -40,15 +40,15 @@ type Attempt struct {
 	unfollow context.CancelFunc
 }
 
-// Attempt goes on with the player's running attempt in a contest, or else begins one.
-// It is sent and followed until ctx ends. Close must follow.
-func (p Player) Attempt(ctx context.Context, contest uint64, bot bool) (*Attempt, error) {
+// Attempt goes on with the player's attempt that has an ID. With 0 it goes on with any that is
+// running in the contest, or else begins one. It is sent and followed until ctx ends. Close must follow.
+func (p Player) Attempt(ctx context.Context, contest, id uint64, bot bool) (*Attempt, error) {
 	journal, err := p.Box.OpenJournal(p.Name(), contest)
 	if err != nil {
 		return nil, err
 	}
 	a := &Attempt{player: p, journal: journal, queue: make(chan checkpoint, game.MaxLegs+1), flushing: make(chan struct{})}
-	if err := a.open(ctx, contest, bot); err != nil {
+	if err := a.open(ctx, contest, id, bot); err != nil {
 		journal.Close(true)
 		return nil, err
 	}
@@ -60,10 +60,11 @@ func (p Player) Attempt(ctx context.Context, contest uint64, bot bool) (*Attempt
 	return a, nil
 }
 
-func (a *Attempt) open(ctx context.Context, contest uint64, bot bool) error {
-	id, err := a.player.attemptID(ctx, contest, bot)
-	if err != nil {
-		return err
+func (a *Attempt) open(ctx context.Context, contest, id uint64, bot bool) (err error) {
+	if id == 0 {
+		if id, err = a.player.attemptID(ctx, contest, bot); err != nil {
+			return err
+		}
 	}
 	if a.Tracker, err = TrackAttempt(ctx, a.player.Node, id); err != nil {
 		return fmt.Errorf("attempt %d has begun, and playing the tournament again goes on with it: %w", id, err)

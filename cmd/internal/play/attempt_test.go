@@ -59,7 +59,7 @@ func (c contest) device() Player {
 
 func (c contest) open(ctx context.Context, p Player) *Attempt {
 	c.Helper()
-	a, err := p.Attempt(ctx, c.id, true)
+	a, err := p.Attempt(ctx, c.id, 0, true)
 	c.check(err)
 	return a
 }
@@ -85,7 +85,7 @@ func TestARestartIsNoExtraLife(t *testing.T) {
 	p := c.device()
 	doomed, kill := context.WithCancel(c.ctx)
 	a := c.open(doomed, p)
-	if _, err := p.Attempt(c.ctx, c.id, true); err == nil || !strings.Contains(err.Error(), "another window") {
+	if _, err := p.Attempt(c.ctx, c.id, 0, true); err == nil || !strings.Contains(err.Error(), "another window") {
 		t.Errorf("a second window got %v", err)
 	}
 	// The program is cut off from the node, and dies before it has sent any leg.

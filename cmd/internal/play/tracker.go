@@ -23,8 +23,8 @@ type AttemptState struct {
 	Trouble, Failure error
 }
 
-// Log returns the inputs that are committed.
-func (s AttemptState) Log() game.Log { return game.Log{Ticks: s.Ticks, Inputs: s.Inputs} }
+// Log returns the inputs that are committed. The caller may append to it.
+func (s AttemptState) Log() game.Log { return game.Log{Ticks: s.Ticks, Inputs: slices.Clip(s.Inputs)} }
 
 // Ended reports whether the attempt has its score.
 func (s AttemptState) Ended() bool { return s.Status == "ended" }

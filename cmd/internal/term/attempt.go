@@ -17,10 +17,12 @@ const (
 	clockRefresh = 100 * time.Millisecond
 )
 
-// attemptScreen plays one attempt in a contest, which it begins unless one is running.
+// attemptScreen plays one attempt in a contest.
 type attemptScreen struct {
 	solo
 	contest uint64
+	// running is the ID of the attempt to go on with, or 0 to begin one.
+	running uint64
 	attempt *play.Attempt
 	// closed is closed with the screen, after which the attempt is the background task's alone.
 	closed chan struct{}
@@ -36,7 +38,7 @@ func (a *attemptScreen) open() {
 	player := a.Player
 	a.closed = make(chan struct{})
 	a.backgroundTask(func(ctx context.Context) callback {
-		attempt, err := player.Attempt(ctx, a.contest, false)
+		attempt, err := player.Attempt(ctx, a.contest, a.running, false)
 		if err != nil {
 			return a.whileOpen(func() { a.closeWithError(err) })
 		}

@@ -45,7 +45,11 @@ func (b *briefingScreen) open() {
 	}
 }
 
-func (b *briefingScreen) attempt() { b.push(&attemptScreen{contest: b.of.ID}) }
+// attempt does what the screen offers. If that is to go on, it begins none, even if the standings are out of date.
+func (b *briefingScreen) attempt() {
+	place, _ := play.PlaceOf(b.of.Tournament, b.Player.Name())
+	b.push(&attemptScreen{contest: b.of.ID, running: place.Playing})
+}
 
 func (b *briefingScreen) scene() scene {
 	t := b.of.Tournament

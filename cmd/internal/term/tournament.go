@@ -187,6 +187,8 @@ func (t *tournamentScreen) addStandings(s *scene) {
 // watch shows what an entrant is playing.
 func (t *tournamentScreen) watch(place row.Place, m row.Match) {
 	switch {
+	case t.Contest != nil && place.Playing != 0 && t.Lines:
+		t.notice = fmt.Sprintf(`"arcade watch %d" follows that attempt.`, place.Playing)
 	case t.Contest != nil && place.Playing != 0:
 		t.push(&spectatorScreen{id: place.Playing})
 	case t.Contest != nil && len(place.Runs) > 0 && !t.Lines:

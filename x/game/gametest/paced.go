@@ -92,9 +92,9 @@ func examineReseed(m *game.RunMode, run game.Run, inputs []game.Input) error {
 	first, second := reseeded(run, seed(1)), reseeded(run, seed(2))
 	switch {
 	case !look(run).is(first):
-		return errors.New("Reseed changed what the player sees")
+		return errors.New("a call of Reseed changed what the player sees")
 	case !goAlike(m, untouched, run.Clone()):
-		return errors.New("Reseed on a clone changed the original")
+		return errors.New("a call of Reseed on a clone changed the original")
 	case (first.Step(inputs) == nil) != (second.Step(inputs) == nil):
 		return fmt.Errorf("whether the inputs %v are legal depends on the seed that Reseed is given", inputs)
 	case !goAlike(m, reseeded(run, seed(3)), reseeded(run, seed(4), seed(3))):

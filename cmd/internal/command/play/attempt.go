@@ -1,6 +1,7 @@
 package play
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -55,7 +56,7 @@ func playContest(env *command.Env, s term.Session, f playFlags, t row.Tournament
 }
 
 func playAttemptBy(env *command.Env, p play.Player, t row.Tournament, player *program) (summary term.Summary, err error) {
-	attempt, err := p.Attempt(env.Ctx, t.ID, true)
+	attempt, err := p.Attempt(env.Ctx, t.ID, 0, true)
 	if err != nil {
 		return summary, err
 	}
@@ -64,6 +65,9 @@ func playAttemptBy(env *command.Env, p play.Player, t row.Tournament, player *pr
 	if !env.Flags.JSON {
 		env.Warn(`Playing attempt %d: "arcade watch %[1]d" shows it.`, id)
 	}
+	ctx, stop := context.WithCancel(env.Ctx)
+	defer stop()
+	go warnOfTrouble(ctx, env, attempt.Tracker)
 	failure := attempt.PlayBy(env.Ctx, player.play(fmt.Sprintf("attempt-%d", id), attempt.Mode, attempt.Played))
 	if env.Ctx.Err() != nil {
 		return summary, fmt.Errorf("attempt %d is not over, and its time runs: the same command goes on with it", id)
@@ -73,6 +77,21 @@ func playAttemptBy(env *command.Env, p play.Player, t row.Tournament, player *pr
 		summary.Attempts = append(summary.Attempts, result)
 	}
 	return summary, errors.Join(failure, err)
+}
+
+// warnOfTrouble says once for each outage why an attempt does not move, until ctx ends.
+func warnOfTrouble(ctx context.Context, env *command.Env, tracker *play.Tracker) {
+	for lost := false; ctx.Err() == nil; {
+		state, changed := tracker.State()
+		if state.Trouble != nil && !lost {
+			env.Warn("Trying again: %s", state.Trouble)
+		}
+		lost = state.Trouble != nil
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 func printAttempt(env *command.Env, r *play.AttemptResult) error {
@@ -113,12 +132,8 @@ func watchAttempt(env *command.Env, node *client.Client, id uint64) error {
 		return err
 	}
 	go tracker.Follow(env.Ctx, false)
-	var printed attemptChange
-	for lost := false; ; state, changed = tracker.State() {
-		if state.Trouble != nil && !lost {
-			env.Warn("Trying again: %s", state.Trouble)
-		}
-		lost = state.Trouble != nil
+	go warnOfTrouble(env.Ctx, env, tracker)
+	for printed := (attemptChange{}); ; state, changed = tracker.State() {
 		if line := describeAttempt(state, mode, played); line != printed && state.Status != "scoring" {
 			if err := env.Print(line, "%s", line.Change); err != nil {
 				return err

@@ -103,18 +103,18 @@ func TestGomokuPointsToSwap2(t *testing.T) {
 func TestSwap2AsSGFNamesThePlayersByColour(t *testing.T) {
 	b := must(swap2After("a1 a9 b1 black b9 c1 c9 d1 d9 e1"))
 	text := swap2SGF.Write(b, "opener", "chooser")
-	if want := "RU[standard]GC[swap2, black taken after 3 stones]PB[chooser]PW[opener]RE[B+];B[aa];W[ai];B[ba];W[bi];B[ca]"; !strings.Contains(text, want) {
+	if want := "RU[standard]ON[swap2, black taken after 3 stones]PB[chooser]PW[opener]RE[B+];B[aa];W[ai];B[ba];W[bi];B[ca]"; !strings.Contains(text, want) {
 		t.Errorf("the file is %s", text)
 	}
 	read := must(swap2SGF.Read(text, ""))
 	if read.First != "opener" || read.Second != "chooser" || read.Stated != game.SecondWins || strings.Join(read.Moves, " ") != b.Log {
 		t.Errorf("it reads back as %+v", read)
 	}
-	plain := sgfFormat.Write(must(Game().Board("standard")).Start(), "GC[swap2]", "RU[standard]GC[swap2]")
+	plain := sgfFormat.Write(must(Game().Board("standard")).Start(), "ON[swap2]", "RU[standard]ON[swap2]")
 	if sgfFormat.Detect(text) || !swap2SGF.Detect(text) || !sgfFormat.Detect(plain) || swap2SGF.Detect(plain) {
 		t.Error("the two games' files are not told apart")
 	}
-	if _, err := swap2SGF.Read(strings.Replace(text, "GC", "C", 1), ""); err == nil || !strings.Contains(err.Error(), "who chose") {
+	if _, err := swap2SGF.Read(strings.Replace(text, "ON", "C", 1), ""); err == nil || !strings.Contains(err.Error(), "who chose") {
 		t.Errorf("without the choice it gives %v", err)
 	}
 }

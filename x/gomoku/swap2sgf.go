@@ -10,7 +10,7 @@ import (
 )
 
 // swap2SGF is a game of standard gomoku to any other program, with the players and the
-// result by colour. The game's comment holds the choice, so that it can be read back.
+// result by colour. The property for the opening holds the choice, so that it can be read back.
 var swap2SGF = game.Format{
 	Name:   "sgf",
 	Detect: isSwap2SGF,
@@ -22,26 +22,26 @@ var swap2SGF = game.Format{
 	WriteHeaded: writeSwap2SGF,
 }
 
-// swap2Comment must come straight after the rule, where no name of a player or an event can.
-var swap2Comment = regexp.MustCompile(`RU\s*\[standard\]\s*GC\s*\[swap2(?:, (black|white) taken after ([35]) stones)?\]`)
+// swap2Opening must come straight after the rule, where no name of a player or an event can.
+var swap2Opening = regexp.MustCompile(`RU\s*\[standard\]\s*ON\s*\[swap2(?:, (black|white) taken after ([35]) stones)?\]`)
 
 func isSwap2SGF(text string) bool {
-	return sgfStart.MatchString(text) && swap2Comment.MatchString(text)
+	return sgfStart.MatchString(text) && swap2Opening.MatchString(text)
 }
 
 var otherWinner = [...]game.Outcome{game.FirstWins: game.SecondWins, game.SecondWins: game.FirstWins, game.Draw: game.Draw}
 
 func writeSwap2SGF(b *game.Board, heading game.Heading) string {
-	comment := "swap2"
+	opening := "swap2"
 	for stones, move := range b.Moves() {
 		if move == takeBlack || move == takeWhite {
-			comment += fmt.Sprintf(", %s taken after %d stones", move, stones)
+			opening += fmt.Sprintf(", %s taken after %d stones", move, stones)
 		}
 	}
 	if blackPlayer(b) == game.Second {
 		heading.First, heading.Second, heading.Outcome = heading.Second, heading.First, otherWinner[heading.Outcome]
 	}
-	return strings.Replace(writeSGF(b, heading), "RU[standard]", "RU[standard]GC["+comment+"]", 1)
+	return strings.Replace(writeSGF(b, heading), "RU[standard]", "RU[standard]ON["+opening+"]", 1)
 }
 
 func readSwap2SGF(text, mode string) (game.Transcript, error) {
@@ -50,14 +50,14 @@ func readSwap2SGF(text, mode string) (game.Transcript, error) {
 		return t, err
 	}
 	t.Mode = mode
-	comment := swap2Comment.FindStringSubmatch(text)
-	if comment == nil || comment[1] == "" {
+	opening := swap2Opening.FindStringSubmatch(text)
+	if opening == nil || opening[1] == "" {
 		if len(t.Moves) > secondChoice {
 			return t, fmt.Errorf("line %d: the file does not say who chose which colour: read it as gomoku in the mode standard", t.Lines[secondChoice])
 		}
 		return t, nil
 	}
-	colour, stones := comment[1], integer(comment[2])
+	colour, stones := opening[1], integer(opening[2])
 	if stones > len(t.Moves) {
 		return t, fmt.Errorf("line 1: a colour was taken after %d stones, but the file has %d", stones, len(t.Moves))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/internal/examples/draughts"
@@ -133,4 +134,22 @@ func TestTilesShowTheirTextAndARunItsScore(t *testing.T) {
 
 	guest.open(onLAN(chain.URL()) + "/#/play/2048/broken")
 	guest.until("document.querySelector('.picture').textContent.startsWith('?')")
+}
+
+func TestAMoveOfSeveralCellsInAContest(t *testing.T) {
+	t.Parallel()
+	findChromium(t)
+	chain := nodetest.Start(t, game.Set{draughts.Game()}, "alice")
+	terms := &pb.TournamentTerms{Name: "Cup", Game: "draughts", Format: pb.TournamentFormat_SCORE, Score: &pb.ScoreTerms{Ends: time.Now().Add(time.Hour).UnixMicro()}}
+	id := must(chain.Signer("alice").Send(t.Context(), &pb.Action_Organise{Organise: terms})).IDs[0]
+	ben := newVisitor(t)
+	ben.signUp(onLAN(chain.URL()), "ben")
+	ben.open(fmt.Sprintf("%s/#/tournament/%d", onLAN(chain.URL()), id))
+	ben.click("Join")
+	ben.sees("Leave")
+	must(chain.Signer("alice").Send(t.Context(), &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: pb.Power_POWER_START}}))
+	ben.startAttempt()
+	ben.click("c6, red")
+	ben.click("d5, empty")
+	ben.sees("Moves\n1", "Your turn")
 }

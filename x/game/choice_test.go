@@ -131,7 +131,7 @@ func TestTheGameSaysWhoMoves(t *testing.T) {
 	mode.Turn = func(b *game.Board) game.Side { return game.Second - game.Side((b.Plies+1)/2%2) }
 	b := must(mode.Replay(strings.Fields("a b c")))
 	clone := b.Clone()
-	if err := errors.Join(clone.Play("d"), b.Undo(), b.Play("e")); err != nil || fmt.Sprint(b.Movers, clone.Movers) != "[2 1 1] [2 1 1 2]" {
+	if err := errors.Join(clone.Play("d"), b.Undo(), b.Play("e")); err != nil || fmt.Sprintf("%v %v", b.Movers, clone.Movers) != "[2 1 1] [2 1 1 2]" {
 		t.Errorf("the movers are %v and %v: %v", b.Movers, clone.Movers, err)
 	}
 	run := mode.Versus(game.Opponent{}).Start(game.Seed{})

@@ -66,7 +66,7 @@ func TestInSwap2TheGameSaysWhoseTurnAndClockItIs(t *testing.T) {
 		t.Helper()
 		c.must(asker, &pb.Action_Undo{Undo: by(asker, "")})
 		c.must(other, &pb.Action_Undo{Undo: by(other, "")})
-		if p := c.view().Match(id).Position; fmt.Sprint(p.Moves, p.Movers, p.Turn, p.State) != want {
+		if p := c.view().Match(id).Position; fmt.Sprintf("%s%v %d %v", p.Moves, p.Movers, p.Turn, p.State) != want {
 			t.Fatalf("the takeback of %s leaves %v", asker, p)
 		}
 	}

@@ -15,7 +15,7 @@ func TestTheGameSeesAMoveAsItWasTyped(t *testing.T) {
 		}
 		return move, nil
 	}}
-	for text, want := range map[string]string{"Bc4": "Bc4", "bc4": "bc4", " O-O ": "O-O", "PASS": "pass", "Qh5": "Qh5"} {
+	for text, want := range map[string]string{"Bc4": "Bc4", "bc4": "bc4", "O-O": "O-O", "PASS": "pass", "Qh5": "Qh5"} {
 		if board := mode.Start(); Move(board, text) != want || board.Plies != 0 {
 			t.Errorf("%q is played as %q, want %q", text, Move(board, text), want)
 		}

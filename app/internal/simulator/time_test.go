@@ -54,11 +54,13 @@ func (w *world) auditClock(request *abci.RequestFinalizeBlock, old, m *pb.Match,
 	if _, refund := forgiven(request, before); old.Contest.Unsettled {
 		left = min(left+refund, turn)
 	}
+	// A refund may save a flag whose turn has just begun. Its size is checked below.
+	saved := !old.Contest.Unsettled && clock.Running == was.Running && left+clock.Since-was.Since > 0
 	switch fixture := old.Contest.Fixture; {
 	case was.Fallen != 0:
 		w.require(m.Position.Moves == old.Position.Moves && (m.Reason != "unclaimed flag" || left <= 0), "%v went on after a flag fell", m)
 		return
-	case fixture.GetClaims() && left <= 0 && m.Revision != old.Revision:
+	case fixture.GetClaims() && left <= 0 && !saved && m.Revision != old.Revision:
 		w.require(clock.Fallen == was.Running || m.Reason == "abort", "%v was decided without a claim", m)
 		return
 	case m.Reason == "time" || m.Reason == "forfeit":

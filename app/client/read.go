@@ -34,6 +34,11 @@ func (c *Client) Tx(ctx context.Context, hash string) (row.Tx, error) {
 	return remote.Call[row.Tx](ctx, c.url, remote.Route("txs", hash), nil)
 }
 
+// Search finds blocks, transactions and accounts by the first 8 or more hexadecimal digits of a hash or a public key.
+func (c *Client) Search(ctx context.Context, digits string) (row.Found, error) {
+	return remote.Call[row.Found](ctx, c.url, remote.Route("search", digits), nil)
+}
+
 // Block returns a block with its transactions.
 func (c *Client) Block(ctx context.Context, height int64) (row.Block, error) {
 	return remote.Call[row.Block](ctx, c.url, remote.Route("blocks", height), nil)

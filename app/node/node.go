@@ -269,7 +269,7 @@ func (n *Node) startComet() error {
 func (n *Node) serve(listener net.Listener) {
 	config := home.APIConfig(n.config)
 	config.App, config.Comet, config.Games, config.Logger = n.app, n.comet.RPC, n.games, n.logger
-	config.Handovers, config.Status = n.handovers, n.Status
+	config.Handovers, config.Status, config.FindBlocks = n.handovers, n.Status, n.comet.FindBlocks
 	if n.config.HTTP.Metrics {
 		config.Metrics = n.metricsHandler()
 	}

@@ -108,6 +108,18 @@ type Block struct {
 	Events []*pb.Event `json:"events,omitempty"`
 }
 
+// Found is what starts with the digits of a search: at most five of each kind.
+type Found struct {
+	// Blocks are heights.
+	Blocks []int64 `json:"blocks,omitempty"`
+	// Txs are whole hashes.
+	Txs []string `json:"txs,omitempty"`
+	// Accounts have such a public key.
+	Accounts []string `json:"accounts,omitempty"`
+	// Partial is set if the chain has over 100,000 keys, and the rest were not searched.
+	Partial bool `json:"partial,omitempty"`
+}
+
 // Update is one message of a stream: the events of a block on one topic. It says
 // that there were none since the message before.
 type Update struct {

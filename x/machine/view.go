@@ -65,6 +65,12 @@ func (v View) Accounts(from string, limit int) []*pb.Account {
 // Keys returns an account's keys.
 func (v View) Keys(name string) []*pb.Key { return account.Keys(v.state, name) }
 
+// KeyOwners returns up to limit accounts with a public key that starts with the lower-case
+// hexadecimal digits. It looks at no more than most keys, and reports whether there are others.
+func (v View) KeyOwners(digits string, limit, most int) (names []string, partial bool) {
+	return account.KeyOwners(v.state, digits, limit, most)
+}
+
 // Time returns what the chain knows of the time.
 func (v View) Time() *pb.Time { return v.state.Time() }
 

@@ -54,6 +54,8 @@ type Config struct {
 	Origins []string
 	Limits  budget.Limits
 	Status  func() row.Node
+	// FindBlocks returns the heights of blocks whose hashes start with some digits.
+	FindBlocks func(digits string, limit int) ([]int64, error)
 	// Metrics serves /metrics, unless it is nil.
 	Metrics   http.Handler
 	Handovers *handover.Archive

@@ -1051,6 +1051,27 @@ paths:
         default:
           $ref: '#/components/responses/Refusal'
       summary: A leaderboard of best runs
+  /v1/search/{digits}:
+    get:
+      operationId: search
+      parameters:
+        - description: From 8 to 64 hexadecimal digits.
+          in: path
+          name: digits
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Found'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: Blocks, transactions and accounts, by the start of a hash or of a public
+        key
   /v1/stream:
     get:
       description: Each message is an Update. The first has no events, and is the
@@ -2106,6 +2127,31 @@ components:
         - tick
         - input
         - frames
+      type: object
+    Found:
+      description: 'Found is what starts with the digits of a search: at most five
+        of each kind.'
+      properties:
+        accounts:
+          description: '`accounts` have such a public key.'
+          items:
+            type: string
+          type: array
+        blocks:
+          description: '`blocks` are heights.'
+          items:
+            format: int64
+            type: integer
+          type: array
+        partial:
+          description: '`partial` is set if the chain has over 100,000 keys, and the
+            rest were not searched.'
+          type: boolean
+        txs:
+          description: '`txs` are whole hashes.'
+          items:
+            type: string
+          type: array
       type: object
     Frame:
       description: Frame is a view, as its difference from the frame before.

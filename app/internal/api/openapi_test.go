@@ -194,7 +194,7 @@ func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
 }
 
 const answeredReads = `info node health games previews/tictactoe previews/tetromino previews/snake
-	txs/$HASH blocks?limit=2&before=$SETTLED blocks/$HEIGHT blocks/$SETTLED
+	txs/$HASH search/$HASH blocks?limit=2&before=$SETTLED blocks/$HEIGHT blocks/$SETTLED
 	accounts?from=alice&limit=1 accounts/alice accounts/bob/inbox accounts/alice/inbox accounts/alice/runs?limit=5
 	accounts/alice/standings accounts/alice/versus/bob
 	boards/tictactoe?mode=classic&rules=1&moves=1+4+2+5+3 boards/tictactoe pairs/tictactoe/alice/bob?view=true

@@ -31,7 +31,7 @@ func (s *Server) routes() []route.Route {
 		queries[i].Serve = serveWith(s.queries)
 	}
 	return slices.Concat(queries, s.nodeRoutes(), s.blockRoutes(), s.proofRoutes(),
-		[]route.Route{description, s.submitRoute(), s.streamRoute(), web.Play(s.Games, s.Logger), web.Previews(s.Games)})
+		[]route.Route{description, s.searchRoute(), s.submitRoute(), s.streamRoute(), web.Play(s.Games, s.Logger), web.Previews(s.Games)})
 }
 
 func serveWith(handler http.Handler) func(http.ResponseWriter, *route.Request) error {

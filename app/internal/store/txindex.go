@@ -71,6 +71,34 @@ func (s *Store) FindTx(hash [32]byte) (height int64, index uint32, found bool, e
 	return height, index, found, err
 }
 
+// TxPlace is where in the chain a transaction is.
+type TxPlace struct {
+	Height int64
+	Index  uint32
+}
+
+// FindTxs returns the places of some transactions whose hashes may start with prefix. Only
+// the first txHashSize bytes are compared.
+func (s *Store) FindTxs(prefix []byte, limit int) (places []TxPlace, err error) {
+	latest := s.Latest()
+	if latest == nil {
+		return nil, nil
+	}
+	index := badger.IteratorOptions{Prefix: append([]byte{txPrefix}, prefix[:min(len(prefix), txHashSize)]...)}
+	err = s.disk.use(func() error {
+		return s.disk.each(latest.stamp+1, index, func(item *badger.Item) error {
+			return item.Value(func(value []byte) error {
+				height, index, err := decodePlace(value)
+				if len(places) < limit {
+					places = append(places, TxPlace{height, index})
+				}
+				return err
+			})
+		})
+	})
+	return places, err
+}
+
 // PruneTxs forgets the transactions of blocks below a height. It may run beside
 // commits. It reads the whole index, so call it seldom.
 func (s *Store) PruneTxs(below int64) error {

@@ -1,6 +1,9 @@
 package account
 
 import (
+	"encoding/hex"
+	"strings"
+
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -27,6 +30,19 @@ func KeyRowKey(account string, publicKey []byte) chain.Key {
 // Keys returns an account's keys, those that have expired too.
 func Keys(s chain.State, account string) []*pb.Key {
 	return keys.All(s, chain.Under(keyPrefix.Name(account)))
+}
+
+// KeyOwners returns up to limit accounts with a public key that starts with the lower-case
+// hexadecimal digits. It looks at no more than most keys, and reports whether there are others.
+func KeyOwners(s chain.State, digits string, limit, most int) (names []string, partial bool) {
+	all := chain.Under(keyPrefix)
+	for _, key := range s.Keys(all, most) {
+		name, publicKey, _ := strings.Cut(string(key[len(keyPrefix):]), "\x00")
+		if len(names) < limit && strings.HasPrefix(hex.EncodeToString([]byte(publicKey)), digits) {
+			names = append(names, name)
+		}
+	}
+	return names, s.Count(all) > most
 }
 
 // checkPublicKey refuses bytes that cannot be an Ed25519 public key.

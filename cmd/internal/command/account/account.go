@@ -78,6 +78,19 @@ func inviter(env *command.Env, node *client.Client) string {
 	return "a member"
 }
 
+// defaultCreator is the command's account. In a node's home, the node's account stands in
+// where that is unclear, or where only validators may invite.
+func defaultCreator(env *command.Env, node *client.Client) (string, error) {
+	info, err := node.Info(env.Ctx)
+	if err != nil {
+		return "", err
+	}
+	if me, err := signing.Me(env); err == nil && info.SignUp != "validators" {
+		return me, nil
+	}
+	return signing.Councillor(env)
+}
+
 // newAccountKeys returns a new account's public key, and who signs for creating it.
 func newAccountKeys(env *command.Env, node *client.Client, name, keyText, creator string) (key ed25519.PublicKey, signer *transact.Signer, err error) {
 	if keyText == "" {
@@ -102,7 +115,7 @@ func newAccountKeys(env *command.Env, node *client.Client, name, keyText, creato
 	if creator == "" {
 		creator = name
 		if own, err := env.Keyring().Get(name, keyring.Active); err != nil || !own.PublicKey.Equal(key) || env.Flags.As != "" {
-			if creator, err = signing.Me(env); err != nil {
+			if creator, err = defaultCreator(env, node); err != nil {
 				return nil, nil, fmt.Errorf("a member must sign for a key that is kept elsewhere: %w", err)
 			}
 		}

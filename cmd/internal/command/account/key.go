@@ -31,8 +31,8 @@ func keyRow(key keyring.Key) keyJSON {
 }
 
 func keyCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "key", Short: "Make, list, export and import keys"}
-	cmd.AddCommand(keyNewCommand(env), keyListCommand(env), keyExportCommand(env), keyImportCommand(env))
+	cmd := &cobra.Command{Use: "key", Short: "Make, list, export and import keys, or sign a browser in"}
+	cmd.AddCommand(keyNewCommand(env), keyListCommand(env), keyExportCommand(env), keyImportCommand(env), keyLinkCommand(env))
 	return cmd
 }
 
@@ -130,6 +130,33 @@ func keyExportCommand(env *command.Env) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&play, "play", false, "export the play key")
 	return cmd
+}
+
+func keyLinkCommand(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "link [NAME]",
+		Short: "Print a link that signs a browser in with a play key",
+		Long: "Print a link that signs a browser in with a play key, which lasts for 30 days. Asking again prints\n" +
+			"the same link, until its key is revoked or has under 7 days left. The link leads to --node.",
+		Example: "  arcade key link alice",
+		RunE: func(_ *cobra.Command, args []string) error {
+			name, err := signing.NameOrMe(env, args)
+			if err != nil {
+				return err
+			}
+			active, err := env.Keyring().Get(name, keyring.Active)
+			if err != nil {
+				return err
+			}
+			link, err := signing.BrowserLink(env, active)
+			if err != nil {
+				return err
+			}
+			env.Warn("Whoever has this link can play as %s until %s. To end that sooner:\n  arcade account revoke %s --as %[1]s",
+				name, link.Expires.Local().Format(draw.TimeLayout), link.PublicKey)
+			return env.Print(link, "%s", link.URL)
+		},
+	}
 }
 
 func keyImportCommand(env *command.Env) *cobra.Command {

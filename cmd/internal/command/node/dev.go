@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/ownnode"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/keyring"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -21,6 +23,7 @@ func devCommand(env *command.Env) *cobra.Command {
 		Short: "Run a chain of your own, to play or to try things out",
 		Long: "Run a chain with one validator. It makes or reopens the home, adds the accounts that are missing,\n" +
 			"and switches on the games and versions that are new in this program. Its keys have no passphrase.\n" +
+			"For each account it prints a link that signs a browser in, as \"arcade key link\" does.\n" +
 			"It stops if a game's rules were edited so that the chain's history no longer replays.",
 		Example: "  arcade dev\n  arcade dev --accounts ann,ben --listen 0.0.0.0\n  arcade dev --reset",
 	}
@@ -50,7 +53,10 @@ func devCommand(env *command.Env) *cobra.Command {
 			if err := ownnode.Upgrade(env, connection, config.Name, chain.signUp); err != nil {
 				return "", err
 			}
-			return devAdvice(env, running, chain.accounts), addAccounts(env, connection, config.Name, chain.accounts)
+			if err := addAccounts(env, connection, config.Name, chain.accounts); err != nil || env.Flags.JSON {
+				return "", err
+			}
+			return devAdvice(env, running, chain.accounts), nil
 		})
 	}
 	return cmd
@@ -111,7 +117,7 @@ func devAdvice(env *command.Env, running *node.Node, accounts []string) string {
 		return ""
 	}
 	me := " --as " + accounts[0] + env.HomeArgument()
-	advice := fmt.Sprintf("Accounts: %s. Open %s in a browser, or in another terminal:\n\n  arcade play%s\n", strings.Join(accounts, ", "), running.URL(), me)
+	advice := fmt.Sprintf("%s\nOr play in another terminal:\n\n  arcade play%s\n", browserAdvice(env, running, accounts), me)
 	for _, g := range env.Games {
 		if len(accounts) > 1 && len(g.Boards) > 0 {
 			moves := g.Boards[0].Start().Legal()
@@ -120,4 +126,27 @@ func devAdvice(env *command.Env, running *node.Node, accounts []string) string {
 		}
 	}
 	return advice + "\n"
+}
+
+// browserAdvice gives a link for each account that the home can sign for without a passphrase.
+func browserAdvice(env *command.Env, running *node.Node, accounts []string) string {
+	// Output that is not a terminal may be a log, and whoever reads that could use the links.
+	if running.SharedURL() != "" && !term.IsTerminal(int(env.Stdout.Fd())) {
+		return fmt.Sprintf("Accounts: %s. For a link that signs a browser in:\n\n  arcade key link %s%s\n",
+			strings.Join(accounts, ", "), accounts[0], env.HomeArgument())
+	}
+	var lines []string
+	for _, name := range accounts {
+		shown := "arcade key link " + name + env.HomeArgument()
+		if active, err := env.Keyring().Get(name, keyring.Active); err != nil {
+			continue // addAccounts has said so.
+		} else if !active.Encrypted {
+			link, err := signing.BrowserLink(env, active)
+			if shown = link.URL; err != nil {
+				shown = "no link: " + err.Error()
+			}
+		}
+		lines = append(lines, "  "+name+"\t"+shown)
+	}
+	return fmt.Sprintf("Open a link to play in a browser as that account. Whoever has the link can too.\n\n%s\n", strings.TrimRight(draw.Table(lines...), "\n"))
 }

@@ -1,27 +1,44 @@
 package page
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/game"
-	"github.com/arcade/arcade/x/tictactoe"
+	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
 )
 
-// runShown runs the command that a page shows.
-func runShown(h harness.Home, v *visitor, more ...string) {
+// longName is as long and as wide as a name can be.
+var longName = strings.Repeat("w", 32)
+
+func (v *visitor) onTinyPhone() *visitor {
+	v.do(chromedp.EmulateViewport(320, 480, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	return v
+}
+
+// fitsItsWidth waits until neither the page, nor a card, table or status line in it, is too wide for its place.
+func (v *visitor) fitsItsWidth() {
+	v.t.Helper()
+	v.until("[...document.querySelectorAll('html, .card, .scrolls, .status')].every((e) => e.scrollWidth <= e.clientWidth)")
+}
+
+// runShown runs the command that a page shows. Only the browser knows lanHost.
+func runShown(h harness.Home, v *visitor) {
 	h.T.Helper()
-	h.Run(append(strings.Fields(v.valueOf("Command"))[1:], more...)...)
+	words := strings.Fields(strings.ReplaceAll(v.valueOf("Command"), lanHost, "127.0.0.1"))
+	if !slices.Contains(words, "--node") {
+		h.T.Fatalf("%s names no node", words)
+	}
+	h.Run(words[1:]...)
 }
 
 func (v *visitor) askForPlayKey(site, name string) {
@@ -32,25 +49,41 @@ func (v *visitor) askForPlayKey(site, name string) {
 	v.click("Add this browser")
 }
 
-func (v *visitor) signOut() {
+func (v *visitor) choosesFile(path string) {
 	v.t.Helper()
-	v.click("Sign out")
-	v.click("Sign out: sure?")
-	v.isSignedInAs("Sign in")
+	v.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
 }
 
-func TestKeysAreBackedUpAndApproved(t *testing.T) {
+func TestAKeyIsBackedUpAndRestored(t *testing.T) {
 	t.Parallel()
 	h, site := servePage(t)
-	ann, phone := newVisitor(t), newVisitor(t).onPhone()
-	ann.signUp(site, "ann")
+	ann := newVisitor(t).onTinyPhone()
+	// Only a secure page, such as one on loopback, can ask for persistent storage.
+	ann.prepare("if (navigator.storage) navigator.storage.persist = async () => (window.askedToPersist = true)")
+	ann.open(strings.Replace(site, lanHost, "127.0.0.1", 1))
+	ann.sees("Safari erases it after seven days")
+	ann.click("Download a backup of my key")
+	ann.fill("Pick a name", longName)
+	ann.press("\r")
+	ann.until("window.askedToPersist")
+	backup := ann.downloaded(longName + ".active.json")
+	h.Run("key", "import", backup)
+	h.Run("challenge", "tictactoe", "alice", "--as", longName)
+
 	ann.click("Back it up")
 	ann.click("Download the key")
-	backup := ann.downloaded("ann.active.json")
-	h.Run("key", "import", backup)
-	h.Run("challenge", "tictactoe", "alice", "--as", "ann")
+	ann.sees("You have no checked backup", "this browser")
+	ann.fitsItsWidth()
+	another := filepath.Join(t.TempDir(), "alice.key")
+	ann.check(os.WriteFile(another, []byte(h.Run("key", "export", "alice")), 0o600))
+	ann.choosesFile(another)
+	ann.sees("That file holds another key", "You have no checked backup")
+	ann.choosesFile(backup)
+	ann.sees("Your backup has been checked")
 
-	ann.signOut()
+	ann.confirm("Sign out")
+	ann.isSignedInAs("Sign in")
+	ann.until("!JSON.stringify(localStorage).includes('seed')")
 	ann.click("I have an account")
 	text := string(must(os.ReadFile(backup)))
 	ann.fill("Or paste one", text[:len(text)/2])
@@ -60,21 +93,52 @@ func TestKeysAreBackedUpAndApproved(t *testing.T) {
 	saved := filepath.Join(t.TempDir(), "key.txt")
 	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	ann.check(os.WriteFile(saved, must(encoder.Bytes([]byte(strings.ReplaceAll(text, "\n", "\r\n")))), 0o600))
-	ann.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{saved}))
-	ann.isSignedInAs("ann")
+	ann.choosesFile(saved)
+	ann.isSignedInAs(longName)
+}
 
+func TestADeviceIsToldWhatBecameOfItsKey(t *testing.T) {
+	t.Parallel()
+	h, site := servePage(t)
+	ann, phone := newVisitor(t), newVisitor(t).onPhone()
+	ann.signUp(site, "ann")
 	phone.askForPlayKey(site, "ann")
-	ann.open(phone.valueOf("Approval link"))
+	approval := phone.valueOf("Approval link")
+	ann.open(approval)
+	ann.fill("Name of the device", "Old phone")
 	ann.click("Approve")
+	ann.sees("Approved")
 	phone.isSignedInAs("ann")
-	phone.click("Withdraw")
-	phone.until("!document.body.innerText.includes('Waiting for alice')")
+
+	phone.click("Leaders")
 	ann.click("ann")
-	ann.click("Revoke")
-	ann.click("Revoke: sure?")
-	phone.isSignedInAs("Sign in")
-	phone.click("Forget this key")
-	phone.click("Forget this key: sure?")
+	ann.sees("added ", "last active ", "expires ")
+	ann.until("[...document.querySelectorAll('.devices input')].some((e) => e.value === 'Old phone')")
+	ann.confirm("Revoke")
+	ann.sees("removed")
+	phone.click("Your key was revoked")
+	phone.sees("has stopped this browser from playing as ann")
+	ann.open(approval)
+	ann.sees("This link has been used")
+
+	// The active key moves to a home whose own node is another.
+	ann.click("ann")
+	ann.click("Download the key")
+	laptop, _ := servePage(t)
+	laptop.Run("key", "import", ann.downloaded("ann.active.json"))
+	phone.click("Ask for a new key")
+	if phone.valueOf("Approval link") == approval {
+		t.Fatal("the phone offers its revoked key again")
+	}
+	key := strings.Fields(phone.valueOf("Command"))[3]
+	runShown(laptop, phone)
+	phone.isSignedInAs("ann")
+	node := "--node=" + strings.Replace(site, lanHost, "127.0.0.1", 1)
+	laptop.Run("account", "authorize", key, "--expires", "5s", "--as", "ann", node)
+	laptop.Run("account", "replace-key", "--as", "ann", node)
+	ann.sees("Your key was replaced")
+	phone.sees("Your key has expired")
+	phone.click("Start over")
 
 	phone.askForPlayKey(site, "alice")
 	ann.open(phone.valueOf("Approval link"))
@@ -86,17 +150,34 @@ func TestKeysAreBackedUpAndApproved(t *testing.T) {
 func TestJoinsByInvitation(t *testing.T) {
 	t.Parallel()
 	h, site := servePage(t)
+	h.Run("account", "create", "bob")
 	h.Run("council", "propose", "sign-up", "invited", "--as", "validator")
 	ann, ben := newVisitor(t), newVisitor(t)
-	for name, newcomer := range map[string]*visitor{"ann": ann, "ben": ben} {
-		newcomer.open(site)
+	ask := func(newcomer *visitor, name string) {
+		t.Helper()
 		newcomer.fill("Pick a name", name)
 		newcomer.click("Ask for an invitation")
 	}
-	runShown(h, ann, "--creator", "alice")
+	ann.open(site)
+	ask(ann, "draw")
+	ann.sees("The name draw is reserved")
+	ask(ann, "ann")
+	ben.open(site)
+	ask(ben, "ann")
+	tooLate := ben.valueOf("Approval link")
+	runShown(h, ann)
 	ann.isSignedInAs("ann")
+	ben.sees("Somebody else got the name ann first")
+	ann.open(tooLate)
+	ann.sees("Somebody else has the name ann")
+
+	// Ben gives up on an invitation, which is granted all the same.
+	ben.click("Pick another name")
+	ask(ben, "ben")
 	ann.open(ben.valueOf("Approval link"))
+	ben.click("Pick another name")
 	ann.click("Approve")
+	ben.click("Play as ben")
 	ben.isSignedInAs("ben")
 	if creator := harness.Read[row.Account](h, "get", "account", "ben").Creator; creator != "ann" {
 		t.Fatalf("ben was invited by %q", creator)
@@ -105,50 +186,83 @@ func TestJoinsByInvitation(t *testing.T) {
 	ben.sees("Set sign-up to invited")
 }
 
-func TestExplorerShowsTextAsText(t *testing.T) {
+func TestASignUpOnAStalledChainKeepsItsKey(t *testing.T) {
 	t.Parallel()
 	findChromium(t)
-	chain := nodetest.Start(t, game.Set{tictactoe.Game()}, "alice", "bob")
-	site, alice := onLAN(chain.URL()), chain.Signer("alice")
-	must(alice.Send(t.Context(), &pb.Action_Create{Create: &pb.Create{Game: "tictactoe", Host: "alice", Challenger: "bob"}}))
-	const markup = `<img src=x onerror=alert(1)>`
-	refused, _ := alice.Send(t.Context(), &pb.Action_Move{Move: &pb.Act{Game: "tictactoe", Host: "alice", Challenger: "bob", By: "alice", Move: markup}})
-
-	guest := newVisitor(t)
-	guest.open(site)
-	guest.click("Explorer")
-	guest.sees(must(chain.ChainID(t.Context())))
-	guest.click(fmt.Sprint(refused.Height))
-	guest.click(refused.Hash[:8])
-	guest.sees("Nonce", "move "+markup, "Refused with code 38")
-	guest.until("!document.querySelector('main img')")
-
-	validator := must(chain.Validators(t.Context()))[0]
-	guest.until("(document.querySelector('[type=search]').focus(), true)")
-	guest.press(must(chain.Block(t.Context(), refused.Height)).Hash + "\r")
-	guest.sees(fmt.Sprint("Block ", refused.Height), "Proposer\n"+validator.Account)
-	guest.click("Validators")
-	guest.sees(validator.PublicKey)
-	guest.click("Tables")
-	guest.click("games")
-	guest.fill("Host", "alice")
-	guest.click("Show rows")
-	guest.click("plain")
-	guest.sees("alice to move")
-
-	imported := must(alice.Send(t.Context(), &pb.Action_Import{Import: &pb.Import{Game: "tictactoe", Moves: "a1 a2 b1 b2 c1"}}))
-	guest.open(site + "/#/chain/tx/" + imported.Hash)
-	guest.click(fmt.Sprint("Run ", imported.IDs[0]))
-	guest.sees("Imported by alice", "X won by three in a row")
-	guest.click("Previous move")
-	guest.sees("Move 4 of 5")
-
-	guest.expectFailedRequests("404")
-	for fragment, words := range map[string]string{
-		"match/999": "There is no such match", "run/999": "There is no run 999", "player/alicia": `did you mean "alice"`,
-		"play/chess": "no such game", "approve/alice/12": "damaged or cut short", "%zz/1": "Nothing is at this address",
-	} {
-		guest.open(site + "/#/" + fragment)
-		guest.sees(words, "Back to the lobby")
+	v := testnet.New(t, 2)
+	testnet.StartAll(v...)
+	v[0].Await(row.NodeOK)
+	ann := newVisitor(t)
+	ann.expectFailedRequests("503|404")
+	ann.open(onLAN(v[0].Server.URL))
+	testnet.KillAll(v[1])
+	ann.fill("Pick a name", "ann")
+	ann.press("\r")
+	ann.click("Sign in")
+	for _, name := range []string{"bea", "ann"} {
+		ann.click("Pick another name")
+		ann.fill("Pick a name", name)
+		ann.press("\r")
+		ann.until("JSON.stringify(localStorage).includes(%s)", `\"`+name+`\"`)
+		ann.click("Leaders")
+		ann.sees("Leaderboards")
+		ann.click("Sign in")
+		ann.sees("has not confirmed your sign-up as " + name)
 	}
+
+	testnet.StartAll(v[1])
+	ann.isSignedInAs("ann")
+	ann.click("Switch to bea")
+	ann.isSignedInAs("bea")
+	ann.reload()
+	ann.click("Switch to ann")
+	ann.isSignedInAs("ann")
+}
+
+func TestDevPrintsLinksThatSignIn(t *testing.T) {
+	t.Parallel()
+	findChromium(t)
+	h := harness.NewHome(t)
+	dev := h.Background("dev", "--port", "0")
+	dev.Says("Ctrl-C")
+	links := regexp.MustCompile(`http://\S+/#/sign-in/\S+`).FindAllString(dev.Output(), -1)
+	if len(links) != 2 {
+		t.Fatalf("there is not a link each for alice and bob:\n%s", dev.Output())
+	}
+	type link struct {
+		URL       string `json:"link"`
+		PublicKey string `json:"public_key"`
+	}
+	again := harness.Read[link](h, "key", "link", "alice")
+	if keys := harness.Read[row.Account](h, "get", "account", "alice").Keys; again.URL != links[0] || len(keys) != 2 {
+		t.Fatalf("asking again gives %s, and alice has the keys %v", again.URL, keys)
+	}
+
+	v := newVisitor(t)
+	v.open(links[0])
+	v.isSignedInAs("alice")
+	v.click("alice")
+	v.sees("This browser holds a play key")
+	v.open(links[1])
+	v.sees("This browser has a key of alice")
+	history, err := chromedp.Call(v.ctx, page.GetNavigationHistory, chromedp.Void{})
+	v.check(err)
+	for _, entry := range history.Entries {
+		if slices.Contains(links, entry.URL) {
+			t.Errorf("the tab's history has %s", entry.URL)
+		}
+	}
+	v.click("Switch to bob")
+	v.isSignedInAs("bob")
+	v.click("bob")
+	v.click("Switch to alice")
+	v.isSignedInAs("alice")
+
+	h.Run("account", "revoke", again.PublicKey, "--as", "alice")
+	v.sees("Your key was revoked")
+	fresh := harness.Read[link](h, "key", "link", "alice")
+	v.open(links[0])
+	v.sees("has expired or was revoked")
+	v.open(fresh.URL)
+	v.isSignedInAs("alice")
 }

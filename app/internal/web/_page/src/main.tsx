@@ -1,7 +1,10 @@
 import { render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
-import { AccountPage, Approve } from "./account/account";
+import { AccountPage } from "./account/account";
+import { Approve } from "./account/approve";
 import { startIdentity } from "./account/identity";
+import { SignIn } from "./account/signin";
+import { LapseNotice } from "./account/unaccepted";
 import { AttemptPage } from "./attempt/page";
 import { LocalGame } from "./board/local";
 import { loadChain } from "./chain/chain";
@@ -45,8 +48,9 @@ function View({ path, query }: Route) {
   if (section === "play" && first) return <PlayPage game={first} mode={second} />;
   if (section === "local" && first && second) return <LocalGame game={first} mode={second} query={query} />;
   if (section === "game" && first && second && third) return <PlainGamePage game={first} host={second} challenger={third} />;
+  if (section === "sign-in" && first) return <SignIn name={first} />;
   if ((section === "approve" || section === "invite") && first)
-    return <Approve name={first} publicKey={second ?? ""} invitation={section === "invite"} />;
+    return <Approve name={first} publicKey={second ?? ""} invitation={section === "invite"} device={query.get("device") ?? ""} />;
   return <Missing />;
 }
 
@@ -70,6 +74,7 @@ function App() {
       <Header section={current.path[0] ?? ""} />
       <div class="toasts">
         <ClockNotice />
+        <LapseNotice />
         <DelayNotice />
         <ConnectionNotice />
       </div>

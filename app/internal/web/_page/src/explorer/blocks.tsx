@@ -1,5 +1,5 @@
 import { get } from "../chain/http";
-import type { Block, ChainEvent, Page, Tx } from "../chain/rows";
+import type { Block, ChainEvent, Info, Page, Tx } from "../chain/rows";
 import { useLoad } from "../ui/load";
 import { Empty, Facts, Loaded, Player, Section, Table } from "../ui/parts";
 import { link } from "../ui/route";
@@ -62,9 +62,7 @@ export function BlockPage({ height }: { height: string }) {
                   Previous
                 </a>
               )}
-              <a class="button" href={blockLink(data.height + 1)}>
-                Next
-              </a>
+              <Next height={data.height} />
             </div>
           </Section>
           <Events title="Settled in this block" events={data.events} />
@@ -78,6 +76,22 @@ export function BlockPage({ height }: { height: string }) {
         </>
       )}
     </Loaded>
+  );
+}
+
+/** Leads on as soon as there is a later block. */
+function Next({ height }: { height: number }) {
+  const latest = useLoad(() => get<Info>(["info"]), "", {});
+  if (latest.data && latest.data.height > height)
+    return (
+      <a class="button" href={blockLink(height + 1)}>
+        Next
+      </a>
+    );
+  return (
+    <button type="button" disabled>
+      {latest.data ? "This is the newest" : "Next"}
+    </button>
   );
 }
 

@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
 import { useMe } from "../account/identity";
 import { Form, NameField } from "../account/join";
-import { chain } from "../chain/chain";
+import { readPosition } from "../board/history";
+import { Picture, surface } from "../board/picture";
+import { chain, findGame } from "../chain/chain";
 import { post } from "../chain/http";
-import type { Match, Page } from "../chain/rows";
-import { usePages } from "../ui/load";
-import { Choice, Empty, PagedTable, Player, Section } from "../ui/parts";
+import type { Match, Page, View } from "../chain/rows";
+import { useLoad, usePages } from "../ui/load";
+import { Choice, Empty, Facts, PagedTable, Player, Section } from "../ui/parts";
 import { go, link, matchLink } from "../ui/route";
 import { Certificate } from "../ui/share";
 
@@ -82,22 +84,40 @@ function Rows({ code, table, index, scope }: Selection) {
       limit: 25,
     }),
   );
+  const plain = table === "games";
+  const empty = useLoad(async () => {
+    const rules = findGame(code);
+    return plain && rules ? readPosition({ game: code, mode: rules.matches[0]?.name ?? "", rules: rules.rules }, []) : undefined;
+  });
   const cells = (row: Match) => [
     <a href={matchLink({ ...row, game: code })}>{row.id || "plain"}</a>,
-    <Player name={row.host} />,
-    <Player name={row.challenger} />,
-    row.turn,
-    row.winner,
-    row.id && row.ended ? <Certificate id={row.id} /> : "",
+    <Facts
+      facts={(["host", "challenger", "turn", "winner"] as const).map((field) => [
+        field,
+        field === "host" || field === "challenger" ? <Player name={row[field]} /> : row[field],
+      ])}
+    />,
+    plain ? <BoardCells cells={row.board} empty={empty.data?.view} /> : row.id && row.ended ? <Certificate id={row.id} /> : "",
   ];
   return (
     <Section title={`${table} of ${scope}`}>
       <PagedTable
         pages={rows}
-        headings={["ID", "Host", "Challenger", "?Turn", "Winner", "?>Proof"]}
+        headings={["ID", "Row", plain ? ">Board" : ">Proof"]}
         cells={cells}
         empty="This table has no rows in that scope."
       />
     </Section>
+  );
+}
+
+/** A row holds only the cells. They are drawn on the game's empty board, or listed if they are of another size. */
+function BoardCells({ cells, empty }: { cells: number[]; empty?: View }) {
+  const listed = cells.join(" ");
+  if (empty?.grid.cells.length !== cells.length) return <code>{listed}</code>;
+  return (
+    <div class={`thumbnail ${surface(empty)}`} role="img" aria-label={`Board: ${listed}`} title={listed}>
+      <Picture thumbnail view={{ ...empty, grid: { ...empty.grid, cells } }} />
+    </div>
   );
 }

@@ -617,6 +617,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/search/{digits}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Blocks, transactions and accounts, by the start of a hash or of a public key */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/stream": {
         parameters: {
             query?: never;
@@ -1168,6 +1185,17 @@ export interface components {
             input: number;
             /** Format: int64 */
             tick: number;
+        };
+        /** @description Found is what starts with the digits of a search: at most five of each kind. */
+        Found: {
+            /** @description `accounts` have such a public key. */
+            accounts?: string[];
+            /** @description `blocks` are heights. */
+            blocks?: number[];
+            /** @description `partial` is set if the chain has over 100,000 keys, and the rest were not searched. */
+            partial?: boolean;
+            /** @description `txs` are whole hashes. */
+            txs?: string[];
         };
         /** @description Frame is a view, as its difference from the frame before. */
         Frame: {
@@ -2285,6 +2313,7 @@ export type EOSRefusal = components['schemas']['EOSRefusal'];
 export type Event = components['schemas']['Event'];
 export type Evidence = components['schemas']['Evidence'];
 export type Fork = components['schemas']['Fork'];
+export type Found = components['schemas']['Found'];
 export type Frame = components['schemas']['Frame'];
 export type Game = components['schemas']['Game'];
 export type GameVersion = components['schemas']['GameVersion'];
@@ -3283,6 +3312,30 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ScoreRanking"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description From 8 to 64 hexadecimal digits. */
+                digits: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Found"];
                 };
             };
             default: components["responses"]["Refusal"];

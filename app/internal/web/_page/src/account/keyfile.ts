@@ -1,15 +1,17 @@
 import { publicKeyOf } from "../chain/send";
 import { saveFile } from "../ui/share";
-import { findAccount, hold, type Identity, keyOn, readName } from "./identity";
+import { findAccount, readName, standingOf } from "./identity";
+import { hold, type Identity, revise } from "./keyring";
 
 const keyFormat = 1;
 const maxKeyFileBytes = 16 << 10;
 
-/** Saves the file that `arcade key import` reads. */
-export function backUp(held: Identity): void {
+export const keyFileName = ({ name, role }: Identity) => `${name}.${role}.json`;
+
+/** Offers the file that `arcade key import` reads. */
+export function download(held: Identity): void {
   const { name, role, seed } = held;
-  saveFile(`${name}.${role}.json`, { format: keyFormat, name, role, public_key: publicKeyOf(seed), seed });
-  hold({ ...held, backedUp: true });
+  saveFile(keyFileName(held), { format: keyFormat, name, role, public_key: publicKeyOf(seed), seed });
 }
 
 /** Unlike file.text(), a FileReader honours a byte order mark, so it reads the UTF-16 that Windows tools save. */
@@ -44,13 +46,26 @@ function parseKey(pasted: string): { name?: string; seed: string } {
   return { name: file.name, seed: file.seed.toLowerCase() };
 }
 
+/** Uses a key that the chain lists for a name. */
+export async function adopt(name: string, seed: string, backedUp?: boolean): Promise<void> {
+  const account = await findAccount(name);
+  if (!account) throw new Error(`there is no account ${name} on this chain`);
+  const key: Identity = { name, seed, role: "play", accepted: false, backedUp };
+  const standing = standingOf(key, account);
+  if (standing.lapse) throw new Error(`this key of ${name} has expired`);
+  if (!standing.accepted) throw new Error(`this is not a key of ${name} on this chain, or it has expired or was revoked`);
+  hold({ ...key, ...standing });
+}
+
 export async function restore(text: string, typedName: string): Promise<void> {
   const parsed = parseKey(text);
   if (!parsed.name && !typedName.trim()) throw new Error("a bare seed does not say whose it is: fill in the account's name");
-  const name = readName(parsed.name ?? typedName);
-  const account = await findAccount(name);
-  if (!account) throw new Error(`there is no account ${name} on this chain`);
-  const key = keyOn(account, parsed.seed);
-  if (!key) throw new Error(`this is not a key of ${name} on this chain, or it has expired or was revoked`);
-  hold({ name, seed: parsed.seed, role: key.role, accepted: true, backedUp: true });
+  await adopt(readName(parsed.name ?? typedName), parsed.seed, true);
+}
+
+/** A page cannot tell whether a download was saved, so a backup counts only once it has been read back. */
+export async function checkBackup(held: Identity, file: File): Promise<void> {
+  if (parseKey(await readKeyFile(file)).seed !== held.seed)
+    throw new Error("that file holds another key: download this one again");
+  revise(held, { backedUp: true });
 }

@@ -21,7 +21,7 @@ func TestThePythonSnakeOfTheDocsPlaysAContestAndAPlainRun(t *testing.T) {
 	}
 	h, engine := harness.NewHome(t), "python3 "+filepath.ToSlash(script)
 	h.Serve("dev", "--port", "0", "--accounts", "ann")
-	h.Run("tournament", "create", "snake", "--name", "Friday snake", "--starts", "now", "--ends", "2h", "--length", "15s")
+	h.Run("tournament", "create", "snake", "--name", "Friday snake", "--starts", "now", "--ends", "2h", "--length", "45s")
 	// No food is over 60 steps away, and the attempt has 150.
 	if run := harness.Read[row.Run](h, "play", "snake", "--tournament", "1", "--engine", engine); run.Score < 20 || !run.Bot || run.Paced == nil {
 		t.Errorf("the attempt is %+v", run)

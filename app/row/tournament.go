@@ -53,7 +53,7 @@ type Tournament struct {
 	Decided int `json:"decided"`
 	Planned int `json:"planned"`
 
-	// Winners are those who rank first in a finished tournament, unless nobody has a result.
+	// Winners rank best in a finished tournament, of those who were not removed and have a result.
 	Winners []string `json:"winners"`
 	// Standings has a row for each entrant, best first. Lists leave it empty.
 	Standings []Place `json:"standings"`
@@ -217,14 +217,23 @@ func TournamentSummaryOf(t *pb.Tournament) Tournament {
 		tournament.Contest = &ScoreTerms{timeOf(s.Ends), int(s.Attempts), int(s.Count), s.Length / 1000, s.Pauses / 1000, s.FreshChance}
 	}
 	if progress.GetStatus() == pb.TournamentStatus_FINISHED {
-		tournament.Planned = tournament.Decided
-		for _, e := range t.Standings {
-			if e.Rank == 1 && (e.Halves > 0 || len(e.Best) > 0) {
-				tournament.Winners = append(tournament.Winners, e.Player)
-			}
-		}
+		tournament.Planned, tournament.Winners = tournament.Decided, winnersOf(t.Standings)
 	}
 	return tournament
+}
+
+// winnersOf passes over whoever was removed. They keep their rank, and a cheat's may well be the first.
+func winnersOf(standings []*pb.Entrant) []string {
+	winners, best := []string{}, uint32(0)
+	for _, e := range standings {
+		if e.Withdrawal == pb.Withdrawal_WITHDRAWAL_REMOVED {
+			continue
+		}
+		if best = cmp.Or(best, e.Rank); e.Rank == best && (e.Halves > 0 || len(e.Best) > 0) {
+			winners = append(winners, e.Player)
+		}
+	}
+	return winners
 }
 
 func placeOf(e *pb.Entrant) Place {

@@ -3967,8 +3967,8 @@ components:
             - cancelled
           type: string
         winners:
-          description: '`winners` are those who rank first in a finished tournament,
-            unless nobody has a result.'
+          description: '`winners` rank best in a finished tournament, of those who
+            were not removed and have a result.'
           items:
             type: string
           type: array

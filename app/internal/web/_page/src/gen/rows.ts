@@ -2141,7 +2141,7 @@ export interface components {
             starts_at?: string;
             /** @enum {string} */
             status: "open" | "running" | "paused" | "finished" | "cancelled";
-            /** @description `winners` are those who rank first in a finished tournament, unless nobody has a result. */
+            /** @description `winners` rank best in a finished tournament, of those who were not removed and have a result. */
             winners: string[];
         };
         /** @description TournamentPage is a part of a list. `next_key` asks for the rest. */

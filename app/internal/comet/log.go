@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +27,10 @@ var routineModules = []string{"p2p", "pex", "rpc"}
 // fatalMessages are the failures after which CometBFT makes no more blocks. It only logs them,
 // and leaves the process running.
 var fatalMessages = []string{"CONSENSUS FAILURE!!!", "State sync failed", "Failed to bootstrap node with new state", "Failed to store last seen commit", "Failed to switch to block sync"}
+
+// signedAlready are in the errors of a signer that is asked for what it signed before a restart. CometBFT
+// asks as it goes through its last height again, and does without. A lower height is another matter.
+var signedAlready = []string{"conflicting data", "step regression", "round regression"}
 
 // newLogger passes CometBFT's log to log/slog. CometBFT writes a dozen lines for each
 // block, so its Info becomes Debug, and so does everything once running has ended.
@@ -64,10 +69,18 @@ func (a logAdapter) Error(message string, fields ...any) {
 	level := slog.LevelDebug
 	if slices.Contains(fatalMessages, message) && len(fields) >= 2 {
 		a.onFault(fmt.Errorf("CometBFT has stopped (%s): %v", message, fields[1]))
-	} else if a.running.Err() == nil && !slices.Contains(routineModules, a.module()) && !a.misleads(message) && a.isNews(message) {
+	} else if a.running.Err() == nil && !slices.Contains(routineModules, a.module()) && !a.misleads(message) && !isSignedAlready(message, fields) && a.isNews(message) {
 		level = slog.LevelWarn
 	}
 	a.log(level, message, fields)
+}
+
+func isSignedAlready(message string, fields []any) bool {
+	if !strings.Contains(message, "failed signing") || len(fields) == 0 {
+		return false
+	}
+	cause := fmt.Sprint(fields[len(fields)-1])
+	return slices.ContainsFunc(signedAlready, func(words string) bool { return strings.Contains(cause, words) })
 }
 
 func (a logAdapter) module() (name string) {

@@ -27,6 +27,7 @@ var leanedOn = []struct{ workaround, file, text string }{
 	{"halt.go: block sync panics on an error", "blocksync/reactor.go", `r.blockExec.ApplyVerifiedBlock(state, firstID, first) if err != nil {…panic(fmt.Sprintf("Failed to process committed block`},
 	{"halt.go: the mempool's lock is not released by a defer", "state/execution.go", "blockExec.mempool.Lock() unlockMempool := func() { blockExec.mempool.Unlock() } //…proxyApp.Commit(context.TODO()) if err != nil { unlockMempool()"},
 	{"log.go: the words of a failed state sync", "node/setup.go", `Error("` + strings.Join(fatalMessages[1:], `", "err", err)…Error("`) + `", "err", err)`},
+	{"log.go: a refusal to sign comes last", "consensus/state.go", `failed signing proposal", "height", height, "round", round, "err", err)…"failed signing vote", …"err", err)`},
 	{"log.go: the names of modules", "node/node.go", `With("module", "p2p")…With("module", "rpc")`},
 	{"log.go: the names of modules", "node/setup.go", `With("module", "pex")`},
 	{"peers.go: persistent peers are redialled slowly, and not for ever", "p2p/switch.go", "reconnectInterval = 5 * time.Second…reconnectBackOffAttempts = 10"},

@@ -84,11 +84,17 @@ func ClockNote(m row.Match) string {
 
 // Status says whose turn it is, or how the match ended.
 func Status(m row.Match) string {
-	if InPlay(m) {
+	switch {
+	case AwaitsClaim(m):
+		return m.Clocks.Fallen + " is out of time"
+	case InPlay(m):
 		return m.Turn + " to move"
 	}
 	return Outcome(m.Winner, m.Reason)
 }
+
+// AwaitsClaim reports whether a flag has fallen, so that nobody can move, and is yet to be claimed.
+func AwaitsClaim(m row.Match) bool { return InPlay(m) && m.Clocks != nil && m.Clocks.Fallen != "" }
 
 // Outcome says how a match ended. The winner is a player, "draw", or "none" if it was aborted.
 func Outcome(winner, reason string) string {

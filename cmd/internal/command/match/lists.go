@@ -55,7 +55,10 @@ func gamesTable(me string, matches []row.Match) string {
 			clock = draw.PlayerClock(m, me)
 		}
 		list := &others
-		if draw.InPlay(m) && m.Turn == me {
+		switch {
+		case draw.AwaitsClaim(m) && m.Clocks.Fallen != me:
+			list, status = &mine, status+": claim it"
+		case draw.InPlay(m) && !draw.AwaitsClaim(m) && m.Turn == me:
 			list, status = &mine, "your turn"
 		}
 		if kind := offerTo(me, m); kind != "" {

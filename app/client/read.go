@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/arcade/arcade/app/internal/remote"
@@ -117,7 +118,15 @@ func (c *Client) Records(ctx context.Context, q RecordQuery) (row.Page[row.Match
 	}
 	query := remote.Params("player", q.Player, "opponent", q.Opponent, "game", q.Game, "mode", q.Mode, "tournament", q.Tournament,
 		"since", moment(q.Since), "until", moment(q.Until), "before", q.Before, "limit", q.Limit)
-	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("records")+query, nil)
+	page, err := remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("records")+query, nil)
+	page.Rows = slices.DeleteFunc(page.Rows, q.excludes)
+	return page, err
+}
+
+// excludes applies the fields that a node of the first release ignores.
+func (q RecordQuery) excludes(m row.Match) bool {
+	return q.Mode != "" && m.Mode != q.Mode || q.Tournament != 0 && m.Tournament != q.Tournament ||
+		m.EndedAt.Before(q.Since) || !q.Until.IsZero() && !m.EndedAt.Before(q.Until)
 }
 
 // Challenge returns a challenge while it stands.

@@ -39,6 +39,8 @@ func TestOneCommandRunsATournamentThatBadEnginesCannotHoldUp(t *testing.T) {
 	if final.Status != "finished" || final.Standings[0].Points != 4 || len(final.Pairings.Openings) == 0 || !final.Pairings.Claims {
 		t.Errorf("the tournament is %+v", final)
 	}
+	_, advice, _ := h.Try("tournament", "run", "gomoku", "--resume", "1", "--engine", "sound=builtin", "--engine", "crashing=builtin", "--engine", "cheating=builtin")
+	mustMatch(t, advice, `(?s)The node has stopped.*run "arcade dev.*arcade export 1 --format certificate`)
 	h.Refuses("is between sound, crashing, cheating", "tournament", "run", "gomoku", "--resume", "1", "--engine", "a=builtin", "--engine", "b=builtin")
 }
 

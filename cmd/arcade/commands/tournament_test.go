@@ -98,6 +98,31 @@ func TestATournamentFromItsCreationToItsFiles(t *testing.T) {
 	checkExports(t, h)
 }
 
+func TestAProgramEntersOnlyWhereItIsAdmitted(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.Serve("dev", "--port", "0", "--accounts", "org,ann,ben")
+	for _, only := range []string{"people", "bots"} {
+		h.Run("tournament", "create", "tictactoe", "--name", only, "--only", only, "--clock", "30m", "--first-move", "30m", "--as", "org")
+	}
+	h.Refuses(`"arcade tournament show 1 --watch"`, "watch", "1")
+	var entrants []harness.Job
+	for player, command := range map[string][]string{"ann": {"bot", "tictactoe"}, "ben": {"play", "tictactoe", "--bot"}} {
+		command = append(command, "--as", player, "--tournament")
+		h.Refuses("is for people", append(command, "1")...)
+		h.Refuses(`"arcade account bot --as `+player, append(command, "2")...)
+		h.Run("account", "bot", "--as", player)
+		entrant := h.Background(append(command, "2")...)
+		entrant.Says("is in tournament 2")
+		entrants = append(entrants, entrant)
+	}
+	h.Run("tournament", "start", "2", "--as", "org")
+	for _, entrant := range entrants {
+		entrant.ExpectExit(0, harness.Patience)
+		mustMatch(t, entrant.Output(), "tournament 2 is finished")
+	}
+}
+
 func checkExports(t *testing.T, h harness.Home) {
 	export := func(name string, flags ...string) (path, content string) {
 		path = filepath.Join(t.TempDir(), name)

@@ -3,11 +3,51 @@ package promises
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 )
+
+const vote = `this needs protocol 2, and the chain runs protocol 1. Its validators raise it by a vote: "arcade council propose protocol 2"`
+
+func refusesTournaments(h harness.Home) {
+	h.T.Helper()
+	const run = "tournament run tictactoe --engine one=builtin --engine two=builtin"
+	for _, command := range []string{
+		"tournament create gomoku --name Cup", "tournament join 1", "tournament show 1", "tournament show 1 --verify",
+		"play --tournament 1", "bot gomoku --tournament 1", run, run + " --resume 1",
+	} {
+		h.Refuses(vote, append(strings.Fields(command), "--as", "alice")...)
+	}
+	h.Refuses("UNKNOWN_ACCOUNT", "get", "account", "one")
+}
+
+func TestANodeOfTheReleaseServesThisProgram(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	h.With(releasedProgram(t)).Serve("dev", "--port", "0")
+	refusesTournaments(h)
+
+	var ids []string
+	for _, mode := range []string{"renju", "renju", "renju", "standard", "standard"} {
+		ids = append(ids, newID(h, "alice", "challenge gomoku bob --mode", mode))
+		as[any](h, "bob", "accept --match", ids[len(ids)-1])
+		as[any](h, "bob", "resign --match", ids[len(ids)-1])
+	}
+	// The node ignores these filters.
+	first := as[row.Page[row.Match]](h, "alice", "history --mode renju --limit 2")
+	rest := as[row.Page[row.Match]](h, "alice", "history --mode renju --limit 2 --before", first.NextKey)
+	if len(first.Rows) != 2 || len(rest.Rows) != 1 || fmt.Sprint(rest.Rows[0].ID) != ids[0] || rest.More {
+		t.Errorf("the pages are %+v and %+v", first, rest)
+	}
+	for filter, want := range map[string]int{"--tournament 9": 0, "--until 2020-01-01": 0, "--since 2020-01-01": len(ids)} {
+		if found := as[row.Page[row.Match]](h, "alice", "history "+filter).Rows; len(found) != want {
+			t.Errorf("%s finds %d matches, want %d", filter, len(found), want)
+		}
+	}
+}
 
 func TestAChainAtProtocol1NamesTheVoteUntilDevUpgradesIt(t *testing.T) {
 	t.Parallel()
@@ -16,12 +56,9 @@ func TestAChainAtProtocol1NamesTheVoteUntilDevUpgradesIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	node := h.Serve("start", "--port", "0")
-	const vote = `this needs protocol 2, and the chain runs protocol 1. Its validators raise it by a vote: "arcade council propose protocol 2"`
 	h.Refuses(vote, "council", "propose", "suspend", "bob")
 	h.Refuses(vote, "council", "propose", "sign-up", "validators")
-	h.Refuses(vote, "tournament", "create", "gomoku", "--name", "Cup", "--as", "alice")
-	h.Refuses(vote, "tournament", "join", "1", "--as", "alice")
-	h.Refuses(vote, "play", "--tournament", "1", "--as", "alice")
+	refusesTournaments(h)
 	for _, term := range []string{"--clock=2m+0s,5s/move", "--draw-after=100", "--opening=" + longOpening()} {
 		h.Refuses(vote, "challenge", "gomoku", "bob", term, "--as", "alice")
 	}

@@ -157,6 +157,7 @@ func (r *running) loop(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		inbox = withoutPeoplesTournaments(inbox)
 		inTournament = len(inbox.Tournaments) > 0
 		r.resume(ctx, inbox.Matches)
 		if err := r.reviewSent(ctx, inbox.Sent); err != nil {

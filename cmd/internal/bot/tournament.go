@@ -17,6 +17,16 @@ import (
 // without it, of which its account's stream says nothing.
 const tournamentCheck = 5 * time.Second
 
+// withoutPeoplesTournaments leaves to the account's owner what they have entered as a person.
+func withoutPeoplesTournaments(inbox row.Inbox) row.Inbox {
+	forPeople := func(t row.Tournament) bool { return t.Only == "people" }
+	inbox.Matches = slices.DeleteFunc(inbox.Matches, func(m row.Match) bool {
+		return slices.ContainsFunc(inbox.Tournaments, func(t row.Tournament) bool { return t.ID == m.Tournament && forPeople(t) })
+	})
+	inbox.Tournaments = slices.DeleteFunc(inbox.Tournaments, forPeople)
+	return inbox
+}
+
 // reserveForTournaments keeps an engine loaded for the next match of each tournament
 // that is under way, and returns how many slots must stay free for those matches.
 func (r *round) reserveForTournaments(inbox row.Inbox) (slots int) {

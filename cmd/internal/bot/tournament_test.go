@@ -67,6 +67,18 @@ func TestATournamentHoldsASlotUntilItIsOver(t *testing.T) {
 	c.match(waiting, 0)
 }
 
+func TestABotLeavesATournamentForPeopleToItsOwner(t *testing.T) {
+	c := newClub(t)
+	terms := &pb.TournamentTerms{Name: "Cup", Game: "gomoku", Only: pb.Eligible_PEOPLE, Pairings: &pb.PairingTerms{Match: &pb.Terms{Total: tenMins}, FirstMove: tenMins}}
+	id := c.send("carol", &pb.Action_Organise{Organise: terms}).IDs[0]
+	c.join(id, "alice", "bob")
+	c.direct(pb.Direct{Tournament: id, Power: pb.Power_POWER_START})
+	c.tournament(id, "its match has begun", func(t row.Tournament) bool { return t.Running == 1 })
+	// The bot's one slot would be taken, as in the test above.
+	c.run(c.bot("bob", 1))
+	c.match(c.challenge("carol", "bob", "", pb.Terms{Total: tenMins, Opening: "h8"}), 2)
+}
+
 func TestABotClaimsAFallenFlag(t *testing.T) {
 	c := newClub(t)
 	c.run(c.bot("bob", 1))

@@ -56,12 +56,18 @@ func Join(ctx context.Context, node *client.Client, signer *transact.Signer, id 
 	return err == nil, err
 }
 
-// ReadTournament returns a tournament with its matches in play.
-func ReadTournament(ctx context.Context, node *client.Client, id uint64) (TournamentState, error) {
+// FindTournament returns the tournament that a user has named, or says if the chain is too old to have any.
+func FindTournament(ctx context.Context, node *client.Client, id uint64) (row.Tournament, error) {
 	t, err := node.Tournament(ctx, id)
 	if code := pb.CodeOf(err); code == pb.Code_NO_TOURNAMENT || code == pb.Code_NOT_FOUND {
 		err = transact.ExplainProtocol(ctx, node, err, TournamentProtocol)
 	}
+	return t, err
+}
+
+// ReadTournament returns a tournament with its matches in play.
+func ReadTournament(ctx context.Context, node *client.Client, id uint64) (TournamentState, error) {
+	t, err := FindTournament(ctx, node, id)
 	state := TournamentState{t, []row.Match{}}
 	if err != nil || t.Pairings == nil || t.Running == 0 {
 		return state, err

@@ -66,8 +66,21 @@ func ExplainProtocol(ctx context.Context, node *client.Client, refusal error, ne
 	if err != nil || info.Protocol >= needed {
 		return refusal
 	}
-	return pb.CodeOf(refusal).Errorf(`this needs protocol %d, and the chain runs protocol %d. Its validators raise it by a vote: "arcade council propose protocol %d"`,
-		needed, info.Protocol, info.Protocol+1)
+	return protocolTooLow(pb.CodeOf(refusal), info.Protocol, needed)
+}
+
+// RequireProtocol refuses a chain that is too old for what a command is about to do.
+func RequireProtocol(ctx context.Context, node *client.Client, needed uint32) error {
+	info, err := node.Info(ctx)
+	if err != nil || info.Protocol >= needed {
+		return err
+	}
+	return protocolTooLow(pb.Code_NOT_FOUND, info.Protocol, needed)
+}
+
+func protocolTooLow(code pb.Code, running, needed uint32) error {
+	return code.Errorf(`this needs protocol %d, and the chain runs protocol %d. Its validators raise it by a vote: "arcade council propose protocol %d"`,
+		needed, running, running+1)
 }
 
 // explainClock adds what the node knows of a wrong clock, unless the refusal has said it.

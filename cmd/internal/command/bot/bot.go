@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -141,19 +139,8 @@ func newBot(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFla
 	if b.Filter.Books, err = f.books(env, b.Game, mode); err != nil {
 		return b, err
 	}
-	b.Player, err = playing.NewPlayer(env, node, me, program, printEvents(env, f.loud))
+	b.Player, err = playing.NewPlayer(env, node, me, program, playing.PrintEvents(env, f.loud))
 	return b, err
-}
-
-func printEvents(env *command.Env, moves bool) func(bot.Event) {
-	var printing sync.Mutex
-	return func(event bot.Event) {
-		if event.Type != "move" || moves {
-			printing.Lock()
-			defer printing.Unlock()
-			_ = env.Print(event, "%s %s", event.Time.Format(time.TimeOnly), event.Message)
-		}
-	}
 }
 
 // books returns each mode's own openings, and adds the file's to those of the bot's main mode.

@@ -35,40 +35,7 @@ func playTournament(env *command.Env, node *client.Client, cmd *cobra.Command, f
 	if err != nil {
 		return err
 	}
-	g, mode, err := playing.ModeOf(env, t)
-	if err != nil {
-		return err
-	}
-	program, err := f.engines.Command(f.engine, g, me)
-	if err != nil {
-		return err
-	}
-	release, err := playing.ClaimTournament(env, node, me, t)
-	if err != nil {
-		return err
-	}
-	defer release()
-	// A match may be waiting, so an entrant who has come back does not stop to try the engine.
-	if _, entered := play.PlaceOf(t, me); !entered && program != nil {
-		if err := program.Check(env.Ctx, mode); err != nil {
-			return err
-		}
-	}
-	report := printEvents(env, f.loud)
-	player, err := playing.NewPlayer(env, node, me, program, report)
-	if err != nil {
-		return err
-	}
-	if t, err = player.Enter(env.Ctx, t); err != nil {
-		if env.Ctx.Err() != nil {
-			env.Warn("%s is still in tournament %d, and its clocks run. The same command goes on.", me, t.ID)
-			return nil //nolint:nilerr // Ctrl-C is the usual way to stop a bot.
-		}
-		return err
-	}
-	farewell, err := bot.Farewell(t, me)
-	report(farewell)
-	return err
+	return playing.Enter(env, node, t, me, f.engine, &f.engines, playing.PrintEvents(env, f.loud))
 }
 
 func findTournament(env *command.Env, node *client.Client, cmd *cobra.Command, f *botFlags, typedGame string) (t row.Tournament, err error) {
@@ -86,7 +53,7 @@ func findTournament(env *command.Env, node *client.Client, cmd *cobra.Command, f
 	if err := cmp.Or(idErr, gameErr, f.check(cmd)); err != nil {
 		return t, err
 	}
-	switch t, err = bot.WhileBusy(env.Ctx, func(ctx context.Context) (row.Tournament, error) { return node.Tournament(ctx, id) }); {
+	switch t, err = bot.WhileBusy(env.Ctx, func(ctx context.Context) (row.Tournament, error) { return play.FindTournament(ctx, node, id) }); {
 	case err != nil:
 		return t, err
 	case t.Game != g.Name:

@@ -15,6 +15,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/draw"
 )
 
+const largestPage = 1000
+
 // recordFilters are the flags that narrow a list of matches.
 var recordFilters = []string{"tournament", "game", "mode", "vs", "since", "until"}
 
@@ -93,11 +95,13 @@ func readPeriod(query *client.RecordQuery, since, until string) error {
 // findRecords fills a page, since a node looks through only so many records for one request.
 func findRecords(env *command.Env, node *client.Client, query client.RecordQuery) (row.Page[row.Match], error) {
 	found, err := node.Records(env.Ctx, query)
-	for wanted := min(query.Limit, 1000); err == nil && found.More && len(found.Rows) < wanted; {
-		query.Before, query.Limit = found.NextKey, wanted-len(found.Rows)
+	for wanted := min(query.Limit, largestPage); err == nil && found.More && len(found.Rows) < wanted; {
+		query.Before, query.Limit = found.NextKey, largestPage
 		earlier := found.Rows
 		found, err = node.Records(env.Ctx, query)
-		found.Rows = append(earlier, found.Rows...)
+		if found.Rows = append(earlier, found.Rows...); len(found.Rows) > wanted {
+			found = row.Page[row.Match]{Rows: found.Rows[:wanted], More: true, NextKey: fmt.Sprint(found.Rows[wanted-1].Revision)}
+		}
 	}
 	return found, err
 }

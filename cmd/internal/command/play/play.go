@@ -67,8 +67,8 @@ func playCommand(env *command.Env) *cobra.Command {
 	flags.Uint64Var(&f.tournament, "tournament", 0, "join the tournament with this `ID`, and play in it")
 	flags.BoolVar(&f.offline, "offline", false, "play with no node and no key, unranked")
 	flags.StringVar(&f.seed, "seed", "", "play on this seed, in `HEX`, unranked")
-	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run, with no screen")
-	flags.StringVar(&f.engine, "engine", "", "let the program that this `COMMAND` starts play a run, with no screen")
+	flags.BoolVar(&f.bot, "bot", false, "let the game's bot play a run or a tournament, with no screen")
+	flags.StringVar(&f.engine, "engine", "", "let the program that this `COMMAND` starts play a run or a tournament, with no screen")
 	f.engineFlags.AddTo(cmd)
 	flags.StringVar(&f.out, "out", "", "also write the last run or game to this `FILE`")
 	flags.BoolVar(&f.noSubmit, "no-submit", false, `save runs for "arcade submit", and do not send them`)
@@ -132,19 +132,26 @@ func (f playFlags) checkEngine(cmd *cobra.Command) error {
 		return nil
 	case f.bot:
 		return arg.Usage("--bot and --engine each name the player: give one")
+	case cmd.Flags().Changed("tournament"):
+		// Only the tournament can say whether a run is played.
+		return f.engineFlags.Check("")
 	}
+	return cmp.Or(checkRunProtocol(cmd), f.engineFlags.Check(""))
+}
+
+func checkRunProtocol(cmd *cobra.Command) error {
 	protocols, _ := cmd.Flags().GetStringArray("protocol") // The flag is declared as that.
 	if slices.ContainsFunc(protocols, func(typed string) bool { return arg.Word(typed) != engine.JSON }) {
 		return arg.Usage("--protocol for a run is %s", engine.JSON)
 	}
-	return f.engineFlags.Check("")
+	return nil
 }
 
 func playGame(env *command.Env, cmd *cobra.Command, f playFlags, args []string) (none term.Summary, err error) {
 	s := newSession(env)
 	s.Player.Hold = f.noSubmit
 	if cmd.Flags().Changed("tournament") {
-		return playTournament(env, s, f, args)
+		return playTournament(env, cmd, s, f, args)
 	}
 	if cmd.Flags().Changed("seed") {
 		seed, err := game.ParseSeed(f.seed)

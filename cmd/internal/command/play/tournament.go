@@ -3,15 +3,18 @@ package play
 import (
 	"fmt"
 
+	"github.com/spf13/cobra"
+
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/term"
 )
 
 // playTournament joins the tournament that --tournament names, and plays in it.
-func playTournament(env *command.Env, s term.Session, f playFlags, args []string) (none term.Summary, err error) {
+func playTournament(env *command.Env, cmd *cobra.Command, s term.Session, f playFlags, args []string) (none term.Summary, err error) {
 	node, err := env.Client()
 	if err != nil {
 		return none, err
@@ -30,6 +33,9 @@ func playTournament(env *command.Env, s term.Session, f playFlags, args []string
 		}
 	}
 	if t.Contest != nil {
+		if err := checkRunProtocol(cmd); err != nil {
+			return none, err
+		}
 		return playContest(env, s, f, t.Tournament)
 	}
 	if t.Final {
@@ -39,7 +45,7 @@ func playTournament(env *command.Env, s term.Session, f playFlags, args []string
 		return none, err
 	}
 	if f.byProgram() {
-		return none, arg.Usage(`a bot plays the matches of a tournament with "arcade bot %s --tournament %d"`, t.Game, t.ID)
+		return none, playing.Enter(env, node, t.Tournament, s.Player.Name(), f.engine, f.engineFlags, playing.PrintEvents(env, false))
 	}
 	return s.Tournament(env.Ctx, t.ID)
 }

@@ -32,6 +32,9 @@ func watchCommand(env *command.Env) *cobra.Command {
 				if _, noAttempt := node.Attempt(env.Ctx, ref.ID, game.MaxLegs); noAttempt == nil {
 					return watchAttempt(env, node, ref.ID)
 				}
+				if _, noTournament := node.Tournament(env.Ctx, ref.ID); noTournament == nil {
+					return pb.Code_NO_GAME.Errorf(`%d is a tournament: follow it with "arcade tournament show %[1]d --watch"`, ref.ID)
+				}
 			}
 			if err != nil {
 				return err

@@ -9,6 +9,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/command/internal/proof"
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -16,6 +18,9 @@ import (
 func proveShow(env *command.Env, prover *proof.Prover, node *client.Client, args []string) error {
 	id, err := arg.ID(args[0])
 	if err != nil {
+		return err
+	}
+	if err := transact.RequireProtocol(env.Ctx, node, play.TournamentProtocol); err != nil {
 		return err
 	}
 	rows, asOf, err := prover.Prove(node, fmt.Sprint("tournament/", id))

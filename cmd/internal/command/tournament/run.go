@@ -18,6 +18,8 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/ownnode"
 	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/engine"
+	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -59,7 +61,7 @@ were running are played again, so an interruption decides none.`,
 			if err != nil {
 				return err
 			}
-			return ownnode.Borrow(env, func(node *client.Client) error { return resumeRun(env, node, g, entrants, id) })
+			return withNode(env, func(node *client.Client) (uint64, error) { return id, resumeRun(env, node, g, entrants, id) })
 		}
 		terms, err := f.runTerms(env, cmd, g, entrants)
 		if err != nil {
@@ -69,9 +71,29 @@ were running are played again, so an interruption decides none.`,
 		if err := checkEngines(env, entrants, mode); err != nil {
 			return err
 		}
-		return ownnode.Borrow(env, func(node *client.Client) error { return startRun(env, node, entrants, terms) })
+		return withNode(env, func(node *client.Client) (uint64, error) { return startRun(env, node, entrants, terms) })
 	}
 	return cmd
+}
+
+// withNode plays a tournament to its end, and says how to get its files.
+func withNode(env *command.Env, run func(*client.Client) (id uint64, err error)) error {
+	var id uint64
+	restart, err := ownnode.Borrow(env, func(node *client.Client) (err error) {
+		id, err = run(node)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	advice := "To keep the standings, the games and the certificate:"
+	if restart != "" {
+		advice = fmt.Sprintf("The node has stopped, and the home keeps the tournament. To get its standings, games and certificate,\n"+
+			"run \"arcade %s%s\", and in another terminal:", restart, env.HomeArgument())
+	}
+	env.Warn("\n%s\n  arcade export %[2]d --out standings.csv%[3]s\n  arcade export %[2]d --out games.json%[3]s\n"+
+		"  arcade export %[2]d --format certificate --out certificate.json%[3]s", advice, id, env.HomeArgument())
+	return nil
 }
 
 func (f *runFlags) addFlags(cmd *cobra.Command) {
@@ -126,26 +148,32 @@ func (f *runFlags) runTerms(env *command.Env, cmd *cobra.Command, g game.Game, e
 	return terms, nil
 }
 
-func startRun(env *command.Env, node *client.Client, entrants []entrant, terms *pb.TournamentTerms) error {
+func startRun(env *command.Env, node *client.Client, entrants []entrant, terms *pb.TournamentTerms) (id uint64, err error) {
+	// Before any account is made.
+	if _, err := bot.WhileBusy(env.Ctx, func(ctx context.Context) (any, error) {
+		return nil, transact.RequireProtocol(ctx, node, play.TournamentProtocol)
+	}); err != nil {
+		return 0, err
+	}
 	organiser := organiserFor(env, entrants)
 	if err := makeAccounts(env, node, organiser, namesOf(entrants)); err != nil {
-		return err
+		return 0, err
 	}
 	d, err := newDirector(env, node, organiser, entrants)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	receipt, err := bot.WhileBusy(env.Ctx, func(ctx context.Context) (row.Receipt, error) {
 		return d.Organiser.Signer.Send(ctx, &pb.Action_Organise{Organise: terms})
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	t, err := readPatiently(env.Ctx, node, receipt.IDs[0])
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return playOut(env, node, d, t)
+	return t.ID, playOut(env, node, d, t)
 }
 
 func resumeRun(env *command.Env, node *client.Client, g game.Game, entrants []entrant, id uint64) error {
@@ -175,5 +203,5 @@ func resumeRun(env *command.Env, node *client.Client, g game.Game, entrants []en
 }
 
 func readPatiently(ctx context.Context, node *client.Client, id uint64) (row.Tournament, error) {
-	return bot.WhileBusy(ctx, func(ctx context.Context) (row.Tournament, error) { return node.Tournament(ctx, id) })
+	return bot.WhileBusy(ctx, func(ctx context.Context) (row.Tournament, error) { return play.FindTournament(ctx, node, id) })
 }

@@ -25,7 +25,7 @@ type EngineFlags struct {
 
 // AddTo gives a command the flags. It declares --engine itself.
 func (f *EngineFlags) AddTo(cmd *cobra.Command) {
-	f.cmd = cmd
+	f.cmd, f.margin = cmd, engine.DefaultMargin
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.protocols, "protocol", nil, "the engine's `PROTOCOL`, gomocup or json (default the game's own, else json)")
 	flags.StringArrayVar(&f.options, "engine-option", nil, "send the engine `KEY=VALUE`, such as max_memory=1000000000; may be repeated")

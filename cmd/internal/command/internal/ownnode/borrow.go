@@ -18,18 +18,26 @@ import (
 
 // Borrow calls use with the command's node. If that is the home's own and is not
 // running, it is run for the while. A home without a chain gets one, as from "arcade dev".
-func Borrow(env *command.Env, use func(*client.Client) error) error {
+// Borrow then returns the command that runs it again.
+func Borrow(env *command.Env, use func(*client.Client) error) (restart string, err error) {
 	connection, err := env.Client()
 	if err != nil {
-		return err
+		return "", err
 	}
 	if !ownNodeIsDown(env, connection) {
-		return use(connection)
+		return "", use(connection)
 	}
 	config, err := borrowedConfig(env)
 	if err != nil {
-		return err
+		return "", err
 	}
+	if restart = "start"; config.Kind == node.Dev {
+		restart = "dev"
+	}
+	return restart, runWhile(env, config, use)
+}
+
+func runWhile(env *command.Env, config node.Config, use func(*client.Client) error) error {
 	running, err := node.Start(env.Home(), config, env.Games, env.Stderr)
 	if err != nil {
 		return err
@@ -42,7 +50,7 @@ func Borrow(env *command.Env, use func(*client.Client) error) error {
 		cancel()
 	}()
 	env.Warn("No node was running, so this command runs the one of %s until it ends, at %s", env.Home(), running.URL())
-	connection, err = env.Connect(running.URL())
+	connection, err := env.Connect(running.URL())
 	if err == nil && config.Kind == node.Dev {
 		err = Upgrade(env, connection, config.Name, "")
 	}

@@ -45,14 +45,18 @@ func TestFromTheMenuToTheLeaderboard(t *testing.T) {
 	x.on("Play · which game", "3")
 	x.on("which mode", keyDown+"\r")
 	x.on("Who plays", "2")
+	// Up would hit the wall, so it only starts the run, and the snake goes on to the far one.
 	x.on("Any key starts", keyUp)
-	x.on(`(?s)Game over.*hit the wall.*A new best: rank 1 of 1`, "r")
-	x.on(`(?s)To beat.*your best.*Any key starts`, keyUp)
-	x.on(`your best of 0 holds rank 1 of 1`, "l")
-	x.on(`1 +bob +0 +2 `, "\r")
-	x.on(`(?s)Snake · fast · replay.*tick 1/1`, keyCtrlC)
+	x.on(`(?s)Game over.*hit the wall.*rank 1 of 1`, "r")
+	x.on(`(?s)To beat.*your best.*Any key starts`, keyDown+keyLeft+keyUp)
+	x.on(`(?s)Game over.*rank 1 of 1`, "l")
+	x.on(`1 +bob +\d+ +2 `, "\r")
+	x.on(`(?s)Snake · fast · replay.*tick \d+/\d+`, keyCtrlC)
 	x.ends(0)
-	x.see(`Run \d+: snake fast, score 0, a new best`)
+	x.see(`Run \d+: snake fast, score (0, no points yet|[1-9]\d+, a new best)`)
+	if first := harness.Read[row.Page[row.Run]](h, "history", "--runs", "--as", "bob").Rows[1]; first.Ticks != 30 {
+		t.Errorf("the first run ended at tick %d, and not at the far wall", first.Ticks)
+	}
 }
 
 func TestEveryWayOutSendsTheRun(t *testing.T) {
@@ -151,8 +155,8 @@ func TestThePassphraseIsAskedBeforeTheScreen(t *testing.T) {
 	}
 	x := inTerminal(h, "play", "snake", "--node", node.URL)
 	x.on("Passphrase of carol", "open sesame\r")
-	x.on("Any key starts", keyUp)
-	x.on("A new best", keyEsc)
+	x.on("Any key starts", keyDown+keyLeft)
+	x.on("rank 1 of 1", keyEsc)
 	x.ends(0)
 }
 

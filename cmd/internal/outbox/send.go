@@ -38,6 +38,8 @@ func (s Sent) Verdict() string {
 		field += ", since it arrived sooner than a person could have played it"
 	}
 	switch {
+	case s.Ranked && s.Best != nil && s.Best.ID == s.ID && s.Score == 0:
+		return fmt.Sprintf("no points yet: rank %d of %d%s", s.Best.Rank, s.Total, field)
 	case s.Ranked && s.Best != nil && s.Best.ID == s.ID:
 		return fmt.Sprintf("a new best: rank %d of %d%s", s.Best.Rank, s.Total, field)
 	case s.Ranked && s.Best != nil:

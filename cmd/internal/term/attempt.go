@@ -80,7 +80,7 @@ func (a *app) noteAttempt(result *play.AttemptResult) {
 }
 
 func (a *attemptScreen) begin(attempt *play.Attempt) {
-	a.attempt, a.mode, a.played, a.step = attempt, attempt.Mode, attempt.Played, a.play
+	a.attempt, a.game, a.mode, a.played, a.step = attempt, attempt.Game, attempt.Mode, attempt.Played, a.play
 	a.halt(paused)
 	switch wait := attempt.Due(); {
 	case a.mode.Tick == 0:

@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/arcade/arcade/cmd/internal/controls"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -15,12 +16,15 @@ import (
 const maxTyped = game.MaxMoveLength
 
 func (a *app) press(message tea.KeyPressMsg) {
-	key := strings.ToLower(message.String())
+	key := controls.Latin(message.String())
 	top, b := a.top(), a.top().state()
-	switch {
+	switch a.stroke = message.Key(); {
+	case message.Code >= tea.KeyLeftShift && message.Code <= tea.KeyIsoLevel5Shift || message.Code == tea.KeyCapsLock:
+	case key == "esc" && message.IsRepeat:
 	case key == "ctrl+c":
 		a.quit()
 	case key == "ctrl+z":
+		a.held = controls.Held{}
 		top.pause()
 		a.queued = append(a.queued, tea.Suspend)
 	case key == summonsKey:
@@ -46,9 +50,17 @@ func (a *app) press(message tea.KeyPressMsg) {
 	case a.placed.cramped:
 	default:
 		if b.notice = ""; !top.press(key) {
-			b.pressIn(a.scene(), key, message.Text)
+			b.pressIn(a.scene(), key, latinText(message.Text))
 		}
 	}
+}
+
+// latinText returns what a key types. Moves and names are in Latin letters, whatever the layout.
+func latinText(text string) string {
+	if latin := controls.Latin(text); latin != strings.ToLower(text) {
+		return latin
+	}
+	return text
 }
 
 // idleKeys belong to controls that a board offers only at times. While they are not

@@ -3,8 +3,6 @@ package term
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/play"
@@ -177,31 +175,4 @@ func (a *app) showRules(g game.Game) {
 		text = append(text, "  "+mode.Name+"\t"+mode.Summary)
 	}
 	a.show(scene{title: "Rules · " + g.Title, text: text})
-}
-
-func (a *app) showKeys() {
-	text := []string{"Everywhere\tesc goes back or ends a run, ctrl+c quits", "\t"}
-	for _, g := range a.Games.Newest() {
-		if len(g.Runs) == 0 || g.Runs[0].Board != nil {
-			continue
-		}
-		var keys []string
-		for _, key := range g.Runs[0].Keys {
-			keys = append(keys, fmt.Sprintf("%s %s", keyGlyphs.Replace(strings.Join(key.Names, "/")), key.Label))
-		}
-		if g.Runs[0].Tick != 0 {
-			keys = append(keys, "space pause")
-		}
-		for i, line := range wrap(strings.ReplaceAll(strings.ReplaceAll(strings.Join(keys, ",\n"), " ", "\u00a0"), "\n", " "), 56) {
-			text = append(text, []string{g.Title, ""}[min(i, 1)]+"\t"+strings.ReplaceAll(line, "\u00a0", " "))
-		}
-		text = append(text, "\t")
-	}
-	a.show(scene{title: "Keys", text: append(text,
-		"Board games\tarrows and enter, a click, or a cell such as b2 and enter; tab picks a button",
-		"\tu undo, = offer a draw, ! resign, y accept, x decline",
-		"\t~ offer to abort, ctrl+t go to your tournament's match",
-		"\t",
-		"Replays\tspace pause, ←→ step, [ ] seek, 0-9 jump, ↑↓ speed",
-	)})
 }

@@ -20,7 +20,6 @@ var ErrNoTerminal = errors.New("this game runs in real time and needs a terminal
 // runScreen plays one run, from its ticket to its rank.
 type runScreen struct {
 	solo
-	game   game.Game
 	player play.Player
 
 	// trouble is why there is no ticket.
@@ -34,7 +33,7 @@ type runScreen struct {
 }
 
 func (a *app) playRun(g game.Game, mode *game.RunMode) {
-	a.signIn(func() { a.push(&runScreen{solo: solo{mode: mode}, game: g, player: a.Player}) })
+	a.signIn(func() { a.push(&runScreen{solo: solo{game: g, mode: mode}, player: a.Player}) })
 }
 
 func (r *runScreen) open() {
@@ -90,10 +89,23 @@ func (r *runScreen) scene() scene {
 	if s = r.show(s, rankedPause); rankedPause {
 		s.banner = append(s.banner, "A very long pause makes the run unranked.")
 	}
+	if r.offersKeys() {
+		s.controls = append(s.controls, control{key: "tab", label: "change keys"})
+	}
 	if r.phase == over {
 		return r.overScene(s)
 	}
 	return s
+}
+
+func (r *runScreen) offersKeys() bool { return r.phase == ready || r.phase == paused }
+
+func (r *runScreen) press(key string) bool {
+	if key == "tab" && r.offersKeys() {
+		r.push(&bindScreen{game: r.game})
+		return true
+	}
+	return r.solo.press(key)
 }
 
 func (r *runScreen) ticketScene(s scene) scene {
@@ -114,7 +126,7 @@ func (r *runScreen) overScene(s scene) scene {
 	s.busy = r.sending
 	s.controls = []control{{"r", "again", "play again", func() {
 		r.pop()
-		r.push(&runScreen{solo: solo{mode: r.mode}, game: r.game, player: r.Player})
+		r.push(&runScreen{solo: solo{game: r.game, mode: r.mode}, player: r.Player})
 	}}}
 	if !r.sending && r.result.Unsent != nil {
 		s.controls = append(s.controls, control{"s", "send", "send again", r.send})

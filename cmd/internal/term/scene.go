@@ -44,6 +44,9 @@ type scene struct {
 	// enter takes a typed move or answer, or the move of a chosen cell.
 	enter func(text string)
 
+	// followsKeys asks the terminal to report every key's repeats and release, if it can.
+	followsKeys bool
+
 	// busy says that the player's last action is still on its way, and waiting that it is
 	// the opponent's turn. Typed lines are held back meanwhile.
 	busy, waiting bool

@@ -32,6 +32,7 @@ const (
 // of a run and of an attempt share.
 type solo struct {
 	base
+	game   game.Game
 	mode   *game.RunMode
 	played *game.Recorder
 	// step plays one tick or turn, and changes the phase if play cannot go on.
@@ -57,6 +58,7 @@ func (p *solo) show(s scene, hidden bool) scene {
 	if board := game.BoardOf(p.played.Run()); board != nil {
 		s.players = playersOf(board, "you", "computer")
 	}
+	actions := p.actions()
 	switch {
 	case p.phase == over:
 		return s
@@ -72,19 +74,22 @@ func (p *solo) show(s scene, hidden bool) scene {
 	case p.phase == ready:
 		s.banner = []string{"Ready", "Any key starts."}
 	case p.phase == paused:
-		s.banner = []string{"Paused", "Space resumes."}
+		s.banner = []string{"Paused", sentence(actions[len(actions)-1].Names[0]) + " resumes."}
 	case p.phase == counting && p.played.Log().Ticks == 0:
 		// In the status, so that the player sees the whole field before it moves.
 		s.status, s.urgent = fmt.Sprintf("Starting in %d", p.countdown), true
 	case p.phase == counting:
 		s.status, s.urgent = fmt.Sprintf("Resuming in %d", p.countdown), true
 	}
-	for _, key := range p.mode.Keys {
+	for _, key := range actions {
 		s.controls = append(s.controls, control{key: key.Names[0], label: key.Label})
 	}
-	s.controls = append(s.controls, control{key: "space", label: "pause"})
+	s.followsKeys = true
 	return s
 }
+
+// actions returns the mode's keys as the player has chosen them, and last the pause.
+func (p *solo) actions() []game.Key { return p.controls.Actions(p.game.Name, p.mode.Keys) }
 
 // blanked returns a view whose grids are empty.
 func blanked(view game.View) *game.View {
@@ -116,31 +121,55 @@ func (p *solo) press(key string) bool {
 	if p.phase == drawing || p.phase == over || p.mode.Tick == 0 && isBoard(&p.view) {
 		return false
 	}
-	bound := slices.IndexFunc(p.mode.Keys, func(k game.Key) bool { return slices.Contains(k.Names, key) })
+	action := slices.IndexFunc(p.actions(), func(k game.Key) bool { return slices.Contains(k.Names, key) })
+	pauses := action == len(p.mode.Keys)
 	switch {
 	case p.mode.Tick == 0:
-		if bound >= 0 {
-			p.turn(p.mode.Keys[bound].Input)
+		if action >= 0 && !pauses {
+			p.turn(p.mode.Keys[action].Input)
 		}
 		return true
-	case key == "q" && bound < 0:
+	case p.stroke.IsRepeat && p.releases:
+		return true
+	case key == "q" && action < 0:
 		p.top().back()
 		return true
 	case p.phase == ready:
 		p.resume()
-		if key == "enter" {
-			// It means "start", whatever it does in the game.
+		if key == "enter" || key == "space" {
+			// They mean "start", whatever they do in the game.
 			return true
 		}
-	case key == "space" && p.phase == paused:
+	case pauses && p.phase == paused:
 		p.count(countdownFrom, countdownStep)
-	case key == "space":
+	case pauses:
 		p.top().pause()
 	}
-	if bound >= 0 && (p.phase == playing || p.phase == stalled || p.phase == counting && p.countdown == 1) && len(p.inputs) < game.MaxInputsPerTick {
-		p.inputs = append(p.inputs, p.mode.Keys[bound].Input)
+	if action >= 0 && !pauses {
+		if p.releases {
+			p.held.Press(p.stroke.Code, p.mode.Keys[action], p.controls, p.mode.Tick)
+		}
+		p.queue(p.mode.Keys[action].Input)
 	}
 	return true
+}
+
+// queue keeps an input for the next tick.
+func (p *solo) queue(input game.Input) {
+	takesInputs := p.phase == playing || p.phase == stalled || p.phase == counting && p.countdown == 1
+	if takesInputs && len(p.inputs) < game.MaxInputsPerTick && !p.isFatalStart(input) {
+		p.inputs = append(p.inputs, input)
+	}
+}
+
+// isFatalStart reports whether an input would end a run in its first tick. Any key
+// starts a run, so such a one does no more than that.
+func (p *solo) isFatalStart(input game.Input) bool {
+	if p.played.Log().Ticks > 0 || len(p.inputs) > 0 {
+		return false
+	}
+	trial := p.played.Run().Clone()
+	return trial.Step([]game.Input{input}) == nil && trial.Over()
 }
 
 // moving reports whether time passes in the game, or is about to.
@@ -175,6 +204,9 @@ func (p *solo) tick() {
 	for due := p.pace.due(now); due > 0 && p.phase == playing; due-- {
 		p.step(p.inputs)
 		p.inputs = nil
+		for _, input := range p.held.Tick() {
+			p.queue(input)
+		}
 	}
 	if p.view = p.played.Run().View(); p.phase == playing {
 		p.alarm.ring(&p.base, time.Until(p.pace.next), p.tick)

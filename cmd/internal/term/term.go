@@ -19,6 +19,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/controls"
 	"github.com/arcade/arcade/cmd/internal/interrupt"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
@@ -37,6 +38,8 @@ type Session struct {
 	Accounts []*transact.Signer
 	// Guest says why there is no signer, if there is none.
 	Guest string
+	// ControlsFile is where the player's choice of keys is kept, if anything can be played.
+	ControlsFile string
 
 	In  io.Reader
 	Out io.Writer
@@ -102,6 +105,13 @@ type app struct {
 	reader  lineReader
 	summons summons
 
+	controls controls.Settings
+	// stroke is the key press that is being handled, and held the keys of a game that are down.
+	stroke tea.Key
+	held   controls.Held
+	// followsKeys is what the scene has asked of the terminal, and releases whether the terminal has agreed.
+	followsKeys, releases bool
+
 	// backgroundCtx is the context of the background tasks. It ends exitTimeout after
 	// the last screen has closed.
 	backgroundCtx   context.Context
@@ -130,6 +140,10 @@ func (k keyboard) Read(buffer []byte) (int, error) {
 }
 
 func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
+	chosen, err := controls.Load(s.ControlsFile, s.Games)
+	if err != nil && !s.Lines {
+		return Summary{}, err
+	}
 	// A closing terminal may send a second signal, which must not end the process before
 	// the run is saved.
 	held := make(chan os.Signal, 1)
@@ -142,7 +156,7 @@ func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 
 	backgroundCtx, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	a := &app{Session: s, backgroundCtx: backgroundCtx, look: newLook()}
+	a := &app{Session: s, backgroundCtx: backgroundCtx, look: newLook(), controls: chosen}
 	options := []tea.ProgramOption{tea.WithInput(s.In), tea.WithOutput(s.Out), tea.WithoutSignalHandler()}
 	if s.Lines {
 		options = []tea.ProgramOption{tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(), tea.WithoutRenderer()}
@@ -150,7 +164,7 @@ func (s Session) run(ctx context.Context, first func(*app)) (Summary, error) {
 	a.program = tea.NewProgram(a, options...)
 	first(a)
 	defer context.AfterFunc(ctx, func() { a.program.Send(tea.QuitMsg{}) })()
-	_, err := a.program.Run()
+	_, err = a.program.Run()
 	if a.quit(); a.summons.stop != nil {
 		a.summons.stop()
 	}
@@ -189,9 +203,14 @@ func (a *app) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.BackgroundColorMsg:
 		a.look.setLight(!message.IsDark())
 	case tea.BlurMsg:
+		a.held = controls.Held{}
 		a.top().pause()
+	case tea.KeyboardEnhancementsMsg:
+		a.releases = message.SupportsEventTypes()
 	case tea.KeyPressMsg:
 		a.press(message)
+	case tea.KeyReleaseMsg:
+		a.held.Release(message.Code)
 	case tea.PasteMsg:
 		a.paste(message.Content)
 	case tea.MouseMsg:
@@ -209,7 +228,11 @@ func (a *app) settle() tea.Cmd {
 		return tea.Quit
 	}
 	if a.awaitSummons(); !a.Lines {
-		if a.placed = a.look.place(a.scene(), a.top().state()); a.placed.cramped {
+		s := a.scene()
+		if a.followsKeys != s.followsKeys {
+			a.followsKeys, a.held = s.followsKeys, controls.Held{}
+		}
+		if a.placed = a.look.place(s, a.top().state()); a.placed.cramped {
 			a.top().pause()
 		}
 	}
@@ -221,6 +244,10 @@ func (a *app) settle() tea.Cmd {
 func (a *app) View() tea.View {
 	view := tea.NewView(a.placed.text)
 	view.AltScreen, view.ReportFocus, view.MouseMode = true, true, tea.MouseModeCellMotion
+	if a.followsKeys {
+		// The release of Enter or a letter is reported only where all keys are escape codes.
+		view.KeyboardEnhancements = tea.KeyboardEnhancements{ReportEventTypes: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true}
+	}
 	return view
 }
 

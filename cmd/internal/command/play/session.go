@@ -3,6 +3,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/command"
@@ -22,7 +23,7 @@ func newSession(env *command.Env) term.Session {
 		out = env.Stderr
 	}
 	s := term.Session{Games: env.Games, In: env.Stdin, Out: out, Lines: !env.HasScreen(out)}
-	s.Player.Box = outboxOf(env)
+	s.Player.Box, s.ControlsFile = outboxOf(env), filepath.Join(string(env.Home()), "controls.toml")
 	return s
 }
 

@@ -96,7 +96,9 @@ func (v *visitor) newTab() *visitor {
 func (v *visitor) judge(message chromedp.ConsoleMessage) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	excused := message.Source == "network" && v.excuse != nil && v.excuse.MatchString(message.Text)
+	// The page asks for a ticket to learn whether there is one.
+	noTicket := strings.Contains(message.URL, "/v1/tickets/") && strings.Contains(message.Text, "404")
+	excused := message.Source == "network" && (noTicket || v.excuse != nil && v.excuse.MatchString(message.Text))
 	if (message.Type == "error" || message.IsException()) && !excused {
 		v.t.Errorf("the console says: %s (%s)", message.Text, message.URL)
 	}

@@ -47,6 +47,7 @@ func TestDraughtsIsPlayedByChoosingCellsAfterItsOpeningWasSeen(t *testing.T) {
 	ben.sees("alice to move", "f7xh5xf3")
 
 	ben.open(site + "/#/play/draughts/english")
+	ben.click("Start a run")
 	ben.tap("c6, red")
 	ben.countsHints(2)
 	ben.tap("d5, empty")
@@ -96,6 +97,7 @@ func TestSwap2InAMatchAndAgainstTheComputer(t *testing.T) {
 	ben.until(findControl, "Undo")
 
 	ben.open(site + "/#/play/swap2/standard")
+	ben.click("Start a run")
 	ben.sees("Open with three stones")
 	for _, cell := range strings.Fields("a1 h8 o15") {
 		ben.play(cell)

@@ -14,6 +14,7 @@ import { InvitePage } from "./match/invite";
 import { MatchPage, PlainGamePage } from "./match/page";
 import { PlayerPage } from "./ranks/player";
 import { TopPage } from "./ranks/top";
+import { startHandingIn } from "./run/finished";
 import { PlayPage } from "./run/play";
 import { ReplayPage } from "./run/replay";
 import { startCalls } from "./tournament/call";
@@ -60,6 +61,7 @@ function App() {
     loadChain()
       .then(startIdentity)
       .then(startCalls)
+      .then(startHandingIn)
       .then(() => true),
   );
   const place = current.path.join("/");

@@ -1,8 +1,9 @@
 import { act, useMe } from "../account/identity";
 import { findGame, findRunMode, modeTitle } from "../chain/chain";
 import type { Key, Place, ScoreTerms, Tournament } from "../chain/rows";
-import { keyText } from "../run/controls";
+import { keyText, useBindings } from "../run/bindings";
 import { Link } from "../run/link";
+import { KeySettings } from "../run/settings";
 import { contestFacts } from "../tournament/about";
 import { readTournament } from "../tournament/read";
 import { Progress, tournamentLink } from "../tournament/words";
@@ -52,11 +53,11 @@ export function attemptObstacle(t: Tournament, place?: Place): string | undefine
   return place.attempts >= (t.contest?.attempts ?? 0) ? "You have used all your attempts." : undefined;
 }
 
-const Keys = ({ keys }: { keys: Key[] }) => (
+const Keys = ({ game, keys }: { game: string; keys: Key[] }) => (
   <span class="fields">
-    {keys.map((key) => (
+    {useBindings(game, keys).map((key) => (
       <span key={key.input}>
-        <kbd>{keyText(key)}</kbd> {key.label}
+        <kbd>{keyText(key.names[0])}</kbd> {key.label}
       </span>
     ))}
   </span>
@@ -90,10 +91,11 @@ export function Briefing({ tournament: t, contest }: { tournament: Tournament; c
       <Facts
         facts={[
           ["Game", `${modeTitle(t, "runs")}: ${mode?.summary}`],
-          ["Controls", realTime && mode?.keys && <Keys keys={mode.keys} />],
+          ["Controls", realTime && mode?.keys && <Keys game={t.game} keys={mode.keys} />],
           ...contestFacts(t, contest),
         ]}
       />
+      {realTime && mode?.keys && <KeySettings game={t.game} keys={mode.keys} />}
       <p class="note">
         An attempt counts from its start, and goes on the chain as you play.{" "}
         {realTime

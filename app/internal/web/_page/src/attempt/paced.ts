@@ -159,12 +159,6 @@ export class PacedRun extends LiveRun {
     }
   }
 
-  /** Another tab or device is playing this attempt. */
-  private giveWay() {
-    this.close();
-    this.show({ phase: "elsewhere" });
-  }
-
   /** Returns the checkpoint that the chain needs next, if it has been played. */
   private nextCheckpoint() {
     const { record, turn } = this;

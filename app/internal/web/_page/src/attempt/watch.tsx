@@ -1,6 +1,7 @@
 import { Board, Stage } from "../board/board";
 import { Panels, Picture, surface } from "../board/picture";
 import { modeTitle } from "../chain/chain";
+import { shapeOf } from "../run/stage";
 import { TournamentName } from "../tournament/fixture";
 import type { Cell } from "../ui/cell";
 import { useLoad } from "../ui/load";
@@ -17,7 +18,7 @@ export function Watch({ attempt }: { attempt: Cell<Followed> }) {
   if (!shot) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
   const over = status === "ended" && caughtUp;
   return (
-    <Stage view={shot.view} kind="replay">
+    <Stage view={shot.view} kind={tickLength ? `playback ${shapeOf(shot.view)}` : "replay"}>
       <Board view={shot.view} />
       <aside class="card side" data-tick={tick}>
         <header>

@@ -8,6 +8,7 @@ import type { Challenge, Match, Page, Rules, View } from "../chain/rows";
 import { Answers } from "../match/challenge";
 import { awaits, opponentOf } from "../match/controls";
 import { statusOf } from "../match/match";
+import { UnsentRuns } from "../run/unsent";
 import { LobbyTournaments } from "../tournament/list";
 import { useCell } from "../ui/cell";
 import { useLoad, useTask } from "../ui/load";
@@ -71,6 +72,7 @@ export function Lobby() {
           <GameCard key={rules.name} rules={rules} />
         ))}
       </div>
+      <UnsentRuns />
       {chain.protocol >= 2 && <LobbyTournaments />}
       <div class="halves">
         <Section title="Open challenges">

@@ -24,6 +24,11 @@ export class Future {
     return this.shots[tick - this.first];
   }
 
+  /** Reports whether the node has shown that an input ends the run in its own tick. */
+  isFatal({ tick, input }: TimedInput): boolean {
+    return !!this.forks?.some((fork) => fork.tick === tick && fork.input === input && fork.frames[0]?.over);
+  }
+
   /** Takes in the next input at once, if the node has shown what it does. */
   learn({ tick, input }: TimedInput): void {
     const fork = this.forks?.find((other) => other.tick === tick && other.input === input);

@@ -5,9 +5,10 @@ import { modeTitle } from "../chain/chain";
 import type { Position, Run } from "../chain/rows";
 import { useLoad } from "../ui/load";
 import { Loaded, Player } from "../ui/parts";
-import { Certificate, ReplayLink } from "../ui/share";
+import { Certificate } from "../ui/share";
 import { capital, count, when } from "../ui/words";
 import { standingText } from "./result";
+import { RunLink } from "./share";
 
 /** The game's own status would say who is to move, and in a record nobody is. */
 function statusAt({ winner, view, moves }: Position, length: number): string {
@@ -37,7 +38,7 @@ export function Imported({ run, start }: { run: Run; start?: number }) {
             </p>
             <p class="hint">{standingText(run)}</p>
             <History replay moves={moves} movers={data.movers} at={at} onSeek={setAt} />
-            <ReplayLink path={["run", run.id]} at={at < moves.length ? at : undefined} />
+            <RunLink run={run} at={at < moves.length ? at : undefined} />
             <div class="buttons">
               <Certificate id={run.id} />
             </div>

@@ -1,7 +1,8 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import type { Description, Opening, PlayReply } from "../chain/rows";
+import type { Description, Key, Opening, PlayReply } from "../chain/rows";
 import { Cell } from "../ui/cell";
 import { Future } from "./future";
+import { Held } from "./held";
 import { Link, type Shot } from "./link";
 import { encodeLog, playedInputs, type RunRecord, saveRun } from "./record";
 
@@ -14,7 +15,7 @@ const maxStall = 2000;
 /** After a hitch, a quick game makes up this many ticks in one frame, and drops the rest of the time. */
 const maxCatchUp = 4;
 
-/** Only an attempt can be "stalled", a pause that ends by itself, or be played "elsewhere". */
+/** Only an attempt can be "stalled", a pause that ends by itself. */
 export type Phase = "ready" | "countdown" | "running" | "paused" | "stalled" | "elsewhere" | "ending" | "ended";
 
 export interface LiveState {
@@ -36,6 +37,7 @@ export interface LiveState {
  */
 export class LiveRun {
   readonly state: Cell<LiveState>;
+  readonly held = new Held();
   protected readonly link: Link;
   private future?: Future;
   private sent = 0;
@@ -71,6 +73,13 @@ export class LiveRun {
     this.link.close();
     removeEventListener("pagehide", this.pause);
     removeEventListener("blur", this.pause);
+  }
+
+  /** Leaves the run to another tab or device that is playing it. */
+  giveWay(): void {
+    this.unsaved = false;
+    this.close();
+    this.show({ phase: "elsewhere" });
   }
 
   protected get phase() {
@@ -117,11 +126,19 @@ export class LiveRun {
     this.state.set({ ...this.state.value, tick: this.record.ticks, ...change });
   }
 
+  /** Plays a key, which may then repeat until `held` is told of its release. */
+  press(by: string, key: Key): void {
+    if (this.tickLength) this.held.press(by, key, this.tickLength);
+    this.input(key.input);
+  }
+
   input(input: number): void {
     const { record } = this;
     if (!this.playable) return;
     if (this.phase === "ready") this.resume();
     if (this.phase !== "running") return;
+    // Any key starts a run, so one that would end it on the spot does no more than that.
+    if (this.tickLength && !record.ticks && !record.inputs.length && this.future?.isFatal({ tick: 0, input })) return;
     if (!this.tickLength) this.takeTurn(input);
     else if (record.inputs.at(-maxInputsPerTick)?.tick !== record.ticks) {
       record.inputs.push({ tick: record.ticks, input });
@@ -163,8 +180,8 @@ export class LiveRun {
     if (this.record.ended || this.state.value.trying !== undefined) return;
     this.record.ended = true;
     this.played();
-    this.halt("paused");
     this.show({ phase: "ending" });
+    this.halt("paused");
     this.ask();
   }
 
@@ -189,6 +206,7 @@ export class LiveRun {
       this.due += this.tickLength;
       this.show({ shot });
       if (shot.over) return this.end();
+      for (const input of this.held.tick()) this.input(input);
       // No tick is rushed past the player to make up for a late one.
       if (steps === 1) this.due = Math.max(this.due, time + this.tickLength / 2);
       if (record.ticks - this.askedAt >= Math.min(1000 / this.tickLength / 4, 16)) this.ask();
@@ -247,7 +265,7 @@ export class LiveRun {
       if (reply.tick > turn.tick) {
         this.sent = record.inputs.push(turn);
         record.ticks = reply.tick;
-        saveRun(record);
+        if (!saveRun(record)) return this.giveWay();
       }
       this.show({ refused: reply.refused, trying: undefined });
       this.foresee(reply, record.inputs.length);
@@ -260,9 +278,9 @@ export class LiveRun {
     this.show({ phase: "ended", shot: new Future(reply, 0).at(reply.tick), trouble: undefined });
   }
 
-  /** Writes only what is new, so a tab that was left open cannot undo another's play. */
+  /** Writes only what is new, so that a tab that was merely opened does not take the run from another. */
   private save() {
-    if (this.unsaved) saveRun(this.record);
+    if (this.unsaved && !saveRun(this.record)) this.giveWay();
     [this.unsaved, this.savedAt] = [false, performance.now()];
   }
 }

@@ -13,11 +13,13 @@ import { useLoad } from "../ui/load";
 import { Misplaced } from "../ui/misplaced";
 import { Choice, Loaded, Player, Problem } from "../ui/parts";
 import { link } from "../ui/route";
-import { Certificate, ReplayLink } from "../ui/share";
+import { Certificate } from "../ui/share";
 import { capital, clockText, count, sentence, when } from "../ui/words";
 import { Imported } from "./imported";
 import { Playback } from "./playback";
 import { standingText } from "./result";
+import { RunLink } from "./share";
+import { shapeOf } from "./stage";
 
 export function ReplayPage({ id, at }: { id: number; at?: number }) {
   const run = useLoad(() => get<Run>(["runs", id]));
@@ -42,7 +44,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
   if (!shot) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
   const moment = (ticks: number) => (tickLength ? clockText(ticks * tickLength) : ticks);
   return (
-    <Stage view={shot.view} kind="replay">
+    <Stage view={shot.view} kind={tickLength ? `playback ${shapeOf(shot.view)}` : "replay"}>
       <Board view={shot.view} />
       <aside class="card side">
         <header>
@@ -81,7 +83,7 @@ function Replay({ run, at }: { run: Run; at?: number }) {
         {shot.view.status && <p class="status">{capital(shot.view.status)}</p>}
         <Problem error={trouble} />
         <p class="hint">{standingText(run)}</p>
-        <ReplayLink path={["run", run.id]} at={playing || tick === run.ticks ? undefined : tick} />
+        <RunLink run={run} at={playing || tick === run.ticks ? undefined : tick} />
         <div class="buttons">
           <a class="button" href={link(run.paced ? ["tournament", run.paced.tournament] : ["play", run.game, run.mode])}>
             Try to beat it

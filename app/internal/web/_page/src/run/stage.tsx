@@ -11,18 +11,25 @@ import { useCell } from "../ui/cell";
 import { Confirm } from "../ui/confirm";
 import { Loaded, Problem } from "../ui/parts";
 import { capital, sentence } from "../ui/words";
-import { Keypad, useKeyboard, useSwipes } from "./controls";
+import { keyText, useBindings } from "./bindings";
+import { Keypad, useKeyboard, useStillTapping, useSwipes } from "./controls";
 import type { LiveRun } from "./live";
+import { KeySettings } from "./settings";
 
 interface Props {
   run: LiveRun;
   header: ComponentChildren;
+  /** What the player must know before going on. In real time it is shown while the run is paused. */
+  notice?: ComponentChildren;
   /** Shown once the run has ended. */
   result: ComponentChildren;
   footer?: ComponentChildren;
   /** For an attempt: the times that are left, and what to say while play stands still. */
   pacing?: { times: ComponentChildren; whileHalted: ComponentChildren };
 }
+
+/** On a phone, a tall field has its panels beside it. */
+export const shapeOf = ({ grid }: View) => (grid.rows > grid.columns ? "tall" : "");
 
 const emptied = (grid: Grid) => ({ ...grid, cells: grid.cells.map(() => 0) });
 
@@ -36,23 +43,30 @@ const concealed = (view: View): View => ({
 });
 
 /** The screen on which a run is played. */
-export function RunStage({ run, header, result, footer, pacing }: Props) {
+export function RunStage({ run, header, notice, result, footer, pacing }: Props) {
   const { shot, phase, tick, trouble, trying, refused } = useCell(run.state);
   const swipes = useSwipes(run);
-  useKeyboard(run);
   const { player, game, description } = run.record;
+  const bindings = useBindings(game, description?.keys ?? []);
+  useKeyboard(run, bindings);
+  const ended = phase === "ended";
+  const stillTapping = useStillTapping(ended);
   const ready = phase === "running" && !trouble && trying === undefined;
   const { builder, pending } = useTurns(shot?.view, ready, tick, (input) => run.input(input));
   if (!shot || !description) return <Loaded from={{ error: trouble }}>{() => null}</Loaded>;
   const { keys, tick_ms } = description;
   const halted = phase === "paused" || phase === "stalled";
   const view = player && tick_ms && halted ? concealed(shot.view) : shot.view;
-  const ended = phase === "ended";
   return (
-    <div class={view.moves || ended ? undefined : "swipes"} data-phase={phase} data-tick={tick} {...(view.moves ? {} : swipes)}>
-      <Stage view={view} kind={tick_ms ? `arcade ${view.grid.rows > view.grid.columns ? "tall" : ""}` : ""}>
+    <div
+      class={stillTapping ? "untouchable" : view.moves || ended ? undefined : "swipes"}
+      data-phase={phase}
+      data-tick={tick}
+      {...(view.moves ? {} : swipes)}
+    >
+      <Stage view={view} kind={view.moves ? "" : `arcade ${shapeOf(view)}`}>
         <Board view={view} piece={tick_ms ? undefined : pieceOf(view, 1)} builder={builder} pending={pending}>
-          {(tick_ms > 0 || trouble) && <Curtain run={run} pacing={pacing} />}
+          {(tick_ms > 0 || trouble) && <Curtain run={run} pacing={pacing} notice={tick_ms > 0 && notice} />}
         </Board>
         <aside class="card side">
           {header}
@@ -65,14 +79,16 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
               {view.moves ? (trying === undefined ? "Your turn" : "Thinking…") : capital(view.status)}
             </p>
           )}
+          {!tick_ms && notice}
           <MoveButtons builder={builder} />
           <Problem error={refused ? new Error(refused) : undefined} />
-          {!ended && <Keypad run={run} keys={keys} />}
+          {!ended && <Keypad run={run} bindings={bindings} />}
           {!ended && (
             <div class="buttons">
               {tick_ms > 0 && (
                 <button type="button" disabled={!!trouble || (!halted && !run.mayPause)} onClick={() => run.toggle()}>
-                  <kbd>Space</kbd> {phase === "paused" ? "Resume" : phase === "ready" && !pacing ? "Start" : "Pause"}
+                  <kbd>{keyText(bindings.at(-1)?.names[0])}</kbd>{" "}
+                  {phase === "paused" ? "Resume" : phase === "ready" && !pacing ? "Start" : "Pause"}
                 </button>
               )}
               {tick_ms > 0 && !pacing ? (
@@ -86,6 +102,7 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
           )}
           <footer class="stack">
             {footer}
+            {tick_ms > 0 && <KeySettings game={game} keys={keys} onOpen={run.pause} />}
             <details class="hint">
               <summary>How to play</summary>
               {findGame(game)?.help}
@@ -97,7 +114,7 @@ export function RunStage({ run, header, result, footer, pacing }: Props) {
   );
 }
 
-function Curtain({ run, pacing }: Pick<Props, "run" | "pacing">) {
+function Curtain({ run, pacing, notice }: Pick<Props, "run" | "pacing" | "notice">) {
   const { phase, countdown, trouble, shot } = run.state.value;
   if (trouble) {
     return (
@@ -124,6 +141,7 @@ function Curtain({ run, pacing }: Pick<Props, "run" | "pacing">) {
     <div class={phase === "ready" ? "curtain clear" : "curtain"} role="status">
       <b>{phase === "ready" ? "Press a key or swipe" : "Paused"}</b>
       {pacing?.whileHalted}
+      {notice}
       {phase !== "stalled" && (
         <button type="button" class="primary" onClick={() => run.resume()}>
           {phase === "ready" ? "Start" : "Resume"}

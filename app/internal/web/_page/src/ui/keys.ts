@@ -1,14 +1,23 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
+export type Press = Pick<KeyboardEvent, "key" | "code" | "repeat" | "target">;
+
+/** Under a layout of another alphabet, a letter key stands for the Latin letter in its place. */
+export const latinKey = ({ key, code }: Press) =>
+  /^\P{ASCII}$/u.test(key) && /^Key[A-Z]$/.test(code) ? code.slice(-1).toLowerCase() : key;
+
+const textFields = "input:not([type=range], [type=radio], [readonly]), textarea, select";
+
 /** Offers every plain key press to handle, which reports whether it has used it. */
-export function useKeys(handle: (event: KeyboardEvent) => boolean): void {
+export function useKeys(handle: (press: Press) => boolean): void {
   const latest = useRef(handle);
   latest.current = handle;
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => {
-      const typing = (event.target as Element).matches?.("input:not([type=range]), textarea, select");
+      const { code, repeat, target } = event;
+      const typing = (target as Element).matches?.(textFields);
       if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (latest.current(event)) event.preventDefault();
+      if (latest.current({ key: latinKey(event), code, repeat, target })) event.preventDefault();
     };
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);

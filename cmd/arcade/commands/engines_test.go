@@ -25,7 +25,7 @@ func TestOneCommandRunsATournamentThatBadEnginesCannotHoldUp(t *testing.T) {
 	t.Parallel()
 	h := harness.NewHome(t)
 	sound, crashing, cheating := enginetest.New(t, "json"), enginetest.New(t, "crash"), enginetest.New(t, "outside")
-	output := h.Run("tournament", "run", "gomoku", "--mode", "standard", "--clock", "30m", "--format", "gauntlet", "--protocol", "sound:json",
+	output := h.Run("tournament", "run", "gomoku", "--mode", "standard", "--clock", "30m", "--format", "gauntlet", "--starts", "now", "--protocol", "sound:json",
 		"--engine", "sound="+sound.Line(), "--engine", "crashing="+crashing.Line(), "--engine", "cheating="+cheating.Line())
 	for _, want := range []string{"sound wins", "crash: 2", "illegal move: 2"} {
 		if !strings.Contains(output, want) {

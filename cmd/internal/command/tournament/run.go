@@ -123,6 +123,9 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 func (f *runFlags) runTerms(env *command.Env, cmd *cobra.Command, g game.Game, entrants []entrant) (*pb.TournamentTerms, error) {
 	given, names := cmd.Flags().Changed, namesOf(entrants)
 	f.name, f.clock, f.book = cmp.Or(f.name, g.Title+" engines"), cmp.Or(f.clock, engineClock), f.book || !given("book")
+	if arg.Word(f.starts) == "now" {
+		f.starts = "" // The command starts it as soon as all have joined.
+	}
 	if !given("players") {
 		f.players = names
 	}

@@ -47,12 +47,12 @@ linters:
           deny:
             - { pkg: github.com/arcade/arcade/cmd/internal/command/, desc: "what groups of commands share goes in command/internal" }
         games:
-          files: ["**/app/**", "**/cmd/cli/**", "**/cmd/internal/**", "**/x/machine/**", "**/x/internal/**", "!$test"]
+          files: ["**/app/**", "**/cmd/cli/**", "**/cmd/internal/**", "**/x/machine/**", "**/x/internal/**", "!**/app/internal/web/module/**", "!$test"]
           deny:
-            - { pkg: github.com/arcade/arcade/x/gomoku, desc: only cmd/arcade names a game }
-            - { pkg: github.com/arcade/arcade/x/snake, desc: only cmd/arcade names a game }
-            - { pkg: github.com/arcade/arcade/x/tetromino, desc: only cmd/arcade names a game }
-            - { pkg: github.com/arcade/arcade/x/tictactoe, desc: only cmd/arcade names a game }
+            - { pkg: github.com/arcade/arcade/x/gomoku, desc: only cmd/arcade and the page's module name a game }
+            - { pkg: github.com/arcade/arcade/x/snake, desc: only cmd/arcade and the page's module name a game }
+            - { pkg: github.com/arcade/arcade/x/tetromino, desc: only cmd/arcade and the page's module name a game }
+            - { pkg: github.com/arcade/arcade/x/tictactoe, desc: only cmd/arcade and the page's module name a game }
         badger:
           files: ["!**/app/internal/store/**"]
           deny:

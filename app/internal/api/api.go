@@ -116,7 +116,7 @@ func (s *Server) handler() http.Handler {
 	s.mountRoutes(mux)
 	mux.Handle("/", s.cometRPC())
 	mux.Handle("GET /metrics", s.reserving(metricsBytes, cmp.Or(s.Metrics, http.NotFoundHandler())))
-	web.Mount(mux, func(file http.Handler) http.Handler { return s.reserving(fileBytes, file) })
+	web.Mount(mux, s.Games, func(file http.Handler) http.Handler { return s.reserving(fileBytes, file) })
 	sharing := cors.New(cors.Options{AllowedOrigins: s.Origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{wire.HeightHeader}})
 	guarded := s.guardSockets(mux, sharing.OriginAllowed)
 	if len(s.Origins) == 0 {

@@ -61,7 +61,7 @@ func TestThePageIsServedUnderAStrictPolicy(t *testing.T) {
 		status, header, body := fetch(t, chain.URL()+path, "Accept-Encoding", "identity")
 		policy := header.Get("Content-Security-Policy")
 		if status != http.StatusOK || body == "" || !strings.HasPrefix(header.Get("Content-Type"), kind) ||
-			!strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") || strings.Contains(policy, "*") {
+			!strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "'unsafe") || strings.Contains(policy, "*") {
 			t.Errorf("%s: status %d with %v", path, status, header)
 		}
 		_, header, _ = fetch(t, chain.URL()+path, "Accept", "*/*")

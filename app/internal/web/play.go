@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net/http"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
+	"github.com/arcade/arcade/app/internal/stepper"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -26,14 +28,14 @@ const (
 	idleTimeout    = 2 * time.Minute
 )
 
-// Play is the route that steps runs for browsers, which know no rules.
+// Play is the route that steps runs for browsers that do not have the rules.
 func Play(games game.Set, logger *slog.Logger) route.Route {
 	return route.Route{
 		Pattern: "GET /v1/play", ID: "play", Summary: "Step a run over a WebSocket",
 		Details: "The client sends an Opening and gets a Description. Then each PlayRequest gets one PlayReply, in order, at up to 100 a " +
 			"second. A Refusal is the last message of a connection. The node reads no state here and keeps nothing; the client owns " +
 			"the clock and the log. The setting http.max_runs bounds the connections, of which watchers and replays get half. One that is silent for two minutes is closed.",
-		Socket: true, Mentions: []any{opening{}, description{}, playRequest{}, playReply{}},
+		Socket: true, Mentions: []any{stepper.Opening{}, stepper.Description{}, stepper.PlayRequest{}, stepper.PlayReply{}},
 		Serve: func(w http.ResponseWriter, r *route.Request) error {
 			return Upgrade(w, r.Request, logger, func(socket Socket) error {
 				// The place is free again before any refusal is sent.
@@ -42,7 +44,7 @@ func Play(games game.Set, logger *slog.Logger) route.Route {
 				if err := budget.Occupy(ctx, budget.Run); err != nil {
 					return err
 				}
-				return play(ctx, games, socket)
+				return coded(play(ctx, games, socket))
 			})
 		},
 	}
@@ -50,7 +52,7 @@ func Play(games game.Set, logger *slog.Logger) route.Route {
 
 // play answers the opening, and then each request with one reply.
 func play(ctx context.Context, games game.Set, socket Socket) error {
-	var open opening
+	var open stepper.Opening
 	budget.Idle(ctx) // The opening ends this.
 	if err := socket.receive(ctx, &open, maxOpeningBytes, openingTimeout); err != nil {
 		return err
@@ -60,25 +62,25 @@ func play(ctx context.Context, games game.Set, socket Socket) error {
 			return err
 		}
 	}
-	if err := budget.Reserve(ctx, open.bytes()); err != nil {
+	if err := budget.Reserve(ctx, memoryOf(open)); err != nil {
 		return err
 	}
-	run, err := open.start(games)
+	run, err := open.Start(games)
 	if err != nil {
 		return err
 	}
-	if err := socket.Send(run.describe()); err != nil {
+	if err := socket.Send(run.Describe()); err != nil {
 		return err
 	}
 	pace := rate.NewLimiter(requestsPerSecond, requestsPerSecond)
 	for pace.Wait(ctx) == nil {
-		var asked playRequest
+		var asked stepper.PlayRequest
 		scope, release := budget.Scope(ctx)
 		err := socket.receive(scope, &asked, maxRequestBytes, idleTimeout)
 		if release(); err != nil {
 			return err
 		}
-		answer, err := run.answer(asked)
+		answer, err := run.Answer(asked)
 		if err != nil {
 			return err
 		}
@@ -89,8 +91,16 @@ func play(ctx context.Context, games game.Set, socket Socket) error {
 	return ctx.Err()
 }
 
-// bytes estimates the memory of a run: its decoded inputs, and for a replay its checkpoints.
-func (o opening) bytes() int {
+// coded turns a stepper's refusal into the node's.
+func coded(err error) error {
+	if refusal, ok := errors.AsType[*stepper.Refusal](err); ok {
+		return &pb.Error{Code: pb.Code(pb.Code_value[string(refusal.Code)]), Message: refusal.Message}
+	}
+	return err
+}
+
+// memoryOf estimates the memory of a run: its decoded inputs, and for a replay its checkpoints.
+func memoryOf(o stepper.Opening) int {
 	size := 128<<10 + 16*len(o.Log)
 	if o.Replay {
 		size += 512 << 10

@@ -95,8 +95,9 @@ func TestAnAttemptIsPlayedToARankWithDelayAReloadAndARestart(t *testing.T) {
 	fan.until("document.querySelector('.small-board .piece')")
 	fan.click("Watch ann")
 
+	// Without the node the run goes on, as far as it has chance.
 	chain.Stop()
-	ann.sees("Your run is saved")
+	ann.runTo(2*leg+60, func() {})
 	chain.Restart()
 	ann.runTo(3*leg+10, func() {})
 	ann.press(kb.ArrowRight + hardDrop)
@@ -122,7 +123,7 @@ func TestAnAttemptIsPlayedToARankWithDelayAReloadAndARestart(t *testing.T) {
 func TestAReloadUndoesNoDeathAndLatenessIsExplained(t *testing.T) {
 	t.Parallel()
 	findChromium(t)
-	chain := nodetest.Start(t, game.Set{snake.Game()}, "org")
+	chain := nodetest.Start(t, game.Set{steppedByTheNode(snake.Game())}, "org")
 	_, contest := startContest(t, chain, "snake", "fast", 10*time.Minute)
 	ann := newVisitor(t)
 	ann.signUp(contest, "ann")

@@ -122,7 +122,7 @@ func must[T any](value T, err error) T {
 
 func TestFastSnakeByTouchWithDelay(t *testing.T) {
 	findChromium(t)
-	chain := nodetest.Start(t, game.Set{snake.Game()})
+	chain := nodetest.Start(t, game.Set{steppedByTheNode(snake.Game())})
 	site := onLAN(behindDelay(t, chain.URL(), 100*time.Millisecond))
 	ann := newVisitor(t).onPhone()
 	ann.prepare(holdFrames)
@@ -233,7 +233,7 @@ func TestKeepsARunThroughAReloadAndAHiddenTab(t *testing.T) {
 // With inputs always on their way, the page plays on past the true end of the run.
 func TestSubmitsAQuickGameThatEndsWhileKeysArePressed(t *testing.T) {
 	findChromium(t)
-	chain := nodetest.Start(t, game.Set{tetromino.Game()})
+	chain := nodetest.Start(t, game.Set{steppedByTheNode(tetromino.Game())})
 	ann := newVisitor(t)
 	ann.signUp(onLAN(behindDelay(t, chain.URL(), 100*time.Millisecond)), "ann")
 	ann.click("Play narrow")

@@ -1,11 +1,15 @@
 // Writes the page into the folder that its argument names.
+import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const outdir = process.argv[2];
 rmSync(outdir, { recursive: true, force: true });
 cpSync("static", outdir, { recursive: true });
+// The node serves the module under this hash.
+const tag = createHash("sha256").update(readFileSync("../wasm/rules.wasm.gz")).digest("hex").slice(0, 24);
 await build({
+  define: { MODULE_TAG: JSON.stringify(tag) },
   entryPoints: [
     { in: "src/main.tsx", out: "page" },
     { in: "src/style/index.css", out: "page" },
@@ -16,6 +20,7 @@ await build({
   lineLimit: 400,
   format: "esm",
   target: ["es2022", "chrome111", "firefox113", "safari16.4"],
+  banner: { js: "// The notices of the libraries in this script, and of Go's wasm_exec.js, are in licenses.txt." },
   legalComments: "none",
   logLevel: "warning",
 });
@@ -31,4 +36,6 @@ const notices = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dep
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name} ${version}: ${license}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : headers(folder)}`;
 });
-writeFileSync(`${outdir}/licenses.txt`, notices.join("\n"));
+// Go's licence covers the module's runtime, and wasm_exec.js, which is in the bundle.
+const goNotices = readFileSync("../wasm/licenses.txt", "utf8");
+writeFileSync(`${outdir}/licenses.txt`, [...notices, goNotices].join("\n"));

@@ -14,10 +14,11 @@ import { useArmed } from "../ui/steady";
 import { sentence } from "../ui/words";
 import { inRealTime } from "./follow";
 
-/** Fails if the node would not step the run, which is better learnt before an attempt is spent. */
-function checkStepper({ game, mode, rules }: Tournament): Promise<void> {
+/** Loads the rules, or fails if the node would not step the run either. Both are better done before an attempt's time runs. */
+function checkStepper(t: Tournament): Promise<void> {
+  const { game, mode, rules } = t;
   return new Promise((resolve, reject) => {
-    const probe: Link = new Link({
+    const probe: Link = new Link(t, {
       opening: () => ({ game, mode, rules, seed: "00" }),
       opened: () => resolve(probe.close()),
       lost: (error) => {

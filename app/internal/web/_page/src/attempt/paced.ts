@@ -21,7 +21,7 @@ const checkInterval = 100;
 /** Plays an attempt: a run that keeps to the chain's schedule, sends each leg as it ends, and gets its chance in return. */
 export class PacedRun extends LiveRun {
   private readonly undo: (() => void)[];
-  /** How many legs' chance the node's stepper has. */
+  /** How many legs' chance the stepper has. */
   private chanceSent = 0;
   private nextLeg = 0;
   private sending = false;

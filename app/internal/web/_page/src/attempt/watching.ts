@@ -26,13 +26,13 @@ class Watching {
   private readonly link: Link;
   private readonly unfollow: () => void;
   private queue: { tick: number; shot: Shot }[] = [];
-  /** The ticks and the legs' chance that the node's stepper has. */
+  /** The ticks and the legs' chance that the stepper has. */
   private sent = { ticks: 0, chance: 0 };
   private animation = 0;
   private due = 0;
 
   constructor(private readonly attempt: Cell<Followed>) {
-    this.link = new Link({
+    this.link = new Link(attempt.value, {
       opening: () => {
         const { game, mode, rules, seed, max_ticks, chance, inputs, leg_ticks } = attempt.value;
         const ticks = Math.max(this.state.value.tick, knownTicks(attempt.value) - leg_ticks);

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "../chain/http";
 import type { Position } from "../chain/rows";
+import { askModule, hasRules, versionOf } from "../rules/module";
 import { useKeys, useSpace } from "../ui/keys";
 
 /** How long a replay shows a turn, in a game that has no tick of its own. */
@@ -13,8 +14,11 @@ export interface Line {
   rules?: number;
 }
 
-export const readPosition = ({ game, mode, rules }: Line, moves: string[]) =>
-  get<Position>(["boards", game], { mode, rules, moves: moves.join(" ") });
+export async function readPosition(line: Line, moves: string[]): Promise<Position> {
+  const { game, mode, rules } = line;
+  if (hasRules(line)) return askModule("position", { game, mode, rules: versionOf(line), moves });
+  return get(["boards", game], { mode, rules, moves: moves.join(" ") });
+}
 
 interface Place {
   at: number;

@@ -1,4 +1,5 @@
 import { findGame, modeTitle } from "../chain/chain";
+import { useLocalRules } from "../rules/module";
 import { useKeys } from "../ui/keys";
 import { useLoad } from "../ui/load";
 import { Loaded, Tabs } from "../ui/parts";
@@ -13,6 +14,7 @@ import { PieceIcon, pieceOf } from "./piece";
 export function LocalGame({ game, mode, query }: { game: string; mode: string; query: URLSearchParams }) {
   const moves = (query.get("moves") ?? "").split(" ").filter(Boolean);
   const shown = query.has("at") ? moves.slice(0, Number(query.get("at"))) : moves;
+  useLocalRules({ game });
   const position = useLoad(() => readPosition({ game, mode }, shown), shown);
   const show = (line: string[], at = line.length) =>
     amend(link(["local", game, mode], { moves: line.join(" "), at: at < line.length ? at : undefined }));

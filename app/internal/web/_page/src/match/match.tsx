@@ -6,6 +6,7 @@ import { History, readPosition } from "../board/history";
 import { pieceOf } from "../board/piece";
 import { modeTitle } from "../chain/chain";
 import type { Choice, Match } from "../chain/rows";
+import { useLocalRules } from "../rules/module";
 import { Afterwards, TournamentName } from "../tournament/fixture";
 import { useLoad } from "../ui/load";
 import { Problem } from "../ui/parts";
@@ -46,6 +47,7 @@ export function MatchView({ match, readAt, start }: Reading & { start?: number }
   const [back, setBack] = useState(start === undefined ? undefined : { at: start, revision: match.revision });
   const at = back?.revision === match.revision ? Math.min(back.at, match.moves.length) : match.moves.length;
   const present = at === match.moves.length;
+  useLocalRules(match, match.ended && !present);
   const earlier = useLoad(
     async () => (present ? null : readPosition(match, match.moves.slice(0, at))),
     present || [at, match.revision],

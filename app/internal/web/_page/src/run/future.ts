@@ -1,7 +1,7 @@
 import type { PlayReply, TimedInput } from "../chain/rows";
 import { applyFrames, type Shot } from "./link";
 
-/** What the node has shown of the ticks to come, given the first `known` inputs. */
+/** What the stepper has shown of the ticks to come, given the first `known` inputs. */
 export class Future {
   readonly first: number;
   private shots: Shot[];
@@ -24,12 +24,12 @@ export class Future {
     return this.shots[tick - this.first];
   }
 
-  /** Reports whether the node has shown that an input ends the run in its own tick. */
+  /** Reports whether the stepper has shown that an input ends the run in its own tick. */
   isFatal({ tick, input }: TimedInput): boolean {
     return !!this.forks?.some((fork) => fork.tick === tick && fork.input === input && fork.frames[0]?.over);
   }
 
-  /** Takes in the next input at once, if the node has shown what it does. */
+  /** Takes in the next input at once, if the stepper has shown what it does. */
   learn({ tick, input }: TimedInput): void {
     const fork = this.forks?.find((other) => other.tick === tick && other.input === input);
     if (!fork) return;

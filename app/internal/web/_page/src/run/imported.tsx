@@ -3,6 +3,7 @@ import { Board, Stage } from "../board/board";
 import { History, readPosition } from "../board/history";
 import { modeTitle } from "../chain/chain";
 import type { Position, Run } from "../chain/rows";
+import { useLocalRules } from "../rules/module";
 import { useLoad } from "../ui/load";
 import { Loaded, Player } from "../ui/parts";
 import { Certificate } from "../ui/share";
@@ -20,6 +21,7 @@ function statusAt({ winner, view, moves }: Position, length: number): string {
 export function Imported({ run, start }: { run: Run; start?: number }) {
   const moves = run.moves ?? [];
   const [at, setAt] = useState(Math.min(start ?? moves.length, moves.length));
+  useLocalRules(run);
   const position = useLoad(() => readPosition(run, moves.slice(0, at)), at);
   return (
     <Loaded from={position}>

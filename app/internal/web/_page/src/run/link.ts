@@ -1,5 +1,7 @@
-import { hangUp, isPassing, openSocket, Refusal, Unreachable } from "../chain/http";
+import { isPassing, Unreachable } from "../chain/http";
 import type { Description, Frame, Opening, PlayReply, PlayRequest, View } from "../chain/rows";
+import { loadRules, type RulesOf } from "../rules/module";
+import { type Transport, toModule, toNode } from "../rules/transport";
 
 /** How long the node may take to answer before the connection counts as lost. */
 const answerTimeout = 10_000;
@@ -19,7 +21,7 @@ export function applyFrames(frames: Frame[], before?: Shot): Shot[] {
   let view = before?.view;
   return frames.map((frame) => {
     const rest = frame.view ?? view;
-    if (!rest) throw new Error("the node's first frame has no view");
+    if (!rest) throw new Error("the first frame has no view");
     if (frame.view || frame.cells || !view) {
       const earlier = view?.grid.cells;
       const cells = Array.from({ length: rest.grid.rows * rest.grid.columns }, (_, i) => earlier?.[i] ?? 0);
@@ -38,38 +40,49 @@ interface Owner {
   idle(): void;
 }
 
-/** The connection to the node that steps a run. A hidden tab gives up its place there. */
+/**
+ * The connection to the stepper of a run: the one in the page if it has the game, or else the node's.
+ * A hidden tab lets go of it, which pauses the run and frees its place at the node.
+ */
 export class Link {
-  private socket?: WebSocket;
+  private transport?: Transport;
+  /** Counts the connections that were dropped, so that one which is still loading can tell that it was. */
+  private dropped = 0;
   private awaited: ((message: never) => void)[] = [];
   private timer?: number;
   private ready = false;
 
-  constructor(private readonly owner: Owner) {
+  constructor(
+    private readonly game: RulesOf,
+    private readonly owner: Owner,
+  ) {
     document.addEventListener("visibilitychange", this.reconnect);
   }
 
   readonly reconnect = () => {
-    if (this.socket) this.fail(new Unreachable());
-    clearTimeout(this.timer);
+    if (this.transport) this.fail(new Unreachable());
+    this.drop();
     if (document.hidden) return;
-    const socket = openSocket("play");
-    this.socket = socket;
-    socket.onopen = () => socket.send(JSON.stringify(this.owner.opening()));
-    socket.onclose = () => this.fail(new Unreachable());
-    socket.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
-      if (message.error) return this.fail(new Refusal(message.code, message.error));
-      const handle = this.awaited.shift();
-      this.watch();
-      handle?.(message as never);
-    };
+    const { dropped } = this;
+    void loadRules(this.game).then((local) => dropped === this.dropped && this.connect(local ? toModule : toNode));
+  };
+
+  private connect(open: typeof toNode) {
     this.awaited.push((description: Description) => {
       this.ready = true;
       this.owner.opened(description);
     });
+    this.transport = open({
+      opening: () => this.owner.opening(),
+      receive: (message) => {
+        const handle = this.awaited.shift();
+        this.watch();
+        handle?.(message as never);
+      },
+      fail: (error) => this.fail(error),
+    });
     this.watch();
-  };
+  }
 
   get open() {
     return this.ready;
@@ -81,7 +94,7 @@ export class Link {
 
   ask(request: PlayRequest, handle: (reply: PlayReply) => void): void {
     if (!this.ready) return;
-    this.socket?.send(JSON.stringify(request));
+    this.transport?.send(request);
     if (this.awaited.push(handle) === 1) this.watch();
   }
 
@@ -105,7 +118,8 @@ export class Link {
 
   private drop() {
     clearTimeout(this.timer);
-    if (this.socket) hangUp(this.socket);
-    [this.socket, this.awaited, this.ready] = [undefined, [], false];
+    this.transport?.close();
+    this.dropped++;
+    [this.transport, this.awaited, this.ready] = [undefined, [], false];
   }
 }

@@ -33,7 +33,7 @@ export interface LiveState {
 
 /**
  * Plays a run. The clock is here, so an input always belongs to the tick that was on screen,
- * however long the node takes to hear of it. The node only supplies the pictures.
+ * however long the stepper takes to hear of it. The stepper only supplies the pictures.
  */
 export class LiveRun {
   readonly state: Cell<LiveState>;
@@ -50,7 +50,7 @@ export class LiveRun {
 
   constructor(readonly record: RunRecord) {
     this.state = new Cell({ phase: record.ended ? "ending" : record.ticks ? "paused" : "ready", tick: record.ticks });
-    this.link = new Link({
+    this.link = new Link(record, {
       opening: () => this.opening(),
       opened: (description: Description) => {
         record.description = description;
@@ -198,7 +198,10 @@ export class LiveRun {
     const { record } = this;
     const time = performance.now();
     this.animation = requestAnimationFrame(this.animate);
-    for (let steps = record.description?.forks ? 1 : maxCatchUp; steps > 0 && this.due <= time; steps--) {
+    const quick = !record.description?.forks;
+    // A tick that is due just after this frame would keep its key waiting for the next. The ticks after it keep their times.
+    let early = quick && record.inputs.at(-1)?.tick === record.ticks ? this.tickLength / 2 : 0;
+    for (let steps = quick ? maxCatchUp : 1; steps > 0 && this.due - early <= time; steps--, early = 0) {
       const shot = this.nextShot();
       if (!shot) return this.frameIsLate(time - this.due);
       record.ticks++;

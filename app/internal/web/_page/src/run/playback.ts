@@ -32,7 +32,7 @@ export class Playback {
       tickLength: 0,
     });
     const { game, mode, rules, seed, inputs, paced } = run;
-    this.link = new Link({
+    this.link = new Link(run, {
       opening: () => ({
         game,
         mode,

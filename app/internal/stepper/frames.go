@@ -1,4 +1,4 @@
-package web
+package stepper
 
 import (
 	"reflect"
@@ -12,6 +12,8 @@ const (
 	// horizon is how far ahead a reply shows the run, within these counts of frames.
 	horizon              = time.Second
 	minFrames, maxFrames = 4, 64
+	// localHorizon outlasts the quarter of a second after which the page asks again.
+	localHorizon = 350 * time.Millisecond
 	// In a game whose ticks are at least forkTick apart, the eye follows each step, and
 	// one drawn in the wrong place would be seen. So a reply also shows, forkFrames
 	// deep, what each of the first maxForkKeys keys would do at each tick.
@@ -63,11 +65,15 @@ func (f *film) add(run game.Run, over bool) {
 }
 
 // lookahead is how many frames follow the present one. A game of turns waits.
-func lookahead(mode *game.RunMode) uint32 {
-	if mode.Tick == 0 {
+func (s *Stepper) lookahead() uint32 {
+	if s.mode.Tick == 0 {
 		return 0
 	}
-	return uint32(min(max(horizon/mode.Tick, minFrames), maxFrames))
+	ahead := horizon
+	if s.Local {
+		ahead = localHorizon
+	}
+	return uint32(min(max(ahead/s.mode.Tick, minFrames), maxFrames))
 }
 
 // future is a copy of the run that is stepped ahead of the player.
@@ -98,12 +104,12 @@ func (f *future) withInputs(inputs []game.Input) []frame {
 }
 
 // foresee shows the run as it is, and as it will go on if the player does nothing more.
-func (s *stepper) foresee() playReply {
-	answer := playReply{Tick: s.tick()}
+func (s *Stepper) foresee() PlayReply {
+	answer := PlayReply{Tick: s.tick()}
 	ahead := future{run: s.recorder.Run().Clone(), tick: s.tick(), last: s.mode.MaxTicks, over: s.recorder.Over(), known: s.lastKnownTick()}
 	ahead.add(ahead.run, ahead.over)
-	for inputs := s.waiting; ahead.tick < answer.Tick+lookahead(s.mode) && ahead.goesOn(); inputs = nil {
-		if s.mode.Tick >= forkTick && len(inputs) < game.MaxInputsPerTick {
+	for inputs := s.waiting; ahead.tick < answer.Tick+s.lookahead() && ahead.goesOn(); inputs = nil {
+		if s.mode.Tick >= forkTick && (!s.Local || ahead.tick == answer.Tick) && len(inputs) < game.MaxInputsPerTick {
 			for _, key := range s.mode.Keys[:min(len(s.mode.Keys), maxForkKeys)] {
 				answer.Forks = append(answer.Forks, fork{ahead.tick, key.Input, ahead.withInputs(append(slices.Clip(inputs), key.Input))})
 			}

@@ -1,7 +1,8 @@
-package web
+package stepper
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/snake"
@@ -25,6 +25,13 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+func codeOf(err error) Code {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Code
+	}
+	return ""
 }
 
 // develop turns frames into views, as the page does.
@@ -59,10 +66,11 @@ func wantTrue(t *rapid.T, mode *game.RunMode, inputs []game.TimedInput, tick uin
 func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := rapid.SampledFrom(games[2:]).Draw(t, "game")
-		mode, open := &g.Runs[0], opening{Game: g.Name, Rules: g.Rules, Seed: "0"}
-		s := must(open.start(games))
+		mode, open := &g.Runs[0], Opening{Game: g.Name, Rules: g.Rules, Seed: "0"}
+		s := must(open.Start(games))
+		s.Local = rapid.Bool().Draw(t, "local")
 		var inputs []game.TimedInput
-		var asked playRequest
+		var asked PlayRequest
 		for range 4 {
 			asked.Inputs = nil
 			for range rapid.IntRange(0, 3).Draw(t, "inputs") {
@@ -70,11 +78,15 @@ func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 				asked.Inputs = append(asked.Inputs, game.TimedInput{Tick: asked.Tick, Input: game.Input(rapid.IntRange(0, mode.Inputs-1).Draw(t, "input"))})
 			}
 			inputs = append(inputs, asked.Inputs...)
-			answer := must(s.answer(asked))
-			if ended := answer.Frames[len(answer.Frames)-1].Over; !ended && (answer.Tick != asked.Tick || len(answer.Frames) != 1+int(lookahead(mode))) {
+			answer := must(s.Answer(asked))
+			if ended := answer.Frames[len(answer.Frames)-1].Over; !ended && (answer.Tick != asked.Tick || len(answer.Frames) != 1+int(s.lookahead())) {
 				t.Fatalf("asked for tick %d, and got %d frames from %d", asked.Tick, len(answer.Frames), answer.Tick)
 			}
-			if want := (len(answer.Frames) - 1) * len(mode.Keys); g.Name == "snake" && len(answer.Forks) != want {
+			forked := len(answer.Frames) - 1
+			if s.Local {
+				forked = min(forked, 1)
+			}
+			if want := forked * len(mode.Keys); g.Name == "snake" && len(answer.Forks) != want {
 				t.Fatalf("got %d forks, want %d", len(answer.Forks), want)
 			}
 			wantTrue(t, mode, inputs, answer.Tick, game.View{}, answer.Frames)
@@ -85,7 +97,7 @@ func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 		}
 
 		open.Log = mode.Encode(s.recorder.Log())
-		resumed := must(must(open.start(games)).answer(playRequest{Tick: s.tick()}))
+		resumed := must(must(open.Start(games)).Answer(PlayRequest{Tick: s.tick()}))
 		wantTrue(t, mode, s.recorder.Log().Inputs, s.tick(), game.View{}, resumed.Frames)
 	})
 }
@@ -93,10 +105,10 @@ func TestEveryFrameIsWhatAReplayGives(t *testing.T) {
 func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
 	mode := must(snake.Game().Run("fast"))
 	log := game.Log{Ticks: 20, Inputs: []game.TimedInput{{Tick: 5, Input: 2}}}
-	s := must(opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Log: mode.Encode(log), Replay: true}.start(games))
+	s := must(Opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Log: mode.Encode(log), Replay: true}.Start(games))
 	truth := must(mode.Playback(game.Seed{}, log))
 	for _, c := range []struct{ asked, tick, frames uint32 }{{15, 15, 6}, {2, 2, 11}, {1 << 31, 20, 1}} {
-		answer := must(s.answer(playRequest{Tick: c.asked}))
+		answer := must(s.Answer(PlayRequest{Tick: c.asked}))
 		if answer.Tick != c.tick || len(answer.Frames) != int(c.frames) || !reflect.DeepEqual(develop(game.View{}, answer.Frames)[0], truth.Seek(c.tick).View()) {
 			t.Errorf("asked for tick %d, and got %d frames from %d", c.asked, len(answer.Frames), answer.Tick)
 		}
@@ -104,13 +116,13 @@ func TestAReplaySeeksBothWaysAndStopsAtTheEnd(t *testing.T) {
 }
 
 func TestARefusedTurnChangesNothing(t *testing.T) {
-	s := must(opening{Game: "tictactoe", Rules: 1, Seed: "0"}.start(games))
-	first := must(s.answer(playRequest{Tick: 1, Inputs: []game.TimedInput{{Tick: 0, Input: 4}}}))
-	again := must(s.answer(playRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 4}}}))
+	s := must(Opening{Game: "tictactoe", Rules: 1, Seed: "0"}.Start(games))
+	first := must(s.Answer(PlayRequest{Tick: 1, Inputs: []game.TimedInput{{Tick: 0, Input: 4}}}))
+	again := must(s.Answer(PlayRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 4}}}))
 	if again.Tick != 1 || again.Refused != "b2 is taken" || !reflect.DeepEqual(again.Frames, first.Frames) {
 		t.Fatalf("got %+v", again)
 	}
-	if undone := must(s.answer(playRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
+	if undone := must(s.Answer(PlayRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 9}}})); undone.Tick != 2 || undone.Frames[0].Cells != nil {
 		t.Fatalf("the undo gave %+v", undone)
 	}
 }
@@ -118,49 +130,38 @@ func TestARefusedTurnChangesNothing(t *testing.T) {
 func TestARunEndsAtItsLimit(t *testing.T) {
 	short := snake.Game()
 	short.Runs[0].MaxTicks, short.Runs[0].Tick = 6, time.Millisecond
-	s := must(opening{Game: "snake", Rules: 1, Seed: "0"}.start(game.Set{short}))
-	if frames := must(s.answer(playRequest{})).Frames; len(frames) != 7 || !frames[6].Over {
+	s := must(Opening{Game: "snake", Rules: 1, Seed: "0"}.Start(game.Set{short}))
+	if frames := must(s.Answer(PlayRequest{})).Frames; len(frames) != 7 || !frames[6].Over {
 		t.Fatalf("got %d frames", len(frames))
 	}
-	if answer := must(s.answer(playRequest{Tick: 1 << 31})); answer.Tick != 6 || !answer.Frames[0].Over {
+	if answer := must(s.Answer(PlayRequest{Tick: 1 << 31})); answer.Tick != 6 || !answer.Frames[0].Over {
 		t.Fatalf("got %+v", answer)
 	}
 }
 
 func TestBadMessagesAreRefused(t *testing.T) {
-	good := opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{3}}
+	good := Opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{3}}
 	for _, c := range []struct {
-		open  opening
-		asked playRequest
+		open  Opening
+		asked PlayRequest
 		words string
 	}{
-		{opening{Game: "chess", Rules: 1}, playRequest{}, "does not know"},
-		{opening{Game: "snake", Mode: "fats", Rules: 1}, playRequest{}, "fast"},
-		{opening{Game: "snake", Rules: 1, Seed: "xyz"}, playRequest{}, "hexadecimal"},
-		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, playRequest{}, "cut short"},
-		{opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, playRequest{}, "the run is over"},
-		{good, playRequest{Tick: 2}, "has reached tick 3"},
-		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
-		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
-		{good, playRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
+		{Opening{Game: "chess", Rules: 1}, PlayRequest{}, "does not know"},
+		{Opening{Game: "snake", Mode: "fats", Rules: 1}, PlayRequest{}, "fast"},
+		{Opening{Game: "snake", Rules: 1, Seed: "xyz"}, PlayRequest{}, "hexadecimal"},
+		{Opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{0x80}}, PlayRequest{}, "cut short"},
+		{Opening{Game: "snake", Rules: 1, Seed: "0", Log: []byte{99}, Replay: true}, PlayRequest{}, "the run is over"},
+		{good, PlayRequest{Tick: 2}, "has reached tick 3"},
+		{good, PlayRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 2}}}, "comes after tick 3"},
+		{good, PlayRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 5}}}, "has reached tick 5"},
+		{good, PlayRequest{Tick: 4, Inputs: []game.TimedInput{{Tick: 4, Input: 4}}}, "no input 4"},
 	} {
-		s, err := c.open.start(games)
+		s, err := c.open.Start(games)
 		if err == nil {
-			_, err = s.answer(c.asked)
+			_, err = s.Answer(c.asked)
 		}
 		if err == nil || !strings.Contains(err.Error(), c.words) {
 			t.Errorf("%+v and %+v gave the error %v, want one with %q", c.open, c.asked, err, c.words)
-		}
-	}
-}
-
-func TestThePageNamesNoGame(t *testing.T) {
-	for _, file := range []string{"index.html", "page.js", "page.css"} {
-		text := strings.ToLower(string(must(dist.ReadFile("dist/" + file))))
-		for _, g := range games {
-			if strings.Contains(text, g.Name) {
-				t.Errorf("%s names %s", file, g.Name)
-			}
 		}
 	}
 }
@@ -173,22 +174,22 @@ func FuzzMessages(f *testing.F) {
 	}
 	f.Add(`{"game":"snake","rules":1,"seed":"7","replay":true}`, requests)
 	f.Fuzz(func(t *testing.T, first, rest string) {
-		var open opening
+		var open Opening
 		if json.Unmarshal([]byte(first), &open) != nil {
 			return
 		}
-		s, err := open.start(games)
+		s, err := open.Start(games)
 		for line := range strings.Lines(rest) {
-			var asked playRequest
+			var asked PlayRequest
 			if err != nil || json.Unmarshal([]byte(line), &asked) != nil {
 				break
 			}
-			var answer playReply
-			if answer, err = s.answer(asked); err == nil && (len(answer.Frames) == 0 || answer.Tick > asked.Tick) {
+			var answer PlayReply
+			if answer, err = s.Answer(asked); err == nil && (len(answer.Frames) == 0 || answer.Tick > asked.Tick) {
 				t.Fatalf("%s is answered with %d frames from tick %d", line, len(answer.Frames), answer.Tick)
 			}
 		}
-		if err != nil && pb.CodeOf(err) == pb.Code_OK {
+		if err != nil && codeOf(err) == "" {
 			t.Fatalf("the refusal %q has no code", err)
 		}
 		// Whatever a browser was allowed to play, a validator must accept.

@@ -1,42 +1,41 @@
-package web
+package stepper
 
 import (
 	"reflect"
 	"testing"
 
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tetromino"
 )
 
 func TestFramesStopWhereTheChanceDoes(t *testing.T) {
-	s := must(opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Paced: &pacedOpening{MaxTicks: 25, Chance: []game.Chance{1}}}.start(games))
-	answer := must(s.answer(playRequest{Tick: 18}))
+	s := must(Opening{Game: "snake", Mode: "fast", Rules: 1, Seed: "0", Paced: &PacedOpening{MaxTicks: 25, Chance: []game.Chance{1}}}.Start(games))
+	answer := must(s.Answer(PlayRequest{Tick: 18}))
 	if len(answer.Frames) != 3 || answer.Frames[2].Over || len(answer.Forks[len(answer.Forks)-1].Frames) != 1 {
 		t.Fatalf("two ticks before the chance runs out, got %+v", answer)
 	}
-	if answer = must(s.answer(playRequest{Tick: 22})); answer.Tick != 20 || answer.Refused != "" {
+	if answer = must(s.Answer(PlayRequest{Tick: 22})); answer.Tick != 20 || answer.Refused != "" {
 		t.Fatalf("past the chance, got %+v", answer)
 	}
-	if answer = must(s.answer(playRequest{Tick: 22, Chance: []game.Chance{2}})); answer.Tick != 22 || len(answer.Frames) != 4 || !answer.Frames[3].Over {
+	if answer = must(s.Answer(PlayRequest{Tick: 22, Chance: []game.Chance{2}})); answer.Tick != 22 || len(answer.Frames) != 4 || !answer.Frames[3].Over {
 		t.Fatalf("three ticks before the attempt's length, got %+v", answer)
 	}
-	if _, err := s.answer(playRequest{Tick: 22, Chance: make([]game.Chance, game.MaxLegs)}); pb.CodeOf(err) != pb.Code_BAD_REQUEST {
+	if _, err := s.Answer(PlayRequest{Tick: 22, Chance: make([]game.Chance, game.MaxLegs)}); codeOf(err) != badRequest {
 		t.Errorf("endless chance gave %v", err)
 	}
 }
 
 func TestAPacedTurnIsCheckedBeforeItsChanceComes(t *testing.T) {
-	s := must(opening{Game: "tictactoe", Rules: 1, Seed: "0", Paced: &pacedOpening{}}.start(games))
-	centre := playRequest{Tick: 1, Inputs: []game.TimedInput{{Input: 4}}}
-	if answer := must(s.answer(centre)); answer.Tick != 0 || answer.Refused != "" || answer.Frames[0].Cells != nil || len(s.describe().Keys) != 0 {
+	s := must(Opening{Game: "tictactoe", Rules: 1, Seed: "0", Paced: &PacedOpening{}}.Start(games))
+	centre := PlayRequest{Tick: 1, Inputs: []game.TimedInput{{Input: 4}}}
+	if answer := must(s.Answer(centre)); answer.Tick != 0 || answer.Refused != "" || answer.Frames[0].Cells != nil || len(s.Describe().Keys) != 0 {
 		t.Fatalf("without chance, got %+v", answer)
 	}
 	centre.Chance = []game.Chance{7}
-	if answer := must(s.answer(centre)); answer.Tick != 1 || len(answer.Frames[0].Cells) != 4 {
+	if answer := must(s.Answer(centre)); answer.Tick != 1 || len(answer.Frames[0].Cells) != 4 {
 		t.Fatalf("with chance, got %+v", answer)
 	}
-	if answer := must(s.answer(playRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 4}}})); answer.Refused != "b2 is taken" {
+	if answer := must(s.Answer(PlayRequest{Tick: 2, Inputs: []game.TimedInput{{Tick: 1, Input: 4}}})); answer.Refused != "b2 is taken" {
 		t.Fatalf("a taken cell gave %+v", answer)
 	}
 }
@@ -46,15 +45,15 @@ func TestAWatcherSeesEveryTickOfEachLeg(t *testing.T) {
 	mode := tetromino.Game().Runs[0].Paced(600, &chance)
 	log := must(mode.PlayBot(game.Seed{})).Log()
 	truth := must(mode.Playback(game.Seed{}, log))
-	s := must(opening{Game: "tetromino", Rules: 1, Seed: "0", Paced: &pacedOpening{}, Watch: true}.start(games))
+	s := must(Opening{Game: "tetromino", Rules: 1, Seed: "0", Paced: &PacedOpening{}, Watch: true}.Start(games))
 	for _, c := range []struct{ from, to, first uint32 }{{0, 1, 0}, {1, 4, 225}, {4, 5, 480}} {
-		asked := playRequest{Tick: 120 * c.to, Chance: chance[c.from:c.to]}
+		asked := PlayRequest{Tick: 120 * c.to, Chance: chance[c.from:c.to]}
 		for _, in := range log.Inputs {
 			if in.Tick >= 120*c.from && in.Tick < asked.Tick {
 				asked.Inputs = append(asked.Inputs, in)
 			}
 		}
-		answer := must(s.answer(asked))
+		answer := must(s.Answer(asked))
 		if answer.Tick != c.first || len(answer.Frames) != int(asked.Tick-c.first)+1 {
 			t.Fatalf("legs %d to %d gave %d frames from %d", c.from, c.to, len(answer.Frames), answer.Tick)
 		}

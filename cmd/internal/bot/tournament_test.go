@@ -63,7 +63,9 @@ func TestATournamentHoldsASlotUntilItIsOver(t *testing.T) {
 	c.run(c.bot("bob", 1))
 	c.said(fmt.Sprintf("match %d: playing", playing))
 	c.expectStanding(waiting)
-	c.send("alice", &pb.Action_Resign{Resign: c.match(playing, 0).Act("alice")})
+	resignation := c.match(playing, 0).Act("alice")
+	resignation.Revision = 0 // The bot may have the first move, and make it meanwhile.
+	c.send("alice", &pb.Action_Resign{Resign: resignation})
 	c.match(waiting, 0)
 }
 

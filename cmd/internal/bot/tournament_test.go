@@ -59,12 +59,12 @@ func TestATournamentHoldsASlotUntilItIsOver(t *testing.T) {
 	c.join(id, "alice", "bob")
 	c.direct(pb.Direct{Tournament: id, Power: pb.Power_POWER_START})
 	playing := c.tournament(id, "its match has begun", func(t row.Tournament) bool { return t.Running == 1 }).Standings[0].Playing
+	resignation := c.match(playing, 0).Act("alice")
+	resignation.Revision = 0 // The bot may have the first move, and make it meanwhile.
 	waiting := c.challenge("carol", "bob", "", pb.Terms{Total: tenMins})
 	c.run(c.bot("bob", 1))
 	c.said(fmt.Sprintf("match %d: playing", playing))
 	c.expectStanding(waiting)
-	resignation := c.match(playing, 0).Act("alice")
-	resignation.Revision = 0 // The bot may have the first move, and make it meanwhile.
 	c.send("alice", &pb.Action_Resign{Resign: resignation})
 	c.match(waiting, 0)
 }

@@ -62,6 +62,7 @@ func TestAKeyIsBackedUpAndRestored(t *testing.T) {
 	ann.prepare("if (navigator.storage) navigator.storage.persist = async () => (window.askedToPersist = true)")
 	ann.open(strings.Replace(site, lanHost, "127.0.0.1", 1))
 	ann.sees("Safari erases it after seven days")
+	ann.until("((e) => e.scrollWidth <= e.clientWidth)(document.querySelector('.me'))")
 	ann.click("Download a backup of my key")
 	ann.fill("Pick a name", longName)
 	ann.press("\r")
@@ -117,7 +118,7 @@ func TestADeviceIsToldWhatBecameOfItsKey(t *testing.T) {
 	ann.confirm("Revoke")
 	ann.sees("removed")
 	phone.click("Your key was revoked")
-	phone.sees("has stopped this browser from playing as ann")
+	phone.sees("was removed from the devices of ann")
 	ann.open(approval)
 	ann.sees("This link has been used")
 

@@ -86,7 +86,7 @@ func TestExplorerLeadsOnFromWhatItShows(t *testing.T) {
 		must(chain.Block(t.Context(), moved.Height)).Hash[:16] + "…": {fmt.Sprint("Block ", moved.Height)},
 		moved.Hash[:8]:  {"Nonce", moved.Hash},
 		key[:9]:         {longName, key},
-		" Alice":        {fmt.Sprintf("%x", alice.PublicKey())},
+		"Alice":         {fmt.Sprintf("%x", alice.PublicKey())},
 		"0x0123456789a": {"Nothing on this node matches"},
 	} {
 		guest.click("Validators")

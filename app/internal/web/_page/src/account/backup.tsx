@@ -56,8 +56,8 @@ export function Backup({ held }: { held: Identity }) {
           </p>
         )}
         <p class="hint">
-          Keep the file secret. This page restores from it. In a terminal, run <code>arcade key import {keyFileName(held)}</code>,
-          and add <code>{nodeFlag()}</code> to the commands that follow.
+          Keep the file secret. This page restores from it. For a terminal, run <code>arcade key import {keyFileName(held)}</code>{" "}
+          in its folder, and add <code>{nodeFlag()}</code> to the commands that follow.
         </p>
       </div>
     </Section>

@@ -50,7 +50,7 @@ function Lapsed({ held, lapse }: { held: Identity; lapse: Lapse }) {
   const task = useTask();
   const { name } = held;
   const reasons: Record<Lapse, string> = {
-    revoked: `Whoever manages ${name} has stopped this browser from playing as ${name}.`,
+    revoked: `This browser was removed from the devices of ${name}.`,
     expired: `This browser could play as ${name} until ${dateText(held.expires)}.`,
     replaced: `The account ${name} has a new active key. If that was not your doing, somebody else had the old one.`,
     taken: `Somebody else got the name ${name} first.`,

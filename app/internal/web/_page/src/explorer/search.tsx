@@ -10,7 +10,7 @@ import { number } from "../ui/words";
 
 export function SearchField() {
   const [typed, setTyped] = useState("");
-  const label = "Height, name, hash or key";
+  const label = "Height, name, hash, key";
   return (
     <Form inline onSubmit={() => go(link(["chain", "search"], { for: typed.trim() }))}>
       <input

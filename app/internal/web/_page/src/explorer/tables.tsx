@@ -90,12 +90,14 @@ function Rows({ code, table, index, scope }: Selection) {
     return plain && rules ? readPosition({ game: code, mode: rules.matches[0]?.name ?? "", rules: rules.rules }, []) : undefined;
   });
   const cells = (row: Match) => [
-    <a href={matchLink({ ...row, game: code })}>{row.id || "plain"}</a>,
     <Facts
-      facts={(["host", "challenger", "turn", "winner"] as const).map((field) => [
-        field,
-        field === "host" || field === "challenger" ? <Player name={row[field]} /> : row[field],
-      ])}
+      facts={[
+        ["id", <a href={matchLink({ ...row, game: code })}>{row.id || "plain"}</a>],
+        ["host", <Player name={row.host} />],
+        ["challenger", <Player name={row.challenger} />],
+        ["turn", row.turn],
+        ["winner", row.winner],
+      ]}
     />,
     plain ? <BoardCells cells={row.board} empty={empty.data?.view} /> : row.id && row.ended ? <Certificate id={row.id} /> : "",
   ];
@@ -103,7 +105,7 @@ function Rows({ code, table, index, scope }: Selection) {
     <Section title={`${table} of ${scope}`}>
       <PagedTable
         pages={rows}
-        headings={["ID", "Row", plain ? ">Board" : ">Proof"]}
+        headings={["Row", plain ? ">Board" : ">Proof"]}
         cells={cells}
         empty="This table has no rows in that scope."
       />

@@ -105,7 +105,7 @@ function Profile({ account: { name, bot, creator, suspended } }: { account: Acco
           <PagedTable
             pages={running}
             empty=""
-            headings={["Game", "Opponent", ">Terms"]}
+            headings={["Game", "Opponent", "Terms"]}
             cells={(match) => [game(match), opponent(match), termsText(match.terms)]}
           />
         </Section>

@@ -54,10 +54,13 @@ export function Section({ title, children }: { title: string; children: Componen
   );
 }
 
+/** A name of up to this length is never broken across lines in a table. */
+const shortName = 10;
+
 export function Player({ name, bot }: { name: string; bot?: boolean }) {
   return (
     <>
-      <a class="name" href={link(["player", name])}>
+      <a class={name.length > shortName ? "name long" : "name"} href={link(["player", name])}>
         {name}
       </a>
       {bot && <span class="badge">bot</span>}

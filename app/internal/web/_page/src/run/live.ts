@@ -27,7 +27,7 @@ export interface LiveState {
   trouble?: Error;
   /** Why the last turn, or the last checkpoint, was refused. */
   refused?: string;
-  /** The turn that is on its way to the node. */
+  /** The turn that is on its way to the stepper. */
   trying?: number;
 }
 
@@ -104,7 +104,7 @@ export class LiveRun {
     return { game, mode, rules, seed, log: base64Encode(encodeLog(this.record)) };
   }
 
-  /** Returns the chance that the node has not been told. Only an attempt has any. */
+  /** Returns the chance that the stepper has not been told. Only an attempt has any. */
   protected freshChance(): string[] {
     return [];
   }
@@ -175,7 +175,7 @@ export class LiveRun {
     this.end();
   }
 
-  /** Ends the run here. The node's answer then gives its last tick and its score. */
+  /** Ends the run here. The stepper's answer then gives its last tick and its score. */
   end(): void {
     if (this.record.ended || this.state.value.trying !== undefined) return;
     this.record.ended = true;
@@ -218,7 +218,7 @@ export class LiveRun {
   };
 
   /**
-   * Until the node has answered an input, later pictures may be wrong. A game with slow ticks waits for
+   * Until the stepper has answered an input, later pictures may be wrong. A game with slow ticks waits for
    * the answer. A quicker one shows them and is corrected, but never ends on one.
    */
   protected nextShot(): Shot | undefined {

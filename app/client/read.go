@@ -97,6 +97,11 @@ func (c *Client) Running(ctx context.Context, player string, page Paging) (row.P
 	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("matches")+remote.Params("player", player, "before", page.Before, "limit", page.Limit), nil)
 }
 
+// PlainGames returns the plain games that have no result, the one that changed last first.
+func (c *Client) PlainGames(ctx context.Context, page Paging) (row.Page[row.Match], error) {
+	return remote.Call[row.Page[row.Match]](ctx, c.url, remote.Route("plain-games")+remote.Params("before", page.Before, "limit", page.Limit), nil)
+}
+
 // RecordQuery selects ended matches by each field that is set. An Opponent needs a Player.
 type RecordQuery struct {
 	Player, Opponent, Game string

@@ -687,6 +687,40 @@ paths:
         default:
           $ref: '#/components/responses/Refusal'
       summary: The plain games and matches of two players
+  /v1/plain-games:
+    get:
+      operationId: listPlainGames
+      parameters:
+        - description: The next_key of the page before.
+          in: query
+          name: before
+          schema:
+            format: int64
+            type: integer
+        - description: 'The most rows: 10 by default, and never over 1,000 (50 for
+            blocks, runs and tournaments).'
+          in: query
+          name: limit
+          schema:
+            format: int64
+            type: integer
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchPage'
+          description: OK
+        default:
+          $ref: '#/components/responses/Refusal'
+      summary: Plain games that have no result, the one that changed last first
   /v1/play:
     get:
       description: The client sends an Opening and gets a Description. Then each PlayRequest

@@ -198,7 +198,7 @@ const answeredReads = `info node health games previews/tictactoe previews/tetrom
 	accounts?from=alice&limit=1 accounts/alice accounts/bob/inbox accounts/alice/inbox accounts/alice/runs?limit=5
 	accounts/alice/standings accounts/alice/versus/bob
 	boards/tictactoe?mode=classic&rules=1&moves=1+4+2+5+3 boards/tictactoe pairs/tictactoe/alice/bob?view=true
-	matches?player=bob matches/$ENDED?view=true matches/$RUNNING records?player=alice&opponent=bob&game=tictactoe
+	plain-games?limit=1 matches?player=bob matches/$ENDED?view=true matches/$RUNNING records?player=alice&opponent=bob&game=tictactoe
 	tournaments tournaments?player=bob&live=true&limit=1 tournaments?organiser=alice tournaments/$CUP tournaments/$CUP/results?from=1
 	matches?tournament=$CUP records?tournament=$CUP&mode=classic&since=2020-01-01&until=2200-01-01T00:00:00Z
 	challenges?start=a challenges?from=alice&to=bob challenges/$OPEN

@@ -29,6 +29,10 @@ var matchRoutes = []endpoint{
 		Pattern: "GET /v1/matches", ID: "listMatches", Summary: "Running matches, newest first",
 		Params: []route.Param{route.Text("player", ""), route.Number("tournament", "In place of a player."), route.Before, route.Limit},
 	}),
+	declare(plainInPlay, route.Route{
+		Pattern: "GET /v1/plain-games", ID: "listPlainGames", Summary: "Plain games that have no result, the one that changed last first",
+		Params: []route.Param{route.Before, route.Limit},
+	}),
 	declare(records, route.Route{
 		Pattern: "GET /v1/records", ID: "listRecords", Summary: "Matches that have ended, latest first",
 		Details: "The filters can be combined. One page looks at up to 2,000 matches, so under a narrow filter it may be short though there are more.",
@@ -122,6 +126,11 @@ func running(q *request) (row.Page[row.Match], error) {
 		return row.Page[row.Match]{}, pb.Code_BAD_REQUEST.Errorf("give a player or a tournament, not both")
 	}
 	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Id) }), nil
+}
+
+func plainInPlay(q *request) (row.Page[row.Match], error) {
+	stored := q.PlainInPlay(q.Number("before"), q.limit()+1)
+	return page(stored, q.limit(), q.matchRow, func(m *pb.Match) string { return before(m.Revision) }), nil
 }
 
 func records(q *request) (row.Page[row.Match], error) {

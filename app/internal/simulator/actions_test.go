@@ -143,6 +143,9 @@ func (w *world) otherActs() []action {
 		if choice == 4 && w.chance(25) {
 			act.Failure = pb.EngineFailure(w.IntN(5))
 		}
+		if choice == 0 && w.chance(50) {
+			act.Offer = pb.OfferKind(w.IntN(6))
+		}
 		return action{act.By, []pb.ActionKind{
 			&pb.Action_DeclineOffer{DeclineOffer: act}, &pb.Action_Draw{Draw: act}, &pb.Action_Undo{Undo: act},
 			&pb.Action_Restart{Restart: act}, &pb.Action_Resign{Resign: act}, &pb.Action_Close{Close: act},

@@ -250,8 +250,13 @@ func TestALiveMatch(t *testing.T) {
 	alice.on("Your move. 1 move taken back", "j10\r")
 	watcher.see(`Last +j10`)
 	bob.on(`(?s)Last +j10.*Your move`, "=")
-	alice.on("bob offers a draw", "x")
+	bob.on("You have offered a draw", "~")
+	alice.see("bob offers a draw")
+	bob.see("You have offered to abort")
+	alice.send("x")
 	bob.see("alice declines the draw")
+	alice.on("bob offers to abort", "x")
+	bob.see("alice declines the abort")
 
 	if err := node.Stop(); err != nil {
 		t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
+	"github.com/arcade/arcade/cmd/internal/transact"
 	"github.com/arcade/arcade/cmd/internal/typed"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -162,7 +163,8 @@ func (m *matchScreen) show(r reading) {
 		}
 		changes, _ := play.Changes(*before, *m.Match, m.Games) // A bad board is reported below.
 		for _, change := range changes {
-			if len(change.Moves) <= len(before.Moves) && !change.Ended && len(draw.Offers(change.Match)) == 0 {
+			isOffer := slices.ContainsFunc(draw.Offers(change.Match), func(offer row.Offer) bool { return draw.Offer(offer) == change.Text })
+			if len(change.Moves) <= len(before.Moves) && !change.Ended && !isOffer {
 				m.news = change.Text + "."
 			}
 		}
@@ -218,13 +220,25 @@ func (m *matchScreen) busy() bool { return m.sending || m.height < m.needed }
 
 // act sends an action, unless one is on its way.
 func (m *matchScreen) act(action pb.ActionKind) {
+	m.send(func(ctx context.Context, signer *transact.Signer) (row.Receipt, error) {
+		return signer.Send(ctx, action)
+	})
+}
+
+func (m *matchScreen) decline(match row.Match, kind string) {
+	m.send(func(ctx context.Context, signer *transact.Signer) (row.Receipt, error) {
+		return signer.Decline(ctx, match, kind)
+	})
+}
+
+func (m *matchScreen) send(with func(context.Context, *transact.Signer) (row.Receipt, error)) {
 	if m.busy() {
 		return
 	}
 	m.sending = true
 	signer := m.Player.Signer
 	m.backgroundTask(func(ctx context.Context) callback {
-		receipt, err := signer.Send(ctx, action)
+		receipt, err := with(ctx, signer)
 		return m.whileOpen(func() {
 			if m.sending = false; err == nil {
 				m.needed = receipt.Height

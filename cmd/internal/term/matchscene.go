@@ -158,7 +158,7 @@ func (m *matchScreen) playScene(s *scene, match row.Match) {
 			s.banner = append(s.banner, fmt.Sprintf("You have offered %s.", draw.Offered(offer)))
 		} else if action := actions[offer.Kind]; action != nil && answers == nil {
 			s.banner = append([]string{draw.Offer(offer) + ".", "y accepts, x declines."}, s.banner...)
-			answers = []control{{"y", "accept", "accept", do(action)}, {"x", "decline", "decline", do(&pb.Action_DeclineOffer{DeclineOffer: act})}}
+			answers = []control{{"y", "accept", "accept", do(action)}, {"x", "decline", "decline", func() { m.decline(match, offer.Kind) }}}
 		}
 	}
 	s.controls = append(s.controls, answers...)

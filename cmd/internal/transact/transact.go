@@ -47,6 +47,20 @@ func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receip
 	return receipt, err
 }
 
+// Decline turns down the opponent's offer of one kind, or all their offers if kind is empty.
+// Under protocol 1 an action cannot name the kind, so the other offers always go with it.
+func (s *Signer) Decline(ctx context.Context, m row.Match, kind string) (row.Receipt, error) {
+	info, err := s.node.Info(ctx)
+	if err != nil {
+		return row.Receipt{}, err
+	}
+	act := m.Act(s.Account())
+	if info.Protocol >= 2 {
+		act.Offer = pb.OfferKind(pb.OfferKind_value[strings.ToUpper(kind)])
+	}
+	return s.Send(ctx, &pb.Action_DeclineOffer{DeclineOffer: act})
+}
+
 // requires returns the first protocol that allows some actions. The schema alone does not tell that of a challenge's terms.
 func requires(actions []pb.ActionKind) uint32 {
 	needed := machine.Requires(actions...)

@@ -37,7 +37,7 @@ func (mod Module) abort(ctx *chain.Context, act *pb.Act) error {
 	return offer(ctx, m, side, pb.OfferKind_ABORT)
 }
 
-// declineOffer turns down whatever the opponent offers.
+// declineOffer turns down the opponent's offer of one kind or, if none is named, of every kind.
 func declineOffer(ctx *chain.Context, act *pb.Act) error {
 	m, side, err := findContest(ctx, act)
 	if err != nil {
@@ -45,14 +45,19 @@ func declineOffer(ctx *chain.Context, act *pb.Act) error {
 	}
 	declined := false
 	for _, o := range m.Contest.Offers {
-		if o.Standing && game.Side(o.Side) != side {
+		if o.Standing && game.Side(o.Side) != side && (act.Offer == pb.OfferKind_OFFER_UNSET || act.Offer == o.Kind) {
 			o.Standing, declined = false, true
 		}
 	}
-	if !declined {
-		return pb.Code_NO_OFFER.Errorf("%s has offered nothing in this position", m.Opponent(act.By))
+	missing, detail := "nothing", ""
+	if act.Offer != pb.OfferKind_OFFER_UNSET {
+		detail = strings.ToLower(act.Offer.String())
+		missing = "no " + detail
 	}
-	save(ctx, m, "decline_offer", "")
+	if !declined {
+		return pb.Code_NO_OFFER.Errorf("%s has offered %s in this position", m.Opponent(act.By), missing)
+	}
+	save(ctx, m, "decline_offer", detail)
 	return nil
 }
 

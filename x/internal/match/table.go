@@ -15,6 +15,7 @@ const (
 	byChallenger      chain.Key = "~mc/" // game, challenger, host, ID
 	plainByHost       chain.Key = "~ph/" // host, game, challenger
 	plainByChallenger chain.Key = "~pc/" // challenger, game, host
+	plainInPlay       chain.Key = "~pr/" // revision
 	byID              chain.Key = "~mi/" // ID
 	runningByPlayer   chain.Key = "~mr/" // player or "", ID
 	endedByPlayer     chain.Key = "~me/" // player or "", revision
@@ -44,11 +45,15 @@ func RowKey(game, host, challenger string, id uint64) chain.Key {
 func matchIndexes(m *pb.Match) []chain.Key {
 	mirrored := byChallenger.Name(m.Game, m.Challenger, m.Host).Number(m.Id)
 	if m.Contest == nil {
-		return []chain.Key{
+		keys := []chain.Key{
 			mirrored,
 			plainByHost.Name(m.Host, m.Game, m.Challenger),
 			plainByChallenger.Name(m.Challenger, m.Game, m.Host),
 		}
+		if m.Outcome == 0 {
+			keys = append(keys, plainInPlay.Number(m.Revision))
+		}
+		return keys
 	}
 	keys := []chain.Key{mirrored, byID.Number(m.Id)}
 	players := [...]string{m.Host, m.Challenger, ""}
@@ -149,6 +154,12 @@ func (r Reader) Running(player string, before uint64, limit int) []*pb.Match {
 // RunningIn is Running for the matches of a tournament.
 func (r Reader) RunningIn(tournament, before uint64, limit int) []*pb.Match {
 	return matches.List(r.state, chain.Newest(runningFixtures.Number(tournament), before), limit)
+}
+
+// PlainInPlay returns the plain games that have no result: the one that changed last
+// first, starting under the revision before if set.
+func (r Reader) PlainInPlay(before uint64, limit int) []*pb.Match {
+	return matches.List(r.state, chain.Newest(plainInPlay, before), limit)
 }
 
 // PlainGames returns the plain games that a player hosts, and the first of those

@@ -21,13 +21,20 @@ import (
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
+var offerKinds = []string{"draw", "takeback", "restart", "abort"}
+
 // answering makes a command that answers an opponent's challenge, or what they offer
-// in a running match.
-func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Client, *transact.Signer, row.Challenge) error, toOffer func(kind string, act *pb.Act) pb.ActionKind) *cobra.Command {
+// in a running match. toOffer is given the kind that --offer names, or "".
+func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Client, *transact.Signer, row.Challenge) error, toOffer func(signer *transact.Signer, m row.Match, kind string) (row.Receipt, error)) *cobra.Command {
 	var p matches.Picker
 	cmd.Flags().Uint64Var(&p.ID, "match", 0, "the challenge or match with this `ID`")
+	typedKind := cmd.Flags().String("offer", "", "only the offer of this `KIND`: "+strings.Join(offerKinds, ", "))
 	matches.AllowMatchAlone(cmd, &p)
 	cmd.RunE = env.Online(func(node *client.Client, args []string) error {
+		kind := arg.Word(*typedKind)
+		if kind != "" && !slices.Contains(offerKinds, kind) {
+			return arg.Usage("--offer is one of %s, not %q", strings.Join(offerKinds, ", "), *typedKind)
+		}
 		signer, err := signing.MySigner(env, keyring.Play)
 		if err != nil {
 			return err
@@ -41,6 +48,13 @@ func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Cl
 		if err != nil {
 			return err
 		}
+		if kind != "" {
+			wanted := func(m row.Match) bool {
+				return slices.Contains(draw.Offers(m), row.Offer{Kind: kind, By: m.Opponent(me)})
+			}
+			offers = slices.DeleteFunc(offers, func(m row.Match) bool { return !wanted(m) })
+			challenges, noChallenge = nil, pb.Code_NO_OFFER.Errorf(`no %s is offered to you there: see "arcade inbox"`, kind)
+		}
 		if err := checkOneMeant(me, challenges, offers); err != nil {
 			return err
 		}
@@ -51,7 +65,7 @@ func answering(env *command.Env, cmd *cobra.Command, toChallenge func(*client.Cl
 			return noChallenge
 		}
 		m := offers[0]
-		receipt, err := signer.Send(env.Ctx, toOffer(offerTo(me, m), m.Act(me)))
+		receipt, err := toOffer(signer, m, kind)
 		if err != nil {
 			return err
 		}
@@ -145,31 +159,38 @@ func acceptCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		return matches.PrintOutcome(env, node, row.Match{ID: challenge.ID}, receipt)
-	}, func(kind string, act *pb.Act) pb.ActionKind {
-		switch kind {
-		case "takeback":
-			return &pb.Action_Undo{Undo: act}
-		case "abort":
-			return &pb.Action_Abort{Abort: act}
-		case "restart":
-			return &pb.Action_Restart{Restart: act}
-		}
-		return &pb.Action_Draw{Draw: act}
+	}, func(signer *transact.Signer, m row.Match, kind string) (row.Receipt, error) {
+		me := signer.Account()
+		return signer.Send(env.Ctx, agreement(cmp.Or(kind, offerTo(me, m)), m.Act(me)))
 	})
+}
+
+func agreement(kind string, act *pb.Act) pb.ActionKind {
+	switch kind {
+	case "takeback":
+		return &pb.Action_Undo{Undo: act}
+	case "abort":
+		return &pb.Action_Abort{Abort: act}
+	case "restart":
+		return &pb.Action_Restart{Restart: act}
+	}
+	return &pb.Action_Draw{Draw: act}
 }
 
 func declineCommand(env *command.Env) *cobra.Command {
 	return answering(env, &cobra.Command{
 		Use:     "decline GAME OPPONENT",
 		Short:   "Turn down a challenge, or an offer in your match",
-		Example: "  arcade decline gomoku alice",
+		Example: "  arcade decline gomoku alice\n  arcade decline --match 12 --offer draw",
 	}, func(_ *client.Client, signer *transact.Signer, challenge row.Challenge) error {
 		receipt, err := signer.Send(env.Ctx, &pb.Action_Decline{Decline: &pb.Answer{Id: challenge.ID}})
 		if err != nil {
 			return err
 		}
 		return env.Print(receipt, "Declined challenge %d of %s (%s).", challenge.ID, challenge.From, draw.Terms(challenge.Terms))
-	}, func(_ string, act *pb.Act) pb.ActionKind { return &pb.Action_DeclineOffer{DeclineOffer: act} })
+	}, func(signer *transact.Signer, m row.Match, kind string) (row.Receipt, error) {
+		return signer.Decline(env.Ctx, m, kind)
+	})
 }
 
 func withdrawCommand(env *command.Env) *cobra.Command {

@@ -37,7 +37,11 @@ func createCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return matches.PrintOutcome(env, node, row.Match{GameName: g.Name, Game: row.Game{Host: me, Challenger: create.Challenger}}, receipt)
+			created := row.Match{GameName: g.Name, Game: row.Game{Host: me, Challenger: create.Challenger}}
+			if err := matches.PrintOutcome(env, node, created, receipt); err != nil || env.Flags.JSON {
+				return err
+			}
+			return env.Say("On the page: %s/#/game/%s/%s/%s", node.URL(), g.Name, me, create.Challenger)
 		}),
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", `the mode, as "arcade games" lists them`)

@@ -441,6 +441,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/plain-games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Plain games that have no result, the one that changed last first */
+        get: operations["listPlainGames"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/play": {
         parameters: {
             query?: never;
@@ -3014,6 +3031,34 @@ export interface operations {
                 name: string;
                 opponent: string;
             };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MatchPage"];
+                };
+            };
+            default: components["responses"]["Refusal"];
+        };
+    };
+    listPlainGames: {
+        parameters: {
+            query?: {
+                /** @description The next_key of the page before. */
+                before?: number;
+                /** @description The most rows: 10 by default, and never over 1,000 (50 for blocks, runs and tournaments). */
+                limit?: number;
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path?: never;
             cookie?: never;
         };
         requestBody?: never;

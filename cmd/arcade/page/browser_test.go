@@ -226,7 +226,7 @@ func (v *visitor) click(name string) {
 func (v *visitor) tap(name string) {
 	v.t.Helper()
 	var box struct{ X, Y, Width, Height float64 }
-	v.await(&box, findControl+"?.getBoundingClientRect()", name)
+	v.await(&box, "((e) => e && getComputedStyle(e).pointerEvents !== 'none' && e.getBoundingClientRect())("+findControl+")", name)
 	v.do(chromedp.TapXY(box.X+box.Width/2, box.Y+box.Height/2))
 }
 

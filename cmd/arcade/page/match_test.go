@@ -262,7 +262,19 @@ func TestTwoPeopleShareAScreen(t *testing.T) {
 	pair.tap("j10, empty")
 	pair.sees("White to move")
 
-	pair.open(site + "/#/local/tictactoe/classic")
+	pair.until("!document.querySelector('.side .tabs')")
+
+	pair.open(site + "/#/local/tictactoe/classic?moves=a1+b2+c3&at=1")
+	pair.sees("Move 1 of 3")
+	pair.until("(document.querySelector('.earlier [aria-label^=c1]').click(), true)")
+	pair.press("u")
+	pair.click("Back to the game")
+	pair.countsPieces(3)
+	pair.press(kb.ArrowLeft)
+	pair.confirm("Play from here")
+	pair.sees("X to move")
+	pair.confirm("New game")
+	pair.countsPieces(0)
 	for _, cell := range strings.Fields("a1 a2 b1 b2 c1") {
 		pair.play(cell)
 	}

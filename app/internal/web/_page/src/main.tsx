@@ -11,6 +11,7 @@ import { loadChain } from "./chain/chain";
 import { Explorer } from "./explorer/explorer";
 import { Lobby } from "./lobby/lobby";
 import { InvitePage } from "./match/invite";
+import { MatchNews } from "./match/news";
 import { MatchPage, PlainGamePage } from "./match/page";
 import { PlayerPage } from "./ranks/player";
 import { TopPage } from "./ranks/top";
@@ -76,6 +77,7 @@ function App() {
       <Header section={current.path[0] ?? ""} />
       <div class="toasts">
         <ClockNotice />
+        <MatchNews />
         <LapseNotice />
         <DelayNotice />
         <ConnectionNotice />

@@ -4,29 +4,60 @@ import { readPosition } from "../board/history";
 import { Picture, surface } from "../board/picture";
 import { chain, modeTitle } from "../chain/chain";
 import { get } from "../chain/http";
-import type { Challenge, Match, Page, Rules, View } from "../chain/rows";
+import type { Challenge, Inbox, Match, Page, Rules, View } from "../chain/rows";
 import { Answers } from "../match/challenge";
-import { awaits, opponentOf } from "../match/controls";
-import { statusOf } from "../match/match";
+import { ended } from "../match/news";
+import { awaits, brief, opponentOf, statusOf } from "../match/words";
 import { UnsentRuns } from "../run/unsent";
 import { LobbyTournaments } from "../tournament/list";
 import { useCell } from "../ui/cell";
-import { useLoad, useTask } from "../ui/load";
+import { type Loading, useLoad, useTask } from "../ui/load";
 import { Empty, Loaded, Problem, Section } from "../ui/parts";
 import { link, matchLink } from "../ui/route";
+import { Steady } from "../ui/steady";
 import { capital, termsText } from "../ui/words";
 
 const maxListed = 12;
 const maxWatched = 6;
 
+/** The newest matches, and the plain games that changed last in an order that their moves do not change. */
+async function readRunning(): Promise<Match[]> {
+  const read = async (path: string) => (await get<Page<Match>>([path], { limit: maxWatched })).rows;
+  const [matches, plain] = await Promise.all([read("matches"), read("plain-games")]);
+  return [...matches, ...plain.sort((a, b) => matchLink(a).localeCompare(matchLink(b)))];
+}
+
+interface Lists {
+  mail?: Inbox;
+  over: Match[];
+  open: Loading<Page<Challenge>>;
+  running: Loading<Match[]>;
+}
+
+const challengesIn = (mail?: Inbox) => [...(mail?.received.rows ?? []), ...(mail?.sent ?? [])];
+
 export function Lobby() {
   const me = useMe();
+  const latest: Lists = {
+    mail: useCell(inbox),
+    over: useCell(ended),
+    open: useLoad(() => get<Page<Challenge>>(["challenges"]), "", { lobby: true }),
+    running: useLoad(readRunning, "", {}),
+  };
+  const loaded = latest.open.data && latest.running.data && (latest.mail || !me);
+  const standing = [...challengesIn(latest.mail), ...(latest.open.data?.rows ?? [])].map(({ id }) => id);
+  return <Steady value={loaded ? latest : undefined}>{(held) => <Sections {...(held ?? latest)} standing={standing} />}</Steady>;
+}
+
+/** The lists may be a moment old, so standing has the IDs of the challenges that can still be answered. */
+function Sections({ mail, over, open, running, standing }: Lists & { standing: number[] }) {
+  const me = useMe();
   const held = useCell(identity);
-  const mail = useCell(inbox);
-  const open = useLoad(() => get<Page<Challenge>>(["challenges"]), "", { lobby: true });
-  const running = useLoad(() => get<Page<Match>>(["matches"], { limit: maxWatched }), "", {});
-  const mine = [...(mail?.received.rows ?? []), ...(mail?.sent ?? [])];
-  const matches = [...(mail?.matches ?? [])].sort((a, b) => Number(awaits(b, me)) - Number(awaits(a, me)));
+  const mine = challengesIn(mail);
+  const matches = [...(mail?.matches ?? []), ...over].sort((a, b) => Number(awaits(b, me)) - Number(awaits(a, me)));
+  const challengeRow = (challenge: Challenge) => (
+    <ChallengeRow key={challenge.id} challenge={challenge} me={me} gone={!standing.includes(challenge.id)} />
+  );
   return (
     <div class="lobby stack">
       {me ? (
@@ -61,9 +92,7 @@ export function Lobby() {
                 <span class={awaits(match, me) ? "badge urgent" : "hint"}>{statusOf(match, me)}</span>
               </li>
             ))}
-            {mine.map((challenge) => (
-              <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
-            ))}
+            {mine.map(challengeRow)}
           </ul>
         </Section>
       )}
@@ -84,23 +113,17 @@ export function Lobby() {
                 .slice(0, maxListed);
               if (!others.length)
                 return <Empty>Nobody is waiting for an opponent. Choose “Play a friend” to be the first.</Empty>;
-              return (
-                <ul class="list">
-                  {others.map((challenge) => (
-                    <ChallengeRow key={challenge.id} challenge={challenge} me={me} />
-                  ))}
-                </ul>
-              );
+              return <ul class="list">{others.map(challengeRow)}</ul>;
             }}
           </Loaded>
         </Section>
         <Section title="Being played">
           <Loaded from={running}>
-            {({ rows }) =>
+            {(rows) =>
               rows.length ? (
                 <div class="watched">
                   {rows.map((match) => (
-                    <Watched key={match.id} match={match} />
+                    <Watched key={matchLink(match)} match={match} />
                   ))}
                 </div>
               ) : (
@@ -162,7 +185,7 @@ function GameCard({ rules: { name, title, matches, runs } }: { rules: Rules }) {
   );
 }
 
-function ChallengeRow({ challenge, me }: { challenge: Challenge; me: string }) {
+function ChallengeRow({ challenge, me, gone }: { challenge: Challenge; me: string; gone: boolean }) {
   const task = useTask();
   const { id, from, to } = challenge;
   return (
@@ -175,7 +198,7 @@ function ChallengeRow({ challenge, me }: { challenge: Challenge; me: string }) {
       </a>
       {/* An opening may be lost already, so it is not accepted unseen. */}
       {me && (from === me || !challenge.terms.opening.length) ? (
-        <Answers challenge={challenge} me={me} task={task} />
+        <Answers challenge={challenge} me={me} task={{ ...task, busy: task.busy || gone }} />
       ) : (
         <a class="button" href={link(["match", id])}>
           {me ? "See the opening" : "Join"}
@@ -191,8 +214,8 @@ function Watched({ match }: { match: Match }) {
   return (
     <a href={matchLink(match)}>
       <Thumbnail view={position.data?.view} />
-      <span>
-        {match.host} – {match.challenger}
+      <span title={`${match.host} – ${match.challenger}`}>
+        {brief(match.host)} – {brief(match.challenger)}
       </span>
     </a>
   );

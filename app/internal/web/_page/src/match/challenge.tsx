@@ -11,7 +11,7 @@ import { Facts, Loaded, Player, Problem, Waiting } from "../ui/parts";
 import { absolute, go, link } from "../ui/route";
 import { SharedLink } from "../ui/share";
 import { termsText, when } from "../ui/words";
-import { accept } from "./invite";
+import { accept } from "./arrange";
 
 /** The buttons with which a player can answer a challenge. */
 export function Answers({ challenge, me, task, onGone }: { challenge: Challenge; me: string; task: Task; onGone?: () => void }) {
@@ -95,7 +95,6 @@ export function ChallengeCard({ challenge }: { challenge: Challenge }) {
           ["Expires", when(challenge.expires)],
         ]}
       />
-      {me !== from && <p class="hint">{findGame(challenge.game)?.help}</p>}
       {(me === from || (to && to !== me)) && <Waiting>Waiting for {to || "an opponent"}. The board will appear here.</Waiting>}
       {me && <Answers challenge={challenge} me={me} task={task} onGone={() => go(link([]))} />}
       {!me && !to && <Join verb="Accept" then={() => task.run(() => accept(id))} />}
@@ -106,6 +105,7 @@ export function ChallengeCard({ challenge }: { challenge: Challenge }) {
         </details>
       )}
       <Problem error={task.error} />
+      {me !== from && <p class="hint">{findGame(challenge.game)?.help}</p>}
     </section>
   );
 }

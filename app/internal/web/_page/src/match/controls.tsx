@@ -1,104 +1,84 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import { act, inbox } from "../account/identity";
+import { inbox } from "../account/identity";
 import { chain } from "../chain/chain";
-import { isRefusal } from "../chain/http";
-import type { Match, Offer } from "../chain/rows";
-import { Code } from "../gen/arcade/v1/code_pb";
+import type { Challenge, Match } from "../chain/rows";
 import { Starter } from "../gen/arcade/v1/match_pb";
 import { readTournament } from "../tournament/read";
 import { useCell } from "../ui/cell";
 import { Confirm } from "../ui/confirm";
-import { type Task, useLoad, useTask } from "../ui/load";
-import { Problem } from "../ui/parts";
+import { useLoad } from "../ui/load";
 import { go, link } from "../ui/route";
 import { Certificate } from "../ui/share";
-import { accept, invite } from "./invite";
+import type { Actions, MatchAction } from "./actions";
+import { accept, invite, sameTerms } from "./arrange";
+import { isOpen, type OfferKind, opponentOf } from "./words";
 
-type MatchAction = "undo" | "restart" | "draw" | "resign" | "abort" | "claim" | "close" | "declineOffer";
-
-const offers: Record<Offer["kind"] | "abort", { action: MatchAction; words: string }> = {
-  draw: { action: "draw", words: "a draw" },
-  takeback: { action: "undo", words: "a takeback" },
-  restart: { action: "restart", words: "a restart" },
-  abort: { action: "abort", words: "to abort, with no result" },
-};
-
-/** The fields of an action on a match. They name the position on screen, so that nothing is done to one that the player has not seen. */
-export function actOn({ game, host, challenger, id, revision }: Match, by: string) {
-  return { game, host, challenger, id: BigInt(id), by, revision: BigInt(revision) };
+interface Props {
+  match: Match;
+  /** Empty for a spectator. */
+  me: string;
+  actions: Actions;
 }
 
-export const opponentOf = (match: Match, player: string) => (player === match.host ? match.challenger : match.host);
-
-export const awaits = (match: Match, player: string) =>
-  match.turn === player && match.winner === "none" && !match.ended && !match.clocks?.fallen;
-
-/** What can be done besides moving. For a spectator, me is empty. */
-export function Controls({ match, me }: { match: Match; me: string }) {
-  const task = useTask();
-  const send = (kind: MatchAction) => () => task.run(() => act({ case: kind, value: actOn(match, me) }));
-  const button = (text: string, kind: MatchAction, able = true) => (
-    <button type="button" disabled={task.busy || !able} onClick={send(kind)}>
+/** What can be done besides moving. */
+export function Controls({ match, me, actions }: Props) {
+  const button = (text: string, kind: MatchAction, able: boolean) => (
+    <button type="button" disabled={actions.busy || !able} onClick={() => actions.send(kind)}>
       {text}
     </button>
   );
-  const playing = me && match.terms && match.winner === "none" && !match.ended;
-  const side = me === match.host ? 1 : 2;
-  const hasMoved = match.moves.some(
-    (_, ply) => (match.movers?.[ply] ?? 1 + (ply % 2)) === side && ply >= (match.terms?.opening.length ?? 0),
+  const confirm = (text: string, kind: MatchAction, able = true) => (
+    <Confirm text={text} disabled={actions.busy || !able} onConfirm={() => actions.send(kind)} />
   );
-  const offered = (kind: Offer["kind"]) => match.offers?.some((offer) => offer.kind === kind);
-  const standing = [
-    ...(match.offers ?? []),
-    ...(match.abort_offered_by ? [{ kind: "abort" as const, by: match.abort_offered_by }] : []),
-  ];
-  const abort = (
-    <p class="abort">
-      <button type="button" class="link" disabled={task.busy || !!match.abort_offered_by} onClick={send("abort")}>
-        Offer to abort
-      </button>
-    </p>
-  );
-  // There are only seconds for a claim, and no reason to withhold it.
-  const claimable = playing && match.clocks?.fallen === opponentOf(match, me);
-  useLayoutEffect(() => {
-    if (claimable) send("claim")();
-  }, [claimable]);
-  return (
-    <>
-      {standing.map(({ kind, by }) => (
-        <div key={kind + by} class="offer" role="status">
-          <p>{by === me ? `You have proposed ${offers[kind].words}.` : `${by} proposes ${offers[kind].words}.`}</p>
-          {playing && by !== me && (
-            <div class="buttons">
-              {button("Agree", offers[kind].action)}
-              {button("Decline", "declineOffer")}
-            </div>
-          )}
-        </div>
-      ))}
-      {!(match.ended && isRefusal(task.error, Code.GAME_ENDED)) && <Problem error={task.error} />}
+  const { terms } = match;
+  if (!terms)
+    return (
       <div class="buttons">
-        {playing && match.terms?.takebacks && button("Undo", "undo", hasMoved && !offered("takeback"))}
-        {playing && button("Offer draw", "draw", !offered("draw"))}
-        {claimable && button("Claim the win", "claim")}
-        {playing && <Confirm text="Resign" disabled={task.busy} onConfirm={send("resign")} />}
-        {me && !match.terms && button("Undo", "undo", match.moves.length > 0)}
-        {me && !match.terms && <Confirm text="Restart" disabled={task.busy} onConfirm={send("restart")} />}
-        {me === match.host && !match.terms && <Confirm text="Close" disabled={task.busy} onConfirm={send("close")} />}
-        {me && match.terms && match.ended && !match.tournament && <Rematch match={match} me={me} task={task} />}
-        {!!match.tournament && match.ended && (
+        {me && button("Undo", "undo", match.moves.length > 0)}
+        {me && confirm("Restart", "restart")}
+        {me === match.host && confirm("Close", "close")}
+      </div>
+    );
+  if (match.ended)
+    return (
+      <div class="buttons">
+        {me && !match.tournament && <Rematch match={match} me={me} actions={actions} />}
+        {!!match.tournament && (
           <a class="button primary" href={link(["tournament", match.tournament])}>
             Back to the tournament
           </a>
         )}
-        {match.terms && match.ended && <Certificate id={match.id} />}
+        <Certificate id={match.id} />
       </div>
-      {playing && !match.tournament && chain.protocol >= 2 && abort}
-      {playing && !!match.tournament && <WhileHalted tournament={match.tournament}>{abort}</WhileHalted>}
-    </>
+    );
+  if (!me) return null;
+  const side = me === match.host ? 1 : 2;
+  const hasMoved = match.moves.some((_, ply) => (match.movers?.[ply] ?? 1 + (ply % 2)) === side && ply >= terms.opening.length);
+  const mayOffer = (kind: OfferKind) => isOpen(match) && !match.offers?.some((offer) => offer.kind === kind);
+  return (
+    <div class="buttons">
+      {terms.takebacks && button("Undo", "undo", hasMoved && mayOffer("takeback"))}
+      {button("Offer draw", "draw", mayOffer("draw"))}
+      {confirm("Resign", "resign", isOpen(match))}
+    </div>
   );
+}
+
+export function Abort({ match, me, actions }: Props) {
+  if (!me || !match.terms || !isOpen(match) || chain.protocol < 2) return null;
+  const abort = (
+    <p class="abort">
+      <button
+        type="button"
+        class="link"
+        disabled={actions.busy || !!match.abort_offered_by}
+        onClick={() => actions.send("abort")}
+      >
+        Offer to abort
+      </button>
+    </p>
+  );
+  return match.tournament ? <WhileHalted tournament={match.tournament}>{abort}</WhileHalted> : abort;
 }
 
 /** A tournament's match can be aborted only while the tournament is paused or cancelled. */
@@ -113,11 +93,10 @@ function WhileHalted({ tournament, children }: { tournament: number; children: C
 }
 
 /** The same terms, with the other player first. */
-function Rematch({ match, me, task }: { match: Match; me: string; task: Task }) {
+function Rematch({ match, me, actions }: Props) {
   const { game, mode, terms, id } = match;
   const to = opponentOf(match, me);
-  const same = (other: { id: number; game: string; mode: string; terms?: unknown }) =>
-    other.id > id && other.game === game && other.mode === mode && JSON.stringify(other.terms) === JSON.stringify(terms);
+  const same = (other: Challenge) => other.id > id && sameTerms(other, match);
   const mail = useCell(inbox);
   const theirs = mail?.received.rows.find((challenge) => challenge.from === to && same(challenge));
   const mine = mail?.sent.find((challenge) => challenge.to === to && same(challenge));
@@ -127,7 +106,7 @@ function Rematch({ match, me, task }: { match: Match; me: string; task: Task }) 
     else if (terms) await invite({ game, mode, to, terms, starter: me === match.host ? Starter.RECEIVER : Starter.SENDER });
   }
   return (
-    <button type="button" class="primary" disabled={task.busy} onClick={() => task.run(rematch)}>
+    <button type="button" class="primary" disabled={actions.busy} onClick={() => actions.run(rematch)}>
       {theirs ? "Accept rematch" : "Rematch"}
     </button>
   );

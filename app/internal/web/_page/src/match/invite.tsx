@@ -1,49 +1,46 @@
-import { useRef, useState } from "preact/hooks";
-import { act, useMe } from "../account/identity";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useMe } from "../account/identity";
 import { Form, Join, NameField } from "../account/join";
 import { chain, findGame } from "../chain/chain";
-import { microseconds } from "../chain/send";
+import { isRefusal } from "../chain/http";
+import { keep, recall } from "../chain/storage";
+import { Code } from "../gen/arcade/v1/code_pb";
 import { Starter } from "../gen/arcade/v1/match_pb";
 import { named, TextField, unfold, useFields } from "../ui/fields";
 import { useTask } from "../ui/load";
 import { Choice, Missing, Problem, Tabs } from "../ui/parts";
-import { go, link } from "../ui/route";
-import { day, minute, sentence } from "../ui/words";
-import { type Asked, ClockFields, DrawAfterField, encodeTerms, readMoves, shortClock, termFields, termsOf } from "./terms";
-
-/** A challenge with a short clock must not be accepted long after it was sent. */
-const shortLifetime = 15 * minute;
+import { link } from "../ui/route";
+import { sentence } from "../ui/words";
+import { invite, openPlainGame } from "./arrange";
+import { ClockFields, DrawAfterField, readMoves, termFields, termsOf } from "./terms";
+import { brief } from "./words";
 
 const starters: Record<string, Starter> = { Chance: Starter.RANDOM, Me: Starter.SENDER, Opponent: Starter.RECEIVER };
 
-export async function invite(asked: { game: string; mode: string; to: string; terms: Asked; starter: Starter }) {
-  const terms = encodeTerms(asked.terms);
-  const clock = asked.terms.total_ms || asked.terms.per_move_ms;
-  const lifetime = microseconds(clock > 0 && clock <= shortClock ? shortLifetime : day);
-  const { ids = [] } = await act({ case: "challenge", value: { ...asked, terms, lifetime } });
-  go(link(["match", ...ids]));
-}
-
-export async function accept(id: number) {
-  await act({ case: "accept", value: { id: BigInt(id) } });
-  go(link(["match", id]));
-}
+const defaults = { ...termFields, starter: "Chance" };
 
 export function InvitePage({ game, opponent }: { game: string; opponent: string }) {
   const me = useMe();
   const rules = findGame(game);
   const [mode, setMode] = useState(rules?.matches[0]?.name ?? "");
-  const [values, bind] = useFields({ ...termFields, opening: "" });
+  const [opening, setOpening] = useState("");
+  // The terms that suit any game are kept for the next.
+  const [kept] = useState({ ...defaults, ...recall<typeof defaults>("terms") });
+  const [values, bind] = useFields(kept);
+  useLayoutEffect(() => void keep("terms", values), [values]);
   const fields = useRef<HTMLFormElement>(null);
-  const [starter, setStarter] = useState("Chance");
-  const [to, setTo] = useState(opponent);
+  const [typedName, setTypedName] = useState(opponent);
   const task = useTask();
   if (!rules?.matches.length) return <Missing>This chain has no such game for two players.</Missing>;
 
-  const terms = { ...termsOf(values), opening: readMoves(values.opening) };
-  const send = () =>
-    fields.current?.reportValidity() &&
-    task.run(() => invite({ game, mode, to: to.trim().toLowerCase(), terms, starter: starters[starter] ?? Starter.RANDOM }));
+  const to = typedName.trim().toLowerCase();
+  const plain = values.kind === "Plain";
+  const terms = { ...termsOf(values), opening: readMoves(opening) };
+  const arrange = () =>
+    plain
+      ? openPlainGame({ game, mode, host: me, challenger: to })
+      : invite({ game, mode, to, terms, starter: starters[values.starter] ?? Starter.RANDOM });
+  const send = () => fields.current?.reportValidity() && task.run(arrange);
   const tabs = chain.games
     .filter((g) => g.matches.length)
     .map((g) => ({ text: g.title || g.name, href: link(["new", g.name], { to }), current: g === rules }));
@@ -61,33 +58,49 @@ export function InvitePage({ game, opponent }: { game: string; opponent: string 
       )}
       {rules.matches.length > 1 && summary && <p class="hint">{sentence(summary)}</p>}
       <form ref={fields} class="stack spaced" onSubmit={(event) => event.preventDefault()} onInvalidCapture={unfold}>
-        <ClockFields bind={bind} />
-        <Choice label="Kind" {...bind("kind")} options={named(["Casual", "Rated"])} />
+        <Choice label="Kind" {...bind("kind")} options={named(["Casual", "Rated", "Plain"])} />
+        {plain ? (
+          <p class="hint">
+            A plain game opens at once, with you to move. It has no clock and leaves no record, and either player may undo or
+            restart.
+          </p>
+        ) : (
+          <>
+            <ClockFields bind={bind} />
+            <Choice label="First move" {...bind("starter")} options={named(Object.keys(starters))} />
+            <details open={!!kept.drawAfter}>
+              <summary>More terms</summary>
+              <div class="numbers">
+                <TextField label="Opening" hint="moves to start from" value={opening} onChange={setOpening} />
+                {chain.protocol >= 2 && <DrawAfterField {...bind("drawAfter")} />}
+              </div>
+            </details>
+          </>
+        )}
         {terms.rated && (
           <p class="hint">
             A rated match has no undo{values.clock === "None" && ", and without a clock allows three days a move"}.
           </p>
         )}
-        <Choice label="First move" value={starter} onChange={setStarter} options={named(Object.keys(starters))} />
-        <details>
-          <summary>More terms</summary>
-          <div class="numbers">
-            <TextField label="Opening" hint="moves to start from" {...bind("opening")} />
-            {chain.protocol >= 2 && <DrawAfterField {...bind("drawAfter")} />}
-          </div>
-        </details>
       </form>
       {me ? (
         <Form inline onSubmit={send}>
-          <NameField optional label="Opponent" hint="anyone" value={to} onInput={setTo} />
+          <NameField optional={!plain} label="Opponent" hint={plain ? "" : "anyone"} value={typedName} onInput={setTypedName} />
           <button type="submit" class="primary" disabled={task.busy}>
-            {to.trim() ? "Send the challenge" : "Get a link"}
+            {plain ? "Open the game" : to ? "Send the challenge" : "Get a link"}
           </button>
         </Form>
+      ) : plain ? (
+        <Join />
       ) : (
-        <Join verb={to ? `Challenge ${to}` : "Get a link"} then={send} />
+        <Join verb={to ? `Challenge ${brief(to)}` : "Get a link"} then={send} />
       )}
       <Problem error={task.error} />
+      {isRefusal(task.error, Code.GAME_EXISTS) && (
+        <a class="button" href={link(["game", game, me, to])}>
+          Go to that game
+        </a>
+      )}
     </section>
   );
 }

@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { inbox, useMe } from "../account/identity";
 import type { Match } from "../chain/rows";
 import { keep, recall, whenAnotherTabKeeps } from "../chain/storage";
-import { opponentOf } from "../match/controls";
+import { brief, opponentOf } from "../match/words";
 import { Cell, useCell } from "../ui/cell";
 import { chime } from "../ui/chime";
 import { go, link, matchLink, route } from "../ui/route";
@@ -56,7 +56,7 @@ export function MatchCall({ match }: { match: Match }) {
   }, [match.id, waiting]);
   return (
     <a class="toast call" href={matchLink(match)}>
-      Round {match.round}: play {opponentOf(match, me)} now
+      Round {match.round}: play {brief(opponentOf(match, me))} now
     </a>
   );
 }

@@ -4,8 +4,8 @@ import { readInfo } from "../chain/chain";
 import { delay } from "../chain/delay";
 import { answering } from "../chain/http";
 import { connected } from "../chain/watch";
-import { awaits, opponentOf } from "../match/controls";
 import { shortClock } from "../match/terms";
+import { awaits, brief, opponentOf } from "../match/words";
 import { MatchCall, useCall } from "../tournament/call";
 import { useCell } from "./cell";
 import { link, matchLink, route } from "./route";
@@ -94,7 +94,7 @@ export function ClockNotice() {
       {called && <MatchCall match={called} />}
       {urgent && !called && (
         <a class="toast" href={matchLink(urgent)}>
-          Your clock runs against {opponentOf(urgent, me)}
+          Your clock runs against {brief(opponentOf(urgent, me))}
         </a>
       )}
     </div>

@@ -19,11 +19,12 @@ for (const type of ["pointermove", "pointerdown"])
     resting = setTimeout(() => pointed.set(undefined), restAfter);
   });
 
-/** Shows its children for the latest value, but keeps to the one that it has while a pointer is busy among them. */
+/** Shows its children for the latest value, but keeps to the one that it has while a pointer is busy among them. Undefined is never kept. */
 export function Steady<T>({ value, children }: { value: T; children: (held: T) => ComponentChildren }) {
   const element = useRef<HTMLDivElement>(null);
   const held = useRef(value);
-  if (useCell(pointed) !== element.current) held.current = value;
+  const busy = useCell(pointed);
+  if (!busy || !element.current?.contains(busy) || held.current === undefined) held.current = value;
   return (
     <div ref={element} data-steady>
       {children(held.current)}

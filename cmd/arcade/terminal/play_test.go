@@ -117,6 +117,19 @@ func TestASecondWindowDoesNotUnrankARun(t *testing.T) {
 	h.Refuses("in another window", "play", "tetromino", "--mode", "narrow", "--bot")
 	x.send(keyEsc)
 	x.see(`a new best: rank 1 of 1`)
+
+	// A ticket that this home left unplayed is replaced with no question, and another device's is not.
+	for range 2 {
+		x = inTerminal(h, "play", "snake")
+		x.on("Any key starts", keyEsc)
+		x.ends(0)
+	}
+	if err := os.RemoveAll(filepath.Join(h.Dir, "runs")); err != nil {
+		t.Fatal(err)
+	}
+	x = inTerminal(h, "play", "snake")
+	x.on(`(?s)You began a run of this mode elsewhere.*1\. Start a new run here`, "1")
+	x.see("Any key starts")
 }
 
 func TestARunOutlivesItsNode(t *testing.T) {

@@ -27,6 +27,8 @@ const (
 	// heldMark ends the name of a run that is sent only when its player says so.
 	heldMark = "-held"
 	lockMark = ".lock"
+	// seedMark ends the name of the file that holds the seed of the last ticket that this home drew.
+	seedMark = ".seed"
 )
 
 // Box is the folder of runs.
@@ -81,12 +83,16 @@ func (s *RunFile) ClaimTicket(ctx context.Context, player string, g game.Game, m
 	const patience, retry = 2 * time.Second, 10 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	s.ticket = flock.New(filepath.Join(s.box.Dir, "."+player+"-"+g.Name+"-"+mode.Name+lockMark))
+	s.ticket = flock.New(s.box.ticketPath(player, g, mode) + lockMark)
 	_, err := s.ticket.TryLockContext(ctx, retry)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%s is playing %s %s in another window, and a new ticket would unrank that run: end it first", player, g.Name, mode.Name)
 	}
 	return err
+}
+
+func (b Box) ticketPath(player string, g game.Game, mode *game.RunMode) string {
+	return filepath.Join(b.Dir, "."+player+"-"+g.Name+"-"+mode.Name)
 }
 
 func exists(path string) bool {

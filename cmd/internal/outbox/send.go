@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"time"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
@@ -56,6 +58,20 @@ func (s Sent) Verdict() string {
 	return "unranked: " + s.Standing
 }
 
+// longestAllowance is the most that any ranked run may take beyond its own length.
+const longestAllowance = 2 * time.Hour
+
+// InUseElsewhere reports whether another device may be playing on the player's ticket,
+// and when it drew that. If the node cannot tell, drawing a ticket will say why.
+func (s Sender) InUseElsewhere(ctx context.Context, g game.Game, mode *game.RunMode) (since time.Time, inUse bool) {
+	ticket, err := s.Node.Ticket(ctx, s.Signer.Account(), g.Name, mode.Name)
+	if err != nil || ticket.Used || time.Since(ticket.StartedAt) > longestAllowance+time.Duration(mode.MaxTicks)*mode.Tick {
+		return since, false
+	}
+	own, _ := os.ReadFile(s.Box.ticketPath(ticket.Player, g, mode) + seedMark)
+	return ticket.StartedAt, string(own) != ticket.Seed
+}
+
 // Draw gets a ticket, and returns the record that a run on it starts from. A new
 // ticket voids the one before, so an unsent run on that one is sent first.
 func (s Sender) Draw(ctx context.Context, g game.Game, mode *game.RunMode) (record.Record, error) {
@@ -87,6 +103,8 @@ func (s Sender) Draw(ctx context.Context, g game.Game, mode *game.RunMode) (reco
 	if err != nil {
 		return record.Record{}, fmt.Errorf("ticket %d was replaced by another program of %s before it had a seed: try again", ticket.ID, player)
 	}
+	// Without this file the player is only asked once more than is needed.
+	_ = os.WriteFile(s.Box.ticketPath(player, g, mode)+seedMark, []byte(ticket.Seed), 0o600)
 	return record.Record{
 		Game: g.Name, Mode: mode.Name, Rules: ticket.Rules, ChainID: chainID,
 		Run: &record.Run{Seed: seed, Player: player, Ticket: ticket.ID},

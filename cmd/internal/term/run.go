@@ -24,8 +24,10 @@ type runScreen struct {
 
 	// trouble is why there is no ticket.
 	trouble error
-	run     *play.Run
-	savedAt time.Time
+	// otherRun is when another device drew a ticket that a new one would void.
+	otherRun time.Time
+	run      *play.Run
+	savedAt  time.Time
 
 	// The background task that sends the result owns it until sending is cleared.
 	result  *play.Result
@@ -41,7 +43,21 @@ func (r *runScreen) open() {
 		r.closeWithError(ErrNoTerminal)
 		return
 	}
+	if r.Lines || r.player.Signer == nil || r.player.Seed != nil {
+		r.begin()
+		return
+	}
 	r.trouble = nil
+	r.fetch(func() callback {
+		if since, inUse := r.player.InUseElsewhere(r.ctx, r.game, r.mode); inUse {
+			return func() { r.otherRun = since }
+		}
+		return r.begin
+	})
+}
+
+func (r *runScreen) begin() {
+	r.trouble, r.otherRun = nil, time.Time{}
 	player := r.player
 	r.backgroundTask(func(context.Context) callback {
 		run, err := player.Begin(r.ctx, r.game, r.mode)
@@ -109,15 +125,21 @@ func (r *runScreen) press(key string) bool {
 }
 
 func (r *runScreen) ticketScene(s scene) scene {
-	if r.trouble == nil {
-		s.status, s.busy = "Getting ready…", true
-		return s
-	}
-	s.text = []string{"A ranked run needs a ticket, and there is none: " + r.trouble.Error()}
-	s.choices = []choice{{"Try again", r.open}, {"Play unranked", func() {
+	unranked := choice{"Play unranked", func() {
 		r.player.Signer = nil
-		r.open()
-	}}}
+		r.begin()
+	}}
+	switch {
+	case r.trouble != nil:
+		s.text = []string{"A ranked run needs a ticket, and there is none: " + r.trouble.Error()}
+		s.choices = []choice{{"Try again", r.open}, unranked}
+	case !r.otherRun.IsZero():
+		s.text = []string{"You began a run of this mode elsewhere at " + r.otherRun.Local().Format("15:04") +
+			", and it has not been handed in. If you start another, that one cannot be ranked."}
+		s.choices = []choice{{"Start a new run here", r.begin}, unranked}
+	default:
+		s.status, s.busy = "Getting ready…", true
+	}
 	return s
 }
 

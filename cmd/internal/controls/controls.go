@@ -69,6 +69,9 @@ func (s *Settings) parse(data []byte, games game.Set) error {
 	err := toml.NewDecoder(bytes.NewReader(text.Decode(data))).DisallowUnknownFields().Decode(s)
 	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := broken.Position()
+		if strings.Contains(broken.Error(), "cannot decode") {
+			return fmt.Errorf(`line %d: a time is a whole number such as 167, and keys are a list such as ["x"]`, line)
+		}
 		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(broken.Error(), "toml: "))
 	} else if err != nil {
 		return err

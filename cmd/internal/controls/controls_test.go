@@ -44,6 +44,7 @@ func TestAnEditedFileIsReadOrItsFaultNamed(t *testing.T) {
 		"": "",
 		"\ufeffrepeat_delay_ms = 90\r\n[keys.snake]\r\nup = ['I']\r\n": "",
 		"repeat_interval_ms = 0":     "from 1 to 1000",
+		"repeat_delay_ms = '90'":     "a whole number",
 		"\nrepeat = 3":               "line 2",
 		"[keys.snake]\nfly = ['f']":  `no action "fly"`,
 		"[keys.snake]\nup = ['esc']": `"esc" is not one character`,

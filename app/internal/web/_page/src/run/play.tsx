@@ -143,7 +143,7 @@ function TicketNotice({ run, reopen }: { run: LiveRun } & Pick<Props, "reopen">)
   useLayoutEffect(() => void (useless && reopen({})), [useless]);
   if (!replaced && phase !== "paused" && left > warnWithin) return null;
   return (
-    <p class="note ticket">
+    <p class="note">
       {replaced ? (
         "This run will not be ranked: a newer one was started elsewhere."
       ) : left <= 0 ? (

@@ -13,8 +13,8 @@ export function RunLink({ run, at }: { run: Run; at?: number }) {
       <ReplayLink path={["run", run.id]} at={at} />
       {!!limit && (
         <p class="hint">
-          This link will not last: beside a player's bests, the chain keeps only the last {count(limit, "run")}. The certificate
-          stays valid.
+          This link will not last: beside a player's bests, the chain keeps only the last {count(limit, "run")}. A certificate
+          that you download now stays valid.
         </p>
       )}
     </>

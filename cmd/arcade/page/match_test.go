@@ -151,6 +151,8 @@ func TestRecoversWhenTheNodeRestarts(t *testing.T) {
 	ben.sees("Your turn")
 
 	runner.prepare(holdFrames)
+	// Only a run that the node steps notices its absence.
+	runner.prepare("delete window.WebAssembly")
 	runner.signUp(site, "cy")
 	runner.click("Play classic")
 	runner.runTo(2, func() { runner.click("Start") })
@@ -252,7 +254,7 @@ func TestReplaysAnImportedRecord(t *testing.T) {
 func TestTwoPeopleShareAScreen(t *testing.T) {
 	t.Parallel()
 	findChromium(t)
-	chain := nodetest.Start(t, game.Set{tictactoe.Game(), gomoku.Game()})
+	chain := nodetest.Start(t, game.Set{steppedByTheNode(tictactoe.Game()), gomoku.Game()})
 	site := onLAN(chain.URL())
 	pair := newVisitor(t).onPhone()
 	pair.open(site + "/#/local/gomoku/freestyle")

@@ -24,7 +24,7 @@ type httpConfig = struct {
 	Origins        []string `toml:"origins" comment:"Other sites whose pages may read the answers, such as \"https://games.example\", or \"*\"."`
 	MaxConnections int      `toml:"max_connections"`
 	MaxStreams     int      `toml:"max_streams"`
-	MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once. Half of the places are kept for players."`
+	MaxRuns        int      `toml:"max_runs" comment:"Runs and replays that the node steps for browsers at once."`
 	Metrics        bool     `toml:"metrics" comment:"Serve /metrics, for Prometheus."`
 }
 

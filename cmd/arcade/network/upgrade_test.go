@@ -60,7 +60,7 @@ func TestDevUpgradesAnOlderHome(t *testing.T) {
 
 	m.Launch("dev")
 	m.Run("create", "gomoku", guest, "--as", "alice")
-	if info := harness.Read[row.Info](m.Home, "get", "info"); len(info.Games) != 4 {
+	if info := harness.Read[row.Info](m.Home, "get", "info"); len(info.Games) != 5 {
 		t.Fatalf("the chain has the games %v", info.Games)
 	}
 	m.Must(m.Server.Stop())

@@ -144,6 +144,8 @@ func (s *step) beginMatch(p pairing) {
 		Game: s.Terms.Game, Mode: s.Terms.Mode, Rules: s.Rules, Host: host.Player, Challenger: challenger.Player, Id: s.ctx.NewID(),
 		Contest: &pb.Contest{Terms: &terms, Fixture: &pb.Fixture{Tournament: s.Id, Round: p.round, FirstMove: pairings.FirstMove, Claims: pairings.Claims}},
 	}
+	// The first release's bot looks for a new match only after this event.
+	s.ctx.Emit(&pb.Event{Type: "accept", Game: m.Game, Host: m.Host, Challenger: m.Challenger, Id: m.Id})
 	s.BeginMatch(s.ctx, m)
 	host.Playing, challenger.Playing = m.Id, m.Id
 	s.progress.Running++

@@ -53,10 +53,8 @@ export const summaryText = (t: Tournament) =>
 const names = new Intl.ListFormat("en-GB");
 
 export function winnersText(t: Tournament): string {
-  const {
-    winners,
-    standings: [first, second],
-  } = t;
+  const { winners } = t;
+  const [first, second] = t.standings.filter((place) => place.withdrawn !== "removed");
   const level = first && second && totalText(t, first) === totalText(t, second);
   if (!winners.length) return "Finished";
   if (winners.length > 3) return `${number(winners.length)} players share first place`;

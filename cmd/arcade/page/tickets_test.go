@@ -44,7 +44,7 @@ func TestNoOtherTabOrDeviceSpoilsARun(t *testing.T) {
 	site := onLAN(chain.URL())
 	hasDrawn := func(want uint64) {
 		t.Helper()
-		if got := must(chain.Ticket(t.Context(), "ann", "snake", "fast")).Attempts; uint64(got) != want {
+		if got := must(chain.Ticket(t.Context(), "ann", "snake", "fast")).Attempts; got != want {
 			t.Fatalf("%d tickets were drawn, want %d", got, want)
 		}
 	}
@@ -152,7 +152,13 @@ func TestAFinishedRunIsKeptUntilTheChainHasIt(t *testing.T) {
 
 	ann.click("Play classic")
 	ann.sees("Press a key or swipe")
-	ann.runTo(1, func() { ann.press(kb.ArrowRight) })
+	// The one step must miss the food.
+	way := kb.ArrowRight
+	ahead := must(snake.Game().Run("classic")).Start(must(game.ParseSeed(must(chain.Ticket(t.Context(), "ann", "snake", "classic")).Seed)))
+	if ann.check(ahead.Step(nil)); ahead.Score() > 0 {
+		way = kb.ArrowDown
+	}
+	ann.runTo(1, func() { ann.press(way) })
 	ann.press(kb.Escape)
 	ann.sees("No points yet: place 1 of 1")
 }

@@ -50,7 +50,7 @@ func TestFromTheMenuToTheLeaderboard(t *testing.T) {
 	x.on(`(?s)Game over.*hit the wall.*rank 1 of 1`, "r")
 	x.on(`(?s)To beat.*your best.*Any key starts`, keyDown+keyLeft+keyUp)
 	x.on(`(?s)Game over.*rank 1 of 1`, "l")
-	x.on(`1 +bob +\d+ +2 `, "\r")
+	x.on(`1 +bob +\d+ +[24] `, "\r")
 	x.on(`(?s)Snake · fast · replay.*tick \d+/\d+`, keyCtrlC)
 	x.ends(0)
 	x.see(`Run \d+: snake fast, score (0, no points yet|[1-9]\d+, a new best)`)

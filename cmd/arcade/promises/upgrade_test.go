@@ -194,6 +194,16 @@ func (u *upgrade) playWithTheRelease(nodeURL string) {
 		t.Fatalf("carol's records are %+v", records)
 	}
 
+	// It also plays a tournament that begins while it waits, though it has never heard of one.
+	cup := newID(u.current, "validator", "tournament create tictactoe --name Cup --games 1 --clock 30m+1s")
+	as[any](u.visitor.With(harness.Program(t)), "carol", "tournament join "+cup+onNode)
+	as[any](u.current, "alice", "tournament join", cup)
+	waiting := u.visitor.Background(unlocked(u.visitor, "carol", strings.Fields("bot tictactoe --games 1 --no-plain"+onNode)...)...)
+	waiting.Says("carol plays tictactoe")
+	as[any](u.current, "validator", "tournament start", cup)
+	u.current.Run(unlocked(u.current, "alice", "bot", "tictactoe", "--tournament", cup)...)
+	waiting.ExpectExit(0, harness.Patience)
+
 	// What she reads now includes things that her program has never heard of.
 	as[any](u.current, "validator", "council propose suspend bob")
 	for _, read := range []string{

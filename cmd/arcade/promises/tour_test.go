@@ -123,7 +123,7 @@ func (tr *tour) matches() {
 	const terms = " --rated --clock 1d --opening a1,a2,b1,b2"
 	tr.keep("ENDED", "id", "challenge tictactoe bob --as alice"+terms)
 	tr.run("accept --match $ENDED --as bob", "move c1 --match $ENDED --as alice", "watch $ENDED", "replay $ENDED")
-	tr.beside("bot tictactoe --as bob --games 2 --no-plain", "series tictactoe bob --as alice --remote --games 2"+terms)
+	tr.beside("bot tictactoe --as bob --games 2 --no-plain --from alice", "series tictactoe bob --as alice --remote --games 2"+terms)
 
 	tr.keep("ID", "id", "challenge gomoku bob --as alice")
 	tr.run("accept --match $ID --as bob", "move h8 --match $ID --as alice", "resign --match $ID --as bob", "export $ID --format sgf")

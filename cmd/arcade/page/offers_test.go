@@ -178,7 +178,7 @@ func TestTheLobbyHasPlainGamesAndTellsWhatHappened(t *testing.T) {
 	h.Run("accept", "tictactoe", "ben", "--as", "alice")
 	ben.click("Offer draw")
 	ben.sees("You have proposed a draw")
-	ben.until("(location.hash = '#/', true)")
+	ben.open(site)
 	ben.sees("Your games")
 	h.Run("decline", "tictactoe", "ben", "--as", "alice")
 	ben.sees("alice declined a draw")

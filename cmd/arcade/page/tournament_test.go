@@ -215,7 +215,7 @@ func TestAnOrganiserStepsInAndAPlayerAborts(t *testing.T) {
 	ben.isAt("match", first.ID)
 	org.click("Pause")
 	ben.click("Offer to abort")
-	ben.sees("You have proposed to abort")
+	ben.sees("You have proposed an abort")
 	must(chain.Signer("alice").Send(t.Context(), &pb.Action_Abort{Abort: first.Act("alice")}))
 	ben.sees("Aborted, to be played again", "No match begins until the organiser resumes")
 
@@ -292,7 +292,7 @@ func TestAChallengeWithBothClocksADrawLimitAndAnAbort(t *testing.T) {
 	ben.click("Rematch")
 	rematch := must(chain.Match(t.Context(), accept()))
 	must(alice.Send(t.Context(), &pb.Action_Abort{Abort: rematch.Act("alice")}))
-	ben.sees("alice proposes to abort", "drawn after 3 moves")
+	ben.sees("alice proposes an abort", "drawn after 3 moves")
 	ben.click("Agree")
 	ben.sees("Aborted, with no result")
 }

@@ -19,6 +19,8 @@ type tour struct {
 	// values holds what stands for each $NAME in a command or a route.
 	values  map[string]string
 	printed offers
+	// extra holds arguments for a command, by its first word, that are not part of its text.
+	extra map[string][]string
 }
 
 func startTour(t *testing.T) *tour {
@@ -30,7 +32,7 @@ func startTour(t *testing.T) *tour {
 			t.Fatal(err)
 		}
 	}
-	return &tour{h, node, map[string]string{"NODE": node.URL, "WORK": work}, offers{}}
+	return &tour{Home: h, node: node, values: map[string]string{"NODE": node.URL, "WORK": work}, printed: offers{}}
 }
 
 func (tr *tour) expand(text string) string {
@@ -42,7 +44,7 @@ func (tr *tour) args(command string) []string {
 	for i, arg := range args {
 		args[i] = tr.expand(arg)
 	}
-	return args
+	return append(args, tr.extra[args[0]]...)
 }
 
 // note files a command's fields under its text, which therefore must not change.
@@ -123,7 +125,9 @@ func (tr *tour) matches() {
 	const terms = " --rated --clock 1d --opening a1,a2,b1,b2"
 	tr.keep("ENDED", "id", "challenge tictactoe bob --as alice"+terms)
 	tr.run("accept --match $ENDED --as bob", "move c1 --match $ENDED --as alice", "watch $ENDED", "replay $ENDED")
-	tr.beside("bot tictactoe --as bob --games 2 --no-plain --from alice", "series tictactoe bob --as alice --remote --games 2"+terms)
+	// A bot takes a rated opening only from a sender whom it names.
+	tr.extra = map[string][]string{"bot": {"--from", "alice"}}
+	tr.beside("bot tictactoe --as bob --games 2 --no-plain", "series tictactoe bob --as alice --remote --games 2"+terms)
 
 	tr.keep("ID", "id", "challenge gomoku bob --as alice")
 	tr.run("accept --match $ID --as bob", "move h8 --match $ID --as alice", "resign --match $ID --as bob", "export $ID --format sgf")

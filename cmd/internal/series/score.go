@@ -53,8 +53,8 @@ type Score struct {
 	Pairs Pairs `json:"pairs"`
 	SPRT  *SPRT `json:"sprt,omitempty"`
 	// Elo is how much stronger the player seems, and is null if one player has all the
-	// points. EloError is the half-width of a 95% interval, and is null if the pairs are
-	// too few or too alike to give one.
+	// points. EloError is the half-width of a 95% interval, and is null then too, and if all
+	// were draws.
 	Elo      *float64 `json:"elo"`
 	EloError *float64 `json:"elo_error"`
 	// Ratings are the players' before their first rated match and after their last.
@@ -70,8 +70,19 @@ func (s Series) Score(result Result) Score {
 	score.Pairs, score.SPRT = result.Pairs, result.SPRT
 	if margin, known := result.Pairs.eloError(); known {
 		score.EloError = hundredths(margin)
+	} else if score.Elo != nil && score.Wins+score.Losses > 0 {
+		score.EloError = hundredths(score.eloErrorByGames())
 	}
 	return score
+}
+
+// eloErrorByGames takes each game by itself, for when the pairs are too few or too alike to show a spread.
+func (t Tally) eloErrorByGames() float64 {
+	games := float64(t.Count())
+	mean := t.Points() / games
+	variance := (float64(t.Wins)+float64(t.Draws)/4)/games - mean*mean
+	slope := 400 / math.Ln10 / (mean * (1 - mean))
+	return z95 * math.Sqrt(variance/games) * slope
 }
 
 func scoreOf(player string, matches []row.Match) Score {

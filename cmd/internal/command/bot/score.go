@@ -37,7 +37,7 @@ func scoreTable(s series.Score) string {
 	if s.EloError != nil {
 		elo = fmt.Sprintf("%+.0f ±%.0f (95%%)", *s.Elo, *s.EloError)
 	} else if s.Elo != nil {
-		elo = fmt.Sprintf("%+.0f, from pairs too few or too alike to tell its error", *s.Elo)
+		elo = fmt.Sprintf("%+.0f, from draws alone, which do not tell its error", *s.Elo)
 	}
 	text := fmt.Sprintf("%s %s: %s %g, %s %g (%.1f%%)\n%sElo difference: %s\n", s.Game, s.Mode, s.Player, s.Score,
 		s.Opponent, float64(s.Games)-s.Score, 100*s.Score/float64(s.Games), draw.Table(rows...), elo)

@@ -97,13 +97,16 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	s.config = must(s.home.Config())
 	s.start().reports(row.NodeOK, "ahead of this machine's clock")
 	wantError(t, s.send(), "which a signer must add to the expiry")
-	after := s.play()
 	// Time passes on the chain as it does here, where CometBFT alone would add a millisecond a block.
-	node.SetClock(s.home, 30*time.Second)
-	later := s.play()
-	if passed := must(s.client.Block(t.Context(), later.Height+1)).Time.Sub(must(s.client.Block(t.Context(), after.Height+1)).Time); passed < 30*time.Second {
-		t.Errorf("%s have passed on the chain", passed)
-	}
+	// A jump that comes just as the node takes note of a block goes off its lead instead, so it may take another.
+	var jumped time.Duration
+	eventually(t, "30 s pass on the chain", func() bool {
+		earlier := s.play()
+		jumped += 30 * time.Second
+		node.SetClock(s.home, jumped)
+		later := s.play()
+		return must(s.client.Block(t.Context(), later.Height+1)).Time.Sub(must(s.client.Block(t.Context(), earlier.Height+1)).Time) >= 30*time.Second
+	})
 	must(s.client.Tx(t.Context(), before.Hash))
 	must(s.client.Tx(t.Context(), during.Hash))
 	s.passesAudit()
@@ -111,7 +114,7 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	follower := newSubject(t, newGames)
 	follower.config.Clock.FollowChain = true
 	must(follower.join(s, node.SyncBlocks))
-	node.SetClock(follower.home, 30*time.Second)
+	node.SetClock(follower.home, jumped)
 	follower.start().catchesUpWith(s)
 
 	// Once the true time has passed the last block's, a start leaves nothing of the lead.

@@ -81,10 +81,17 @@ func firstProtocolOf(body []byte, depth scrutiny) uint32 {
 }
 
 func knows(schema protoreflect.MessageDescriptor, message []byte, depth scrutiny) bool {
+	var last protowire.Number
 	for len(message) > 0 {
 		number, wireType, tagLength := protowire.ConsumeTag(message)
-		field, value := schema.Fields().ByNumber(number), message[tagLength:]
-		switch {
+		value := message[tagLength:]
+		// A transaction can repeat one empty field 150,000 times, so that must be quick.
+		if number == last && wireType == protowire.BytesType && value[0] == 0 {
+			message = value[1:]
+			continue
+		}
+		last = number
+		switch field := schema.Fields().ByNumber(number); {
 		case field == nil:
 			return false
 		case field.Kind() == protoreflect.MessageKind:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/arcade/arcade/app/internal/store/merkle"
@@ -17,6 +18,8 @@ const (
 	rowsPerWorker = 256
 	// maxRoom is the most writes that a block makes room for in advance.
 	maxRoom = 1 << 14
+	// maxPasses is how often writes are passed over before that has cost as much as sorting them in.
+	maxPasses = 64
 )
 
 // Block is the writes of one block over the latest version. It is for one goroutine,
@@ -33,6 +36,7 @@ type Block struct {
 	// Its values are stale.
 	keys    ordered.Tree
 	pending []int // indexes into changes
+	passes  int   // over pending, since it was last empty
 
 	rows   merkle.Tree
 	hashed bool
@@ -107,22 +111,39 @@ func checkEntry(key string, value []byte) error {
 
 // Scan implements state.Reader.
 func (b *Block) Scan(from, to string, reverse bool, visit func(key string) bool) {
-	b.currentKeys().Scan(from, to, reverse, visit)
+	b.currentKeys(from, to).Scan(from, to, reverse, visit)
 }
 
 // Count implements state.Reader.
-func (b *Block) Count(from, to string) int { return b.currentKeys().Count(from, to) }
+func (b *Block) Count(from, to string) int { return b.currentKeys(from, to).Count(from, to) }
 
 // Nth implements state.Reader.
-func (b *Block) Nth(from string, n int) (string, bool) { return b.currentKeys().Nth(from, n) }
+func (b *Block) Nth(from string, n int) (string, bool) { return b.currentKeys(from, afterAllKeys).Nth(from, n) }
 
-func (b *Block) currentKeys() *ordered.Tree {
+var afterAllKeys = strings.Repeat("\xff", MaxKeySize+1)
+
+// currentKeys returns a tree that is up to date within a range. A settlement writes much
+// and then reads a few small ranges, so the other writes are left for the commit.
+func (b *Block) currentKeys(from, to string) *ordered.Tree {
+	b.passes++
+	var due []int
+	b.pending = slices.DeleteFunc(b.pending, func(i int) bool {
+		key := b.changes[i].Key
+		if key >= from && key < to || b.passes > maxPasses {
+			due = append(due, i)
+			return true
+		}
+		return false
+	})
 	if len(b.pending) == 0 {
+		b.passes = 0
+	}
+	if len(due) == 0 {
 		return &b.keys
 	}
-	slices.Sort(b.pending)
+	slices.Sort(due)
 	var changes []ordered.Entry
-	for _, i := range slices.Compact(b.pending) {
+	for _, i := range slices.Compact(due) {
 		change := b.changes[i]
 		if _, found := b.keys.Get(change.Key); found != (change.Value != nil) {
 			change.Kind = state.Archived // spares copying the value
@@ -130,7 +151,7 @@ func (b *Block) currentKeys() *ordered.Tree {
 		}
 	}
 	ordered.Sort(changes)
-	b.keys, b.pending = b.keys.Apply(changes), b.pending[:0]
+	b.keys = b.keys.Apply(changes)
 	return &b.keys
 }
 

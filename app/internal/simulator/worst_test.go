@@ -89,6 +89,8 @@ type stage struct {
 	now     int64
 	id      uint64
 	planted map[string][]byte
+	// fixtures makes each match that is planted a tournament's.
+	fixtures bool
 }
 
 func newStage(b *testing.B) *stage {

@@ -110,7 +110,9 @@ func worstMatches() []worstKind {
 		if contest {
 			m.Id = s.nextID()
 			m.Contest = &pb.Contest{Terms: terms, StartedAt: s.now, Clock: &pb.Clock{Remaining: []int64{hour, hour}, Running: 2, Since: s.now}}
-			s.inTournament(m) // Its end then costs the most.
+			if s.fixtures {
+				s.inTournament(m)
+			}
 		}
 		s.plant(m, "match/gomoku/%s/%s/%d", host, challenger, m.Id)
 		return &pb.Act{Game: m.Game, Host: host, Challenger: challenger, Id: m.Id, By: by}
@@ -135,6 +137,10 @@ func worstMatches() []worstKind {
 	return []worstKind{
 		packed("move", func(s *stage, by string) pb.ActionKind { return move(s, by, late) }),
 		packed("move-ends", func(s *stage, by string) pb.ActionKind { return move(s, by, nearlyFull) }),
+		packed("move-ends-fixtures", func(s *stage, by string) pb.ActionKind {
+			s.fixtures = true
+			return move(s, by, nearlyFull)
+		}),
 		packed("move-plain", func(s *stage, by string) pb.ActionKind {
 			act := plant(s, s.player(), by, by, nearlyFull, false)
 			act.Move = moves[last]
@@ -174,7 +180,7 @@ func worstMatches() []worstKind {
 		// No transaction pays for these. Both blocks here handle as many as a block can.
 		{"lapses", pb.Code_OK, func(s *stage) func() []byte {
 			start := s.now
-			s.now -= 2 * hour
+			s.now, s.fixtures = s.now-2*hour, true
 			for _, total := range []int64{hour, hour + 1} {
 				kept := terms.Total
 				terms.Total = total

@@ -51,6 +51,9 @@ func (mod Module) settleMatches(ctx *chain.Context, now chain.Settlement) {
 	if ctx.Protocol < 2 {
 		return
 	}
+	for _, m := range matches.Batch(ctx, chain.Under(decidedFixtures)) {
+		mod.finish(ctx, m, now.SettledAt)
+	}
 	if len(started) > 0 {
 		clockStarts.Put(ctx, &pb.ClockStarts{Height: ctx.Header.Height, Ids: started})
 	}
@@ -95,15 +98,27 @@ func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 	if contest.Clock != nil {
 		charge(m, settledTime(contest.Terms, now))
 	}
-	if !decided(m) {
+	switch {
+	case !decided(m):
 		if contest.Clock.GetFallen() != 0 {
 			m.Revision = ctx.NewRevision() // A late move may have been taken back.
 		}
 		matches.Put(ctx, m)
 		ctx.Emit(event(m, "clock", "", ""))
-		return
+	case contest.Fixture != nil:
+		// Ending a tournament's match costs more than its last action paid for, so a
+		// settlement takes only so many of them from the index of those that are decided.
+		m.Revision = ctx.NewRevision()
+		matches.Put(ctx, m)
+	default:
+		mod.finish(ctx, m, now.SettledAt)
 	}
-	contest.EndedAt, contest.Offers = now.SettledAt, nil
+}
+
+// finish makes the record of a match that is decided, and whose clock has stopped.
+func (mod Module) finish(ctx *chain.Context, m *pb.Match, now int64) {
+	contest := m.Contest
+	contest.EndedAt, contest.Offers = now, nil
 	if m.Reason == pb.ReasonTime && awaitsFirstMove(m, game.Side(m.Outcome).Other()) {
 		m.Reason = pb.ReasonForfeit
 	}

@@ -23,6 +23,7 @@ const (
 	endedByMode       chain.Key = "~mm/" // game, mode, revision
 	runningFixtures   chain.Key = "~mf/" // tournament, ID
 	fixturesByPlayer  chain.Key = "~mg/" // player, ID, while it runs
+	decidedFixtures   chain.Key = "~md/" // ID
 	endedFixtures     chain.Key = "~mt/" // tournament, revision
 	unsettledMatches  chain.Key = "~mu/" // ID
 	shortDeadlines    chain.Key = "~ms/" // deadline, ID
@@ -75,6 +76,8 @@ func matchIndexes(m *pb.Match) []chain.Key {
 	}
 	if m.Contest.Unsettled {
 		keys = append(keys, unsettledMatches.Number(m.Id))
+	} else if decided(m) {
+		keys = append(keys, decidedFixtures.Number(m.Id))
 	}
 	if clock := m.Contest.Clock; clock.GetRunning() != 0 {
 		deadlines := longDeadlines

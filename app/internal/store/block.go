@@ -118,7 +118,9 @@ func (b *Block) Scan(from, to string, reverse bool, visit func(key string) bool)
 func (b *Block) Count(from, to string) int { return b.currentKeys(from, to).Count(from, to) }
 
 // Nth implements state.Reader.
-func (b *Block) Nth(from string, n int) (string, bool) { return b.currentKeys(from, afterAllKeys).Nth(from, n) }
+func (b *Block) Nth(from string, n int) (string, bool) {
+	return b.currentKeys(from, afterAllKeys).Nth(from, n)
+}
 
 var afterAllKeys = strings.Repeat("\xff", MaxKeySize+1)
 

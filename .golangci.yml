@@ -17,7 +17,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/x/**", "!$test"]
+          files: ["**/x/**", "**/internal/rulebook/**", "!$test"]
           deny:
             - { pkg: github.com/cometbft, desc: the state machine does not know CometBFT }
             - { pkg: github.com/arcade/arcade/app, desc: "imports run cmd, app, x, proto" }
@@ -64,7 +64,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - { linters: [forbidigo], path-except: ^x/ }
+      - { linters: [forbidigo], path-except: ^(x|internal/rulebook)/ }
       - { linters: [forbidigo], path: _test\.go$ }
       - { linters: [forbidigo], path: ^x/game/gametest/ }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func TestNoFloatsGoroutinesOrMapOrder(t *testing.T) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo}, "./...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo}, "./...", "../internal/rulebook")
 	if err != nil || packages.PrintErrors(loaded) > 0 || len(loaded) < 10 {
 		t.Fatalf("loaded %d packages: %v", len(loaded), err)
 	}

@@ -1,9 +1,9 @@
 package row
 
 import (
-	"encoding/hex"
 	"time"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -48,31 +48,6 @@ type Attempt struct {
 	Score uint64 `json:"score"`
 }
 
-// AttemptOf returns a stored attempt without its legs, and without the time until the next is due.
-func AttemptOf(a *pb.Attempt) Attempt {
-	attempt := Attempt{
-		ID: a.Id, Tournament: a.Tournament, Player: a.Player, Game: a.Game, Mode: a.Mode, Rules: a.Rules, Bot: a.Bot,
-		Status: "playing", Ending: a.Ending.Word(), Seed: hex.EncodeToString(a.Seed), LegTicks: a.LegTicks, MaxTicks: a.MaxTicks,
-		Legs: a.Legs, SlackMS: pb.Slack / 1000, PauseLeftMS: a.PauseLeft / 1000, PausedMS: a.Paused / 1000,
-	}
-	if a.Stopped() {
-		attempt.Status = "scoring"
-	} else if a.StartedAt == 0 {
-		attempt.Status = "starting"
-	}
-	return attempt
-}
-
-// EndedAttemptOf returns the attempt that a stored run was, without its legs.
-func EndedAttemptOf(r *pb.Run) Attempt {
-	paced := r.GetPaced()
-	return Attempt{
-		ID: r.Id, Tournament: paced.GetTournament(), Player: r.Player, Game: r.Game, Mode: r.Mode, Rules: r.Rules, Bot: r.Bot,
-		Status: "ended", Ending: paced.GetEnding().Word(), Seed: hex.EncodeToString(r.Seed),
-		Legs: uint32(len(paced.GetChance())), Ticks: r.Ticks, SlackMS: pb.Slack / 1000, PausedMS: paced.GetPaused() / 1000, Score: r.Score,
-	}
-}
-
 // Pacing is what only the run of an attempt in a contest has.
 type Pacing struct {
 	Tournament uint64 `json:"tournament"`
@@ -90,7 +65,7 @@ func pacingOf(p *pb.Pacing) *Pacing {
 	if p == nil {
 		return nil
 	}
-	paced := &Pacing{Tournament: p.Tournament, Inputs: p.Inputs, Ending: p.Ending.Word(), StartedAt: timeOf(p.StartedAt), PausedMS: p.Paused / 1000}
+	paced := &Pacing{Tournament: p.Tournament, Inputs: p.Inputs, Ending: rulebook.EndingWord(p.Ending), StartedAt: timeOf(p.StartedAt), PausedMS: p.Paused / 1000}
 	for _, drawn := range p.Chance {
 		paced.Chance = append(paced.Chance, game.Chance(drawn))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -101,7 +102,7 @@ func clocksOf(m *pb.Match, players Game) *Clocks {
 	clock, terms, fixture := m.Contest.Clock, m.Contest.Terms, m.Contest.Fixture
 	firstMove := func(side uint32) bool { return fixture != nil && !m.Ended() && !slices.Contains(fixture.Moved, side) }
 	untilFlag := func(side uint32) int64 {
-		lostOnTime := m.Outcome == 3-side && (m.Reason == pb.ReasonTime || m.Forfeited())
+		lostOnTime := m.Outcome == 3-side && (m.Reason == rulebook.ReasonTime || rulebook.Forfeited(m))
 		switch {
 		case side == clock.Running && clock.Allowed != 0:
 			return clock.Allowed

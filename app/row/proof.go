@@ -37,22 +37,6 @@ type Certified struct {
 	Winners string `json:"winners,omitempty"`
 }
 
-// CertifiedResult is what a tournament's certificate says of one result. Like Certified,
-// its fields can change only with the certificate's format.
-type CertifiedResult struct {
-	Number     int    `json:"number"`
-	Kind       string `json:"kind"`
-	Round      int    `json:"round,omitempty"`
-	Host       string `json:"host"`
-	Challenger string `json:"challenger,omitempty"`
-	Winner     string `json:"winner,omitempty"`
-	Matches    int    `json:"matches,omitempty"`
-	ID         uint64 `json:"id,omitempty"`
-	Reason     string `json:"reason,omitempty"`
-	Moves      string `json:"moves,omitempty"`
-	Score      uint64 `json:"score,omitempty"`
-}
-
 // Proof is one stored row, or the lack of it, with its proof.
 type Proof struct {
 	// Height is the block whose app hash is the root. The header after it signs that.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -200,7 +201,7 @@ func TournamentSummaryOf(t *pb.Tournament) Tournament {
 		ID: t.Id, Name: terms.GetName(), Organiser: t.Organiser, Game: terms.GetGame(), Mode: terms.GetMode(), Rules: t.Rules,
 		Format: enumWord(terms.GetFormat().String()), Status: enumWord(progress.GetStatus().String()),
 		CancelledFor: enumWord(progress.GetCancellation().String()), Final: t.Ended(),
-		Players: append([]string{}, terms.GetPlayers()...), Entrants: int(progress.GetPlaces()), Capacity: terms.Capacity(), EntryOpen: terms.EntryOpen(progress),
+		Players: append([]string{}, terms.GetPlayers()...), Entrants: int(progress.GetPlaces()), Capacity: rulebook.Capacity(terms), EntryOpen: rulebook.EntryOpen(terms, progress),
 		StartsAt: timeOf(terms.GetStarts()), CreatedAt: timeOf(progress.GetCreatedAt()), StartedAt: timeOf(progress.GetStartedAt()),
 		EndedAt: timeOf(progress.GetEndedAt()), NextRoundAt: timeOf(progress.GetNextRoundAt()),
 		Round: int(progress.GetRound()), Running: int(progress.GetRunning()), Results: int(progress.GetCounted()), Decided: int(progress.GetDecided()),
@@ -211,7 +212,7 @@ func TournamentSummaryOf(t *pb.Tournament) Tournament {
 	}
 	if p := terms.GetPairings(); p != nil {
 		tournament.Pairings = &PairingTerms{termsOf(p.Match), int(p.Rounds), int(p.Games), []string{}, int(p.Concurrency), p.FirstMove / 1000, p.Claims}
-		tournament.Rounds, tournament.Planned = terms.RoundsFor(tournament.Entrants), max(terms.MatchesFor(tournament.Entrants), tournament.Decided)
+		tournament.Rounds, tournament.Planned = rulebook.RoundsFor(terms, tournament.Entrants), max(rulebook.MatchesFor(terms, tournament.Entrants), tournament.Decided)
 	}
 	if s := terms.GetScore(); s != nil {
 		tournament.Contest = &ScoreTerms{timeOf(s.Ends), int(s.Attempts), int(s.Count), s.Length / 1000, s.Pauses / 1000, s.FreshChance}
@@ -254,7 +255,7 @@ func crosstableOf(standings []*pb.Entrant) *Crosstable {
 	for i, e := range standings {
 		table.Points[i], table.Matches[i] = make([]float64, len(standings)), make([]int, len(standings))
 		for j, opponent := range standings {
-			matches, halves := e.Against(opponent.Seed)
+			matches, halves := rulebook.Against(e, opponent.Seed)
 			table.Points[i][j], table.Matches[i][j] = float64(halves)/2, int(matches)
 		}
 	}
@@ -265,7 +266,7 @@ func crosstableOf(standings []*pb.Entrant) *Crosstable {
 func TournamentResultOf(r *pb.Result) TournamentResult {
 	return TournamentResult{
 		Number: int(r.Number), Kind: enumWord(r.Kind.String()), Round: int(r.Round), Host: r.Host, Challenger: r.Challenger,
-		Winner: cmp.Or([...]string{"", r.Host, r.Challenger, "draw"}[r.Outcome%4], "none"), Matches: int(r.Matches()), ID: r.Id, Score: r.Score,
+		Winner: cmp.Or([...]string{"", r.Host, r.Challenger, "draw"}[r.Outcome%4], "none"), Matches: int(rulebook.MatchesScored(r)), ID: r.Id, Score: r.Score,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
+	"github.com/arcade/arcade/x/internal/attempt"
 	"github.com/arcade/arcade/x/internal/chain"
 	"github.com/arcade/arcade/x/snake"
 	"github.com/arcade/arcade/x/tetromino"
@@ -161,7 +162,7 @@ func (p *contestant) record() *pb.Run {
 	p.Helper()
 	p.untilSettled()
 	run := p.view().Run(p.attempt)
-	if run == nil || p.row() != nil || p.state.Count("leg/", "leg0") > 0 && !p.view().AttemptsRun() {
+	if run == nil || p.row() != nil || p.state.Count("leg/", "leg0") > 0 && !attempt.AnyRuns(p.view().state) {
 		p.Fatalf("the attempt is %v, and its run %v", p.row(), run)
 	}
 	p.chance = nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -61,7 +62,7 @@ func TestABadCheckpointChangesNothing(t *testing.T) {
 	refuses("too many ticks", "alice", p.checkpointOf(1, game.Log{Ticks: 21}), pb.Code_TOO_LARGE)
 	refuses("too few ticks", "alice", p.checkpointOf(1, game.Log{Ticks: 19}), pb.Code_BAD_REPLAY)
 	refuses("too many inputs", "alice", p.checkpointOf(1, game.Log{Ticks: 20, Inputs: make([]game.TimedInput, 17)}), pb.Code_BAD_REPLAY)
-	refuses("too many bytes", "alice", &pb.Checkpoint{Attempt: p.attempt, Leg: 1, Inputs: make([]byte, pb.MaxCheckpointBytes+1)}, pb.Code_TOO_LARGE)
+	refuses("too many bytes", "alice", &pb.Checkpoint{Attempt: p.attempt, Leg: 1, Inputs: make([]byte, rulebook.MaxCheckpointBytes+1)}, pb.Code_TOO_LARGE)
 	refuses("no log", "alice", &pb.Checkpoint{Attempt: p.attempt, Leg: 1}, pb.Code_BAD_REPLAY)
 	refuses("another player's", "bob", p.checkpointOf(1, whole), pb.Code_NOT_YOUR_GAME)
 	refuses("no attempt", "alice", &pb.Checkpoint{Attempt: 999}, pb.Code_NO_ATTEMPT)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -11,7 +12,7 @@ import (
 func TestASettlementEndsOnlySoManyMatchesOfTournaments(t *testing.T) {
 	c := newTestChain(t)
 	// Each tournament has one match, and an account organises and enters only so many.
-	const groups, each = 9, pb.MaxOrganised
+	const groups, each = 9, rulebook.MaxOrganised
 	for group := range groups {
 		host, guest := fmt.Sprint("host", group), fmt.Sprint("guest", group)
 		for _, name := range []string{host, guest} {

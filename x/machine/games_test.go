@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/internal/examples/draughts"
 	"github.com/arcade/arcade/internal/examples/othello"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -184,7 +185,7 @@ func TestEveryCallOfDearRulesIsPaidFor(t *testing.T) {
 		}
 		return result.Receipt
 	}
-	longest := pb.OpeningLimit(2)
+	longest := rulebook.OpeningLimit(2)
 	paid("alice", &pb.Action_Create{Create: &pb.Create{Game: "dear", Host: "alice", Challenger: "bob"}})
 	paid("alice", &pb.Action_Import{Import: &pb.Import{Game: "dear", Moves: moves(game.MaxMoves)}})
 	id := paid("alice", invite("dear", &pb.Terms{Opening: moves(longest), Takebacks: true})).Ids[0]
@@ -225,7 +226,7 @@ func TestABlockOfDearMovesKeepsToItsBudget(t *testing.T) {
 	// The openings of tournaments' matches are played in settlements.
 	var ids []uint64
 	for range 6 {
-		id := c.must("alice", organise("dear", moves(pb.OpeningLimit(2)))).Ids[0]
+		id := c.must("alice", organise("dear", moves(rulebook.OpeningLimit(2)))).Ids[0]
 		c.must("alice", &pb.Action_Join{Join: &pb.Entry{Tournament: id}})
 		c.must("bob", &pb.Action_Join{Join: &pb.Entry{Tournament: id}})
 		ids = append(ids, id)

@@ -78,7 +78,7 @@ func (v View) Time() *pb.Time { return v.state.Time() }
 // a block settles the time before then. It reports false if none of them runs.
 func (v View) HeldFrom() (at int64, ok bool) {
 	at, ok = v.matchReader.HeldFrom()
-	return at, ok || v.AttemptsRun()
+	return at, ok || attempt.AnyRuns(v.state)
 }
 
 // NextDue returns when the chain must next look at the time, if it must.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -54,17 +55,33 @@ type Certificate struct {
 // ProvedResult is one result in a tournament's certificate.
 type ProvedResult struct {
 	// Record is for people to read. What is proved is Value.
-	Record row.CertifiedResult `json:"record"`
+	Record CertifiedResult `json:"record"`
 	// Value is an encoded arcade.v1.Result.
 	Value []byte `json:"value"`
 	// Game is the row of its match or run, whose hash is in Value.
 	Game []byte `json:"game,omitempty"`
 }
 
+// CertifiedResult is what a tournament's certificate says of one result. Like Certified,
+// its fields can change only with the certificate's format.
+type CertifiedResult struct {
+	Number     int    `json:"number"`
+	Kind       string `json:"kind"`
+	Round      int    `json:"round,omitempty"`
+	Host       string `json:"host"`
+	Challenger string `json:"challenger,omitempty"`
+	Winner     string `json:"winner,omitempty"`
+	Matches    int    `json:"matches,omitempty"`
+	ID         uint64 `json:"id,omitempty"`
+	Reason     string `json:"reason,omitempty"`
+	Moves      string `json:"moves,omitempty"`
+	Score      uint64 `json:"score,omitempty"`
+}
+
 // CertifiedResultOf describes a stored result, and the match or run that it has, if any.
-func CertifiedResultOf(result *pb.Result, played any) row.CertifiedResult {
+func CertifiedResultOf(result *pb.Result, played any) CertifiedResult {
 	r := row.TournamentResultOf(result)
-	certified := row.CertifiedResult{Number: r.Number, Kind: r.Kind, Round: r.Round, Host: r.Host, Challenger: r.Challenger, Matches: r.Matches, ID: r.ID, Score: r.Score}
+	certified := CertifiedResult{Number: r.Number, Kind: r.Kind, Round: r.Round, Host: r.Host, Challenger: r.Challenger, Matches: r.Matches, ID: r.ID, Score: r.Score}
 	if r.Challenger != "" {
 		certified.Winner = r.Winner
 	}
@@ -96,7 +113,7 @@ func CertifiedOf(stored any) (row.Certified, error) {
 		if s.Standing != pb.Standing_IMPORTED {
 			certified.Score = &s.Score
 		}
-		certified.Tournament, certified.Ending = s.Paced.GetTournament(), s.Paced.GetEnding().Word()
+		certified.Tournament, certified.Ending = s.Paced.GetTournament(), rulebook.EndingWord(s.Paced.GetEnding())
 		return certified, nil
 	case *pb.Tournament:
 		if !s.Ended() {

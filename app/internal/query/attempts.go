@@ -1,9 +1,12 @@
 package query
 
 import (
+	"encoding/hex"
+
 	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -24,10 +27,10 @@ func attempt(q *request) (answer row.Attempt, err error) {
 	var log game.Log
 	var chance []game.Chance
 	if a := q.Attempt(id); a != nil {
-		answer = row.AttemptOf(a)
+		answer = attemptOf(a)
 		log, chance, err = q.runningLegs(a, from, &answer)
 	} else if r := q.Run(id); r.GetPaced() != nil {
-		answer = row.EndedAttemptOf(r)
+		answer = endedAttemptOf(r)
 		log, chance, err = q.endedLegs(row.RunOf(r), from, &answer)
 	} else {
 		err = pb.Code_NO_ATTEMPT.Errorf("there is no attempt %d", id)
@@ -42,6 +45,31 @@ func attempt(q *request) (answer row.Attempt, err error) {
 	whole.Append(log)
 	answer.Inputs, answer.Chance = whole.Inputs, append([]game.Chance{}, chance...)
 	return answer, nil
+}
+
+// attemptOf returns a stored attempt without its legs, and without the time until the next is due.
+func attemptOf(a *pb.Attempt) row.Attempt {
+	attempt := row.Attempt{
+		ID: a.Id, Tournament: a.Tournament, Player: a.Player, Game: a.Game, Mode: a.Mode, Rules: a.Rules, Bot: a.Bot,
+		Status: "playing", Ending: rulebook.EndingWord(a.Ending), Seed: hex.EncodeToString(a.Seed), LegTicks: a.LegTicks, MaxTicks: a.MaxTicks,
+		Legs: a.Legs, SlackMS: rulebook.Slack / 1000, PauseLeftMS: a.PauseLeft / 1000, PausedMS: a.Paused / 1000,
+	}
+	if a.Stopped() {
+		attempt.Status = "scoring"
+	} else if a.StartedAt == 0 {
+		attempt.Status = "starting"
+	}
+	return attempt
+}
+
+// endedAttemptOf returns the attempt that a stored run was, without its legs.
+func endedAttemptOf(r *pb.Run) row.Attempt {
+	paced := r.GetPaced()
+	return row.Attempt{
+		ID: r.Id, Tournament: paced.GetTournament(), Player: r.Player, Game: r.Game, Mode: r.Mode, Rules: r.Rules, Bot: r.Bot,
+		Status: "ended", Ending: rulebook.EndingWord(paced.GetEnding()), Seed: hex.EncodeToString(r.Seed),
+		Legs: uint32(len(paced.GetChance())), Ticks: r.Ticks, SlackMS: rulebook.Slack / 1000, PausedMS: paced.GetPaused() / 1000, Score: r.Score,
+	}
 }
 
 func (q *request) runningLegs(a *pb.Attempt, from uint32, answer *row.Attempt) (log game.Log, chance []game.Chance, err error) {

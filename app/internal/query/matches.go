@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
@@ -170,7 +171,7 @@ func inbox(q *request) (row.Inbox, error) {
 		Sent:     convert(q.Sent(player), row.ChallengeOf),
 		Received: q.received(player, ""),
 
-		Tournaments: convert(q.Tournaments(machine.TournamentFilter{Player: player, Live: true}, 0, pb.MaxEntered), row.TournamentSummaryOf),
+		Tournaments: convert(q.Tournaments(machine.TournamentFilter{Player: player, Live: true}, 0, rulebook.MaxEntered), row.TournamentSummaryOf),
 	}, nil
 }
 

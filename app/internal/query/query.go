@@ -16,6 +16,7 @@ import (
 	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
@@ -154,7 +155,7 @@ func (q *request) game(typed string) (game.Game, error) {
 	g, err := q.enabled().Find(typed)
 	if err != nil {
 		if known, unknown := q.known.Find(typed); unknown == nil {
-			return g, pb.NotEnabled(known.Name)
+			return g, rulebook.NotEnabled(known.Name)
 		}
 		return g, pb.Code_UNKNOWN_GAME.Errorf("%.200s", err)
 	}

@@ -5,6 +5,7 @@ package simulator
 import (
 	"encoding/binary"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -118,12 +119,12 @@ func worstAttempts() []worstKind {
 		}},
 		checkpoints("checkpoint", 0),
 		checkpoints("checkpoint-full", 120*game.MaxInputsPerTick),
-		abandoned("attempts-fall-silent", pb.MaxScoreEntrants, func(s *stage) playedAttempt {
+		abandoned("attempts-fall-silent", rulebook.MaxScoreEntrants, func(s *stage) playedAttempt {
 			played := s.playAttempt("tetromino", 1)
 			played.attempt.Due = 1
 			return played
 		}),
-		replays("replays-short", "tetromino", pb.MaxScoreEntrants, 1),
+		replays("replays-short", "tetromino", rulebook.MaxScoreEntrants, 1),
 		replays("replays-snake", "snake", 8, game.MaxLegs),
 		replays("replays-tetromino", "tetromino", 8, game.MaxLegs),
 		replays("replays-gomoku", "gomoku", 8, game.MaxLegs),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -103,7 +104,7 @@ func worstMatches() []worstKind {
 		return p
 	}
 	late, nearlyFull := position(last-2), position(last)
-	terms := &pb.Terms{Opening: strings.Join(moves[:pb.OpeningLimit(2)], " "), Total: hour, Increment: second, Rated: true}
+	terms := &pb.Terms{Opening: strings.Join(moves[:rulebook.OpeningLimit(2)], " "), Total: hour, Increment: second, Rated: true}
 	// plant makes a match in which the challenger is to move, and returns a action in it.
 	plant := func(s *stage, host, challenger, by string, at *pb.Position, contest bool) *pb.Act {
 		m := &pb.Match{Game: "gomoku", Host: host, Challenger: challenger, Rules: 1, Mode: "freestyle", Position: at, Revision: s.nextID()}

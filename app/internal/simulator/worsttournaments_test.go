@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -18,8 +19,8 @@ type plantedEvent struct {
 }
 
 func longestBook() []string {
-	opening := strings.Join(longestGame()[:pb.OpeningLimit(2)], " ")
-	return slices.Repeat([]string{opening}, pb.MaxBookBytes/len(opening))
+	opening := strings.Join(longestGame()[:rulebook.OpeningLimit(2)], " ")
+	return slices.Repeat([]string{opening}, rulebook.MaxBookBytes/len(opening))
 }
 
 // event has started. A large one has the longest book and nearly all the notes that it can.
@@ -36,8 +37,8 @@ func (s *stage) event(format pb.TournamentFormat, players int, large bool) *plan
 		e.field = append(e.field, &pb.Entrant{Tournament: e.Id, Player: s.player(), Seed: uint32(seed + 1), MatchesAgainst: make([]uint32, players), HalvesAgainst: make([]uint32, players)})
 	}
 	if large {
-		note := &pb.Intervention{Power: pb.Power_POWER_REMOVE, Player: longName(0), Reason: strings.Repeat("𝄞", pb.MaxRemovalReason), At: 1}
-		e.Terms.Pairings.Openings, e.Interventions = longestBook(), slices.Repeat([]*pb.Intervention{note}, pb.MaxInterventions-70)
+		note := &pb.Intervention{Power: pb.Power_POWER_REMOVE, Player: longName(0), Reason: strings.Repeat("𝄞", rulebook.MaxRemovalReason), At: 1}
+		e.Terms.Pairings.Openings, e.Interventions = longestBook(), slices.Repeat([]*pb.Intervention{note}, rulebook.MaxInterventions-70)
 	}
 	return e
 }
@@ -105,7 +106,7 @@ func worstTournaments() []worstKind {
 			return s.sign(e.Organiser, &pb.Action_Direct{Direct: &pb.Direct{Tournament: e.Id, Power: pb.Power_POWER_PAUSE}})
 		}),
 		steps("steps-roundrobin", 4, func(s *stage) *plantedEvent { return s.event(roundRobin, 200, true) }),
-		steps("steps-swiss", 4, func(s *stage) *plantedEvent { return s.event(swiss, pb.MaxEntrants, true) }),
+		steps("steps-swiss", 4, func(s *stage) *plantedEvent { return s.event(swiss, rulebook.MaxEntrants, true) }),
 		steps("steps-forfeits", 4, func(s *stage) *plantedEvent {
 			e := s.event(roundRobin, 200, true)
 			for _, entrant := range e.field {
@@ -114,12 +115,12 @@ func worstTournaments() []worstKind {
 			return e
 		}),
 		steps("steps-final", 4, func(s *stage) *plantedEvent {
-			e := s.event(swiss, pb.MaxEntrants, true)
+			e := s.event(swiss, rulebook.MaxEntrants, true)
 			e.progress.Round = 1
 			return e
 		}),
 		steps("steps-final-contest", 4, func(s *stage) *plantedEvent {
-			e := s.event(pb.TournamentFormat_SCORE, pb.MaxScoreEntrants, true)
+			e := s.event(pb.TournamentFormat_SCORE, rulebook.MaxScoreEntrants, true)
 			e.Terms.Pairings, e.Terms.Score, e.progress.MatchesEach = nil, &pb.ScoreTerms{Ends: 1, Attempts: 5, Count: 5}, 0
 			for _, entrant := range e.field {
 				entrant.MatchesAgainst, entrant.HalvesAgainst, entrant.Best = nil, nil, slices.Repeat([]*pb.Result{{Id: s.id, Score: 1000, AchievedAt: s.now}}, 5)

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/internal/text"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -33,7 +33,7 @@ var (
 // or x,y offsets from the centre as Gomocup lists them. It returns them in the
 // spelling of the log.
 func ReadOpenings(mode *game.BoardMode, content string) ([]string, error) {
-	return ReadBook(mode, content, pb.OpeningLimit(machine.Protocol), func(tooLong error) error { return tooLong })
+	return ReadBook(mode, content, rulebook.OpeningLimit(machine.Protocol), func(tooLong error) error { return tooLong })
 }
 
 // ReadBook is ReadOpenings that leaves out each line of over maxMoves, unless tooLong returns an error for it.

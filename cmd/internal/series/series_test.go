@@ -13,7 +13,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/bot"
 	"github.com/arcade/arcade/cmd/internal/transact"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -43,7 +43,7 @@ func TestOpeningsAsPeopleSaveThem(t *testing.T) {
 
 func TestBadOpenings(t *testing.T) {
 	var long []string
-	for i := range pb.OpeningLimit(2) + 1 {
+	for i := range rulebook.OpeningLimit(2) + 1 {
 		long = append(long, game.Point{Row: i / 15 * 2, Column: i % 15}.String())
 	}
 	for text, want := range map[string]string{

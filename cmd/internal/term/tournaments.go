@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -27,7 +28,7 @@ type tournamentList struct {
 
 func (l *tournamentList) open() {
 	node, queries := l.Player.Node, []client.TournamentQuery{
-		{Player: l.Player.Name(), Live: true, Paging: client.Paging{Limit: pb.MaxEntered}},
+		{Player: l.Player.Name(), Live: true, Paging: client.Paging{Limit: rulebook.MaxEntered}},
 		{Live: true, Paging: client.Paging{Limit: liveListed}},
 		{Paging: client.Paging{Limit: latestListed}},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -66,7 +67,7 @@ func requires(actions []pb.ActionKind) uint32 {
 	needed := machine.Requires(actions...)
 	for _, kind := range actions {
 		terms := (&pb.Action{Kind: kind}).GetChallenge().GetTerms()
-		if terms.GetTotal() != 0 && terms.GetPerMove() != 0 || len(strings.Fields(terms.GetOpening())) > pb.OpeningLimit(1) {
+		if terms.GetTotal() != 0 && terms.GetPerMove() != 0 || len(strings.Fields(terms.GetOpening())) > rulebook.OpeningLimit(1) {
 			needed = max(needed, 2)
 		}
 	}

@@ -26,8 +26,3 @@ func CodeOf(err error) Code {
 	}
 	return Code_OK
 }
-
-// NotEnabled is the refusal of a game that the program knows, and that its chain has yet to switch on.
-func NotEnabled(game string) error {
-	return Code_UNKNOWN_GAME.Errorf(`the game %q is not enabled on this chain. Its validators switch it on by a vote: "arcade council propose enable-game %[1]s"`, game)
-}

@@ -3,14 +3,6 @@ package arcadev1
 // MaxOpeningMoves is the most moves in an opening under protocol 1.
 const MaxOpeningMoves = 32
 
-// OpeningLimit returns the most moves in an opening under a version of the protocol.
-func OpeningLimit(protocol uint32) int {
-	if protocol < 2 {
-		return MaxOpeningMoves
-	}
-	return 64
-}
-
 // maxShortClock is the longest total, or limit for a move, that makes a clock
 // short. Short clocks stand still through an outage.
 const maxShortClock int64 = 3600 * 1_000_000
@@ -49,24 +41,8 @@ func (m *Terms) ClockTime(at int64, known *Time) int64 {
 // Ended reports whether this is a challenged match whose result is final.
 func (m *Match) Ended() bool { return m.Contest.GetEndedAt() != 0 }
 
-// The reasons for the end of a match that the chain gives by itself. The others are
-// the game's, or a player's.
-const (
-	ReasonTime = "time"
-	// ReasonForfeit is a loss on time without a move, in a tournament.
-	ReasonForfeit = "forfeit"
-	// ReasonAbort and ReasonUnclaimed are those of a match that has no result.
-	ReasonAbort     = "abort"
-	ReasonUnclaimed = "unclaimed flag"
-)
-
 // Tournament returns the ID of the tournament that the match belongs to, or zero.
 func (m *Match) Tournament() uint64 { return m.Contest.GetFixture().GetTournament() }
-
-// Forfeited reports whether a player lost a tournament's match by never moving.
-func (m *Match) Forfeited() bool {
-	return m.Reason == ReasonForfeit && m.Tournament() != 0 && len(m.Contest.Fixture.Moved) < 2
-}
 
 // ToMove returns who moves next: 1 the host, 2 the challenger.
 func (m *Position) ToMove() uint32 {
@@ -108,3 +84,9 @@ const (
 func (m *Rating) Provisional() bool {
 	return m.Wins+m.Draws+m.Losses < establishedMatches || m.Opponents < establishedOpponents
 }
+
+// Ended reports whether this is the tournament's final record.
+func (m *Tournament) Ended() bool { return m.Progress.GetEndedAt() != 0 }
+
+// Stopped reports whether the attempt takes no more checkpoints, and waits for its score.
+func (m *Attempt) Stopped() bool { return m.StoppedAt != 0 }

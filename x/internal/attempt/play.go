@@ -3,6 +3,7 @@ package attempt
 import (
 	"encoding/binary"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -116,8 +117,8 @@ func readLeg(ctx *chain.Context, a *pb.Attempt, action *pb.Checkpoint) (log game
 }
 
 func checkSize(action *pb.Checkpoint) error {
-	if len(action.Inputs) > pb.MaxCheckpointBytes {
-		return pb.Code_TOO_LARGE.Errorf("the checkpoint has %d bytes of inputs, and the limit is %d", len(action.Inputs), pb.MaxCheckpointBytes)
+	if len(action.Inputs) > rulebook.MaxCheckpointBytes {
+		return pb.Code_TOO_LARGE.Errorf("the checkpoint has %d bytes of inputs, and the limit is %d", len(action.Inputs), rulebook.MaxCheckpointBytes)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -32,7 +33,7 @@ func deadline(a *pb.Attempt) int64 {
 	if a.LegLength == 0 {
 		return a.Due
 	}
-	return a.Due + pb.Slack + a.PauseLeft
+	return a.Due + rulebook.Slack + a.PauseLeft
 }
 
 // owedChance returns how many legs have earned their chance.
@@ -101,7 +102,7 @@ func judge(ctx *chain.Context, a *pb.Attempt, now chain.Settlement) {
 	// The rounds that the block lost are not the player's doing.
 	arrived, paused := clockTime(now.Time)-now.Lost, a.Paused
 	for ; a.Legs < a.Received && arrived < deadline(a); a.Legs++ {
-		if late := arrived - a.Due; late > pb.Slack {
+		if late := arrived - a.Due; late > rulebook.Slack {
 			// All of the lateness, so that the slack is whole again.
 			pause := min(max(late, minPause), a.PauseLeft)
 			a.Due, a.PauseLeft, a.Paused = a.Due+pause, a.PauseLeft-pause, a.Paused+pause
@@ -133,7 +134,7 @@ func advance(ctx *chain.Context, a *pb.Attempt, now chain.Settlement) {
 	}
 	if a.Closing {
 		a.StoppedAt = now.SettledAt
-		ctx.Emit(event(a, "stop", a.Ending.Word()))
+		ctx.Emit(event(a, "stop", rulebook.EndingWord(a.Ending)))
 	}
 	attempts.Put(ctx, a)
 }

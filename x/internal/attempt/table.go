@@ -92,7 +92,7 @@ func (r Reader) AttemptDue(a *pb.Attempt, now int64) (left int64, held bool) {
 	return left, held
 }
 
-// AttemptsRun reports whether any attempt is being played.
-func (r Reader) AttemptsRun() bool {
-	return r.state.Count(chain.Under(legDeadlines))+r.state.Count(chain.Under(turnDeadlines))+r.state.Count(chain.Under(unsettled)) > 0
+// AnyRuns reports whether any attempt is being played.
+func AnyRuns(s chain.State) bool {
+	return s.Count(chain.Under(legDeadlines))+s.Count(chain.Under(turnDeadlines))+s.Count(chain.Under(unsettled)) > 0
 }

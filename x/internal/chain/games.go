@@ -3,6 +3,7 @@ package chain
 import (
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
@@ -35,7 +36,7 @@ func (ctx *Context) unknownGame(name string, rules uint32) error {
 		return pb.Code_UNKNOWN_GAME.Errorf("version %d of the rules of %s is not enabled on this chain", rules, name)
 	}
 	if known, err := ctx.games.Find(name); err == nil && known.Name == name {
-		return pb.NotEnabled(name)
+		return rulebook.NotEnabled(name)
 	}
 	return pb.Code_UNKNOWN_GAME.Errorf("the game %.40q is not enabled on this chain%s", name, suggest.Hint(name, names))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -119,10 +120,10 @@ func (mod Module) settle(ctx *chain.Context, m *pb.Match, now *pb.Time) {
 func (mod Module) finish(ctx *chain.Context, m *pb.Match, now int64) {
 	contest := m.Contest
 	contest.EndedAt, contest.Offers = now, nil
-	if m.Reason == pb.ReasonTime && awaitsFirstMove(m, game.Side(m.Outcome).Other()) {
-		m.Reason = pb.ReasonForfeit
+	if m.Reason == rulebook.ReasonTime && awaitsFirstMove(m, game.Side(m.Outcome).Other()) {
+		m.Reason = rulebook.ReasonForfeit
 	}
-	if contest.Aborted || m.Forfeited() {
+	if contest.Aborted || rulebook.Forfeited(m) {
 		contest.Terms.Rated = false
 	} else {
 		contest.Ratings = mod.Score(ctx, m)
@@ -149,7 +150,7 @@ func charge(m *pb.Match, now clockTime) {
 	switch {
 	case clock.Fallen != 0:
 		if late && !decided(m) {
-			m.Contest.Aborted, m.Reason = true, pb.ReasonUnclaimed
+			m.Contest.Aborted, m.Reason = true, rulebook.ReasonUnclaimed
 		}
 	case late:
 		dropFlag(m, thinker)
@@ -172,7 +173,7 @@ func dropFlag(m *pb.Match, side game.Side) {
 	}
 	switch {
 	case !contest.Fixture.GetClaims():
-		m.Outcome, m.Reason, contest.Aborted = uint32(side.Other()), pb.ReasonTime, false
+		m.Outcome, m.Reason, contest.Aborted = uint32(side.Other()), rulebook.ReasonTime, false
 	case !contest.Aborted:
 		m.Outcome, m.Reason, contest.Clock.Fallen = uint32(game.Open), "", uint32(side)
 	}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -63,7 +64,7 @@ func moveWork(act *pb.Act) uint64 {
 }
 
 // longestOpening is the calls of the rules that set up a board and play any opening on it.
-var longestOpening = 1 + pb.OpeningLimit(2)
+var longestOpening = 1 + rulebook.OpeningLimit(2)
 
 func actPlays(calls int) func(*pb.Act) (string, int) {
 	return func(act *pb.Act) (string, int) { return act.Game, calls }

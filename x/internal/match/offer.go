@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -122,7 +123,7 @@ func agree(ctx *chain.Context, m *pb.Match, asker game.Side, kind pb.OfferKind) 
 		m.Outcome, m.Reason = uint32(game.Draw), "agreement"
 		save(ctx, m, "draw", "")
 	case pb.OfferKind_ABORT:
-		m.Contest.Aborted, m.Reason = true, pb.ReasonAbort
+		m.Contest.Aborted, m.Reason = true, rulebook.ReasonAbort
 		save(ctx, m, "abort", "")
 	case pb.OfferKind_TAKEBACK:
 		rewind(ctx, m, beforeLastMove(m, asker))

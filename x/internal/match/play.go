@@ -3,6 +3,7 @@ package match
 import (
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -152,7 +153,7 @@ func claim(ctx *chain.Context, act *pb.Act) error {
 	if game.Side(m.Contest.Clock.GetFallen()) != side.Other() {
 		return pb.Code_NOTHING_TO_CLAIM.Errorf("no flag of %s waits to be claimed", m.Opponent(act.By))
 	}
-	m.Outcome, m.Reason = uint32(side), pb.ReasonTime
+	m.Outcome, m.Reason = uint32(side), rulebook.ReasonTime
 	save(ctx, m, "claim", "")
 	return nil
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -40,8 +41,8 @@ func CompleteTerms(ctx *chain.Context, mode *game.BoardMode, asked *pb.Terms) (*
 		return nil, pb.Code_BAD_TERMS.Errorf("an increment needs a total to be added to")
 	case terms.Total != 0 && terms.PerMove != 0 && ctx.Protocol < 2:
 		return nil, pb.Code_BAD_TERMS.Errorf("a total together with a limit for each move needs protocol 2, and this chain runs protocol %d", ctx.Protocol)
-	case len(opening) > pb.OpeningLimit(ctx.Protocol):
-		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", pb.OpeningLimit(ctx.Protocol))
+	case len(opening) > rulebook.OpeningLimit(ctx.Protocol):
+		return nil, pb.Code_BAD_TERMS.Errorf("an opening has at most %d moves", rulebook.OpeningLimit(ctx.Protocol))
 	case terms.DrawAfter != 0 && terms.DrawAfter <= uint32(len(opening)):
 		return nil, pb.Code_BAD_TERMS.Errorf("a draw after %d moves leaves none to play, since the opening has %d", terms.DrawAfter, len(opening))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -40,7 +41,7 @@ func direct(ctx *chain.Context, order *pb.Direct) error {
 }
 
 func checkOrder(ctx *chain.Context, t *pb.Tournament, progress *pb.Progress, order *pb.Direct) error {
-	removal, room := order.Power == pb.Power_POWER_REMOVE, pb.MaxInterventions-len(t.Interventions)
+	removal, room := order.Power == pb.Power_POWER_REMOVE, rulebook.MaxInterventions-len(t.Interventions)
 	switch {
 	case ctx.Signer != t.Organiser:
 		return pb.Code_NOT_ORGANISER.Errorf("only %s, who organises tournament %d, can do that", t.Organiser, t.Id)
@@ -50,13 +51,13 @@ func checkOrder(ctx *chain.Context, t *pb.Tournament, progress *pb.Progress, ord
 		return pb.Code_WRONG_STAGE.Errorf("tournament %d is cancelled", t.Id)
 	case order.Power < pb.Power_POWER_START || order.Power > pb.Power_POWER_REMOVE:
 		return pb.Code_BAD_ARGUMENT.Errorf("an organiser can start, pause, resume, cancel and remove")
-	case removal && (!isLine(order.Reason, pb.MaxRemovalReason) || strings.Trim(order.Reason, " ") == ""):
-		return pb.Code_BAD_ARGUMENT.Errorf("a removal needs a reason: one line of 1 to %d characters", pb.MaxRemovalReason)
+	case removal && (!isLine(order.Reason, rulebook.MaxRemovalReason) || strings.Trim(order.Reason, " ") == ""):
+		return pb.Code_BAD_ARGUMENT.Errorf("a removal needs a reason: one line of 1 to %d characters", rulebook.MaxRemovalReason)
 	case !removal && (order.Player != "" || order.Reason != ""):
 		return pb.Code_BAD_ARGUMENT.Errorf("only a removal names a player and a reason")
 	// The last note is kept for a start or a resumption, without which nothing would go on.
 	case room < 1 && order.Power != pb.Power_POWER_CANCEL, room < 2 && (removal || order.Power == pb.Power_POWER_PAUSE):
-		return pb.Code_LIMIT_REACHED.Errorf("an organiser can step in at most %d times in one tournament", pb.MaxInterventions)
+		return pb.Code_LIMIT_REACHED.Errorf("an organiser can step in at most %d times in one tournament", rulebook.MaxInterventions)
 	}
 	return nil
 }

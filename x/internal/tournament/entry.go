@@ -3,6 +3,7 @@ package tournament
 import (
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -18,16 +19,16 @@ func (mod Module) join(ctx *chain.Context, entry *pb.Entry) error {
 		return pb.Code_ALREADY_ENTERED.Errorf("%s is in tournament %d already", ctx.Signer, t.Id)
 	case e != nil:
 		return pb.Code_NOT_ELIGIBLE.Errorf("%s is out of tournament %d, and cannot join again", ctx.Signer, t.Id)
-	case !t.Terms.EntryOpen(progress):
+	case !rulebook.EntryOpen(t.Terms, progress):
 		return pb.Code_WRONG_STAGE.Errorf("tournament %d takes no more entries", t.Id)
 	case len(t.Terms.Players) > 0 && !slices.Contains(t.Terms.Players, ctx.Signer):
 		return pb.Code_NOT_ELIGIBLE.Errorf("tournament %d names its players, and %s is not among them", t.Id, ctx.Signer)
 	case ctx.Signer == t.Organiser && progress.Status != pb.TournamentStatus_OPEN && slices.ContainsFunc(t.Interventions, altersPlay):
 		return pb.Code_NOT_ELIGIBLE.Errorf("%s has paused tournament %d or removed a player from it, and so cannot join it late", ctx.Signer, t.Id)
-	case int(progress.Places) >= t.Terms.Capacity():
+	case int(progress.Places) >= rulebook.Capacity(t.Terms):
 		return pb.Code_LIMIT_REACHED.Errorf("tournament %d is full, with %d entrants", t.Id, progress.Places)
-	case ctx.Count(chain.Under(liveByPlayer.Name(ctx.Signer))) >= pb.MaxEntered:
-		return pb.Code_LIMIT_REACHED.Errorf("%s is in %d tournaments, which is the limit: leave one first", ctx.Signer, pb.MaxEntered)
+	case ctx.Count(chain.Under(liveByPlayer.Name(ctx.Signer))) >= rulebook.MaxEntered:
+		return pb.Code_LIMIT_REACHED.Errorf("%s is in %d tournaments, which is the limit: leave one first", ctx.Signer, rulebook.MaxEntered)
 	}
 	if err := mod.checkEligible(ctx.State, t, ctx.Signer); err != nil {
 		return err

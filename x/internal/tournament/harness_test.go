@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -152,7 +153,7 @@ func (e *testEvent) inPlay() (matches []*pb.Match) {
 // end gives a match its result. A forfeit's loser has not moved, and in any other match both have.
 func (e *testEvent) end(m *pb.Match, outcome game.Outcome, reason string) {
 	m.Outcome, m.Reason, m.Contest.Aborted, m.Contest.Fixture.Moved = uint32(outcome), reason, outcome == game.Open, []uint32{1, 2}
-	if reason == pb.ReasonForfeit {
+	if reason == rulebook.ReasonForfeit {
 		m.Contest.Fixture.Moved = []uint32{1}[:2-outcome]
 	}
 	e.report(m)

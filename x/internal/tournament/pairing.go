@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -68,7 +69,7 @@ func (s *step) fixedPairings() (pairings []pairing) {
 	for round, pairs := range rounds {
 		for _, pair := range pairs {
 			first, second := seeded[pair[0]], seeded[pair[1]]
-			met, _ := first.Against(second.Seed)
+			met, _ := rulebook.Against(first, second.Seed)
 			cycles := met / terms.Games
 			if cycles%2 == 1 {
 				first, second = second, first

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -20,7 +21,7 @@ func TestBergerTablesForSix(t *testing.T) {
 }
 
 func TestEveryRoundRobinPairsEveryTwoOnce(t *testing.T) {
-	for n := 2; n <= pb.MaxEntrants; n++ {
+	for n := 2; n <= rulebook.MaxEntrants; n++ {
 		met, balance, pairs := make([]bool, (n+1)*(n+1)), make([]int, n+1), 0
 		for round, pairings := range cycle(pb.TournamentFormat_ROUNDROBIN, n) {
 			playing := make([]bool, n+1)
@@ -42,7 +43,7 @@ func TestEveryRoundRobinPairsEveryTwoOnce(t *testing.T) {
 }
 
 func TestEverySwissRoundPairsEveryone(t *testing.T) {
-	for n := 2; n <= pb.MaxEntrants; n++ {
+	for n := 2; n <= rulebook.MaxEntrants; n++ {
 		chance, terms := rand.New(rand.NewPCG(uint64(n), 0)), &pb.TournamentTerms{Pairings: &pb.PairingTerms{Games: 1}}
 		var field []*pb.Entrant
 		for seed := range n {
@@ -60,7 +61,7 @@ func TestEverySwissRoundPairsEveryone(t *testing.T) {
 			pairs, bye := pairSwiss(field)
 			promised, paired := round <= (len(field)+1)/2, map[*pb.Entrant]bool{bye: true}
 			for _, pair := range pairs {
-				if met, _ := pair[0].Against(pair[1].Seed); met > 0 && promised {
+				if met, _ := rulebook.Against(pair[0], pair[1].Seed); met > 0 && promised {
 					t.Fatalf("%d players: a rematch in round %d among %d", n, round, len(field))
 				}
 				paired[pair[0]], paired[pair[1]] = true, true
@@ -149,7 +150,7 @@ func (e *testEvent) playAtRandom(chance *rand.Rand, players int) {
 			begun := len(e.begun)
 			e.direct(pb.Power_POWER_PAUSE)
 			for _, m := range e.inPlay() {
-				e.end(m, game.Open, pb.ReasonAbort)
+				e.end(m, game.Open, rulebook.ReasonAbort)
 			}
 			if e.awaitRound(); len(e.begun) != begun {
 				e.Fatal("a match began during a pause")
@@ -160,7 +161,7 @@ func (e *testEvent) playAtRandom(chance *rand.Rand, players int) {
 		}
 		for _, m := range e.inPlay() {
 			if roll := chance.IntN(20); roll == 0 {
-				e.end(m, game.Outcome(1+chance.IntN(2)), pb.ReasonForfeit)
+				e.end(m, game.Outcome(1+chance.IntN(2)), rulebook.ReasonForfeit)
 			} else if roll < 14 {
 				e.end(m, game.Outcome(1+chance.IntN(3)), "")
 			}
@@ -186,7 +187,7 @@ func (e *testEvent) checkRecord() {
 		_, err := recount.Add(r, row)
 		e.must(err)
 		scores := [][2]float64{{0, 0}, {1, 0}, {0, 1}, {.5, .5}}[r.Outcome]
-		sides = append(sides, slices.Repeat([]side{{r.Host, r.Challenger, scores[0]}, {r.Challenger, r.Host, scores[1]}}, int(r.Matches()))...)
+		sides = append(sides, slices.Repeat([]side{{r.Host, r.Challenger, scores[0]}, {r.Challenger, r.Host, scores[1]}}, int(rulebook.MatchesScored(r)))...)
 		if r.Kind == pb.ResultKind_RESULT_BYE {
 			sides = append(sides, slices.Repeat([]side{{r.Host, "", 1}}, int(terms.Games))...)
 		}
@@ -231,7 +232,7 @@ func (e *testEvent) checkRecord() {
 			e.Errorf("%v have had %d matches", pair, count)
 		}
 	}
-	if isSwiss && stayed >= 2 && record.Progress.Round != terms.Rounds || !isSwiss && len(sides) != 2*record.Terms.MatchesFor(len(record.Standings)) {
+	if isSwiss && stayed >= 2 && record.Progress.Round != terms.Rounds || !isSwiss && len(sides) != 2*rulebook.MatchesFor(record.Terms, len(record.Standings)) {
 		e.Errorf("it ended early: %v", record.Progress)
 	}
 	if len(e.running) > 0 || record.Progress.Status != pb.TournamentStatus_FINISHED {

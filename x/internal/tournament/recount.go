@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 const (
 	// maxResults is more than any tournament has: its matches, its byes, and as many aborted matches as its pauses allow.
-	maxResults     = 2*pb.MaxMatches + pb.MaxInterventions*pb.MaxEntrants/2
+	maxResults     = 2*rulebook.MaxMatches + rulebook.MaxInterventions*rulebook.MaxEntrants/2
 	maxResultBytes = 256
 )
 
@@ -77,7 +78,7 @@ func (r *Recount) Finish(record *pb.Tournament) error {
 	}
 	for _, result := range r.results {
 		host, challenger := byName[result.Host], byName[result.Challenger]
-		if !seeded(host) || result.Matches() > 0 && !seeded(challenger) {
+		if !seeded(host) || rulebook.MatchesScored(result) > 0 && !seeded(challenger) {
 			return fmt.Errorf("result %d is of a player who was not in the tournament", result.Number)
 		}
 		if result.Kind == pb.ResultKind_RESULT_ATTEMPT {
@@ -91,7 +92,7 @@ func (r *Recount) Finish(record *pb.Tournament) error {
 	return nil
 }
 
-func seeded(e *pb.Entrant) bool { return e.GetSeed() > 0 && e.Seed <= pb.MaxScoreEntrants }
+func seeded(e *pb.Entrant) bool { return e.GetSeed() > 0 && e.Seed <= rulebook.MaxScoreEntrants }
 
 // samePlace leaves out what only served to run the tournament.
 func samePlace(counted, recorded *pb.Entrant) bool {

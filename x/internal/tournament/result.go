@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -24,11 +25,11 @@ func resultOfMatch(m *pb.Match) *pb.Result {
 		Outcome: m.Outcome, Id: m.Id, Digest: digest(nil, m), Moved: fixture.GetMoved(),
 	}
 	switch {
-	case m.Contest.GetAborted() && m.Reason == pb.ReasonUnclaimed:
+	case m.Contest.GetAborted() && m.Reason == rulebook.ReasonUnclaimed:
 		result.Kind = pb.ResultKind_RESULT_UNCLAIMED
 	case m.Contest.GetAborted():
 		result.Kind = pb.ResultKind_RESULT_ABORTED
-	case m.Forfeited():
+	case rulebook.Forfeited(m):
 		result.Kind = pb.ResultKind_RESULT_FORFEIT
 	}
 	return result

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -37,8 +38,8 @@ func completeScoreTerms(ctx *chain.Context, terms *pb.TournamentTerms) error {
 		return badTerms("a clock, rounds, games and openings are not for the format score")
 	case score.Ends <= max(terms.Starts, ctx.Header.Time) || score.Ends > latestTime:
 		return badTerms("a score contest needs an end that is in the future, and after its start")
-	case score.Attempts > pb.MaxAttemptsEach:
-		return badTerms("an entrant has at most %d attempts", pb.MaxAttemptsEach)
+	case score.Attempts > rulebook.MaxAttemptsEach:
+		return badTerms("an entrant has at most %d attempts", rulebook.MaxAttemptsEach)
 	case score.Count > score.Attempts:
 		return badTerms("the best %d attempts cannot count, since an entrant has %d", score.Count, score.Attempts)
 	case score.Length < min(minLength, longest) || score.Length > longest:

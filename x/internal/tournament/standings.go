@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -15,7 +16,7 @@ func tally(terms *pb.TournamentTerms, result *pb.Result, host, challenger *pb.En
 		host.Byes++
 	case result.Kind == pb.ResultKind_RESULT_ATTEMPT:
 		keepIfBest(terms.Score, host, result)
-	case result.Matches() > 0:
+	case rulebook.MatchesScored(result) > 0:
 		tallySide(result, game.First, host, challenger.Seed)
 		tallySide(result, game.Second, challenger, host.Seed)
 	}
@@ -25,7 +26,7 @@ func tallySide(result *pb.Result, side game.Side, e *pb.Entrant, opponentSeed ui
 	for len(e.MatchesAgainst) < int(opponentSeed) {
 		e.MatchesAgainst, e.HalvesAgainst = append(e.MatchesAgainst, 0), append(e.HalvesAgainst, 0)
 	}
-	matches := result.Matches()
+	matches := rulebook.MatchesScored(result)
 	e.MatchesAgainst[opponentSeed-1] += matches
 	switch game.Outcome(result.Outcome) {
 	case game.Outcome(side):
@@ -71,7 +72,7 @@ func breakTies(terms *pb.TournamentTerms, e *pb.Entrant, field []*pb.Entrant) {
 	byeMatches, byeOpponent := uint64(e.Byes)*games, min(e.Halves, uint64(terms.Pairings.GetRounds())*games)
 	e.Buchholz, e.SonnebornBerger = byeMatches*byeOpponent, 2*byeMatches*byeOpponent
 	for _, opponent := range field {
-		matches, scored := e.Against(opponent.Seed)
+		matches, scored := rulebook.Against(e, opponent.Seed)
 		e.Buchholz += uint64(matches) * opponent.Halves
 		e.SonnebornBerger += uint64(scored) * opponent.Halves
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -164,7 +165,7 @@ func (s *step) count(result *pb.Result) {
 	host, challenger := s.byName[result.Host], s.byName[result.Challenger]
 	tally(s.Terms, result, host, challenger)
 	s.progress.Counted++
-	s.progress.Decided += result.Matches()
+	s.progress.Decided += rulebook.MatchesScored(result)
 	for i, e := range []*pb.Entrant{host, challenger} {
 		if e == nil {
 			continue
@@ -172,7 +173,7 @@ func (s *step) count(result *pb.Result) {
 		e.Playing, s.changed[e] = 0, true
 		noteAttendance(e, game.First+game.Side(i), result)
 		if e.Pairing != nil {
-			if e.Pairing.Played += result.Matches(); e.Pairing.Played == s.Terms.Pairings.Games {
+			if e.Pairing.Played += rulebook.MatchesScored(result); e.Pairing.Played == s.Terms.Pairings.Games {
 				e.Pairing = nil
 			}
 		}
@@ -212,7 +213,7 @@ func (s *step) advance() bool {
 		return s.runSwiss()
 	}
 	s.play(s.fixedPairings())
-	return int(progress.Decided) == s.Terms.MatchesFor(int(progress.Places))
+	return int(progress.Decided) == rulebook.MatchesFor(s.Terms, int(progress.Places))
 }
 
 func (s *step) underWay() bool {

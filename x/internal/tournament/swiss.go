@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -79,7 +80,7 @@ func pairSwiss(field []*pb.Entrant) (pairs [][2]*pb.Entrant, bye *pb.Entrant) {
 		if max(a, b) == dummy {
 			return field[min(a, b)].Byes > 0
 		}
-		matches, _ := field[a].Against(field[b].Seed)
+		matches, _ := rulebook.Against(field[a], field[b].Seed)
 		return matches > 0
 	})
 	sitsOut, standIn := -1, -1

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -48,13 +49,13 @@ func (mod Module) organise(ctx *chain.Context, asked *pb.TournamentTerms) error 
 	if err := mod.complete(ctx, t); err != nil {
 		return err
 	}
-	if ctx.Count(chain.Under(liveByOrganiser.Name(ctx.Signer))) >= pb.MaxOrganised {
-		return pb.Code_LIMIT_REACHED.Errorf("%s organises %d tournaments, which is the limit: cancel one first", ctx.Signer, pb.MaxOrganised)
+	if ctx.Count(chain.Under(liveByOrganiser.Name(ctx.Signer))) >= rulebook.MaxOrganised {
+		return pb.Code_LIMIT_REACHED.Errorf("%s organises %d tournaments, which is the limit: cancel one first", ctx.Signer, rulebook.MaxOrganised)
 	}
 	t.Id = ctx.NewID()
 	tournaments.Put(ctx, t)
-	capacity := t.Terms.Capacity()
-	progress := &pb.Progress{Id: t.Id, Organiser: t.Organiser, Status: pb.TournamentStatus_OPEN, MatchesEach: uint32((t.Terms.MatchesFor(capacity) + capacity - 1) / capacity)}
+	capacity := rulebook.Capacity(t.Terms)
+	progress := &pb.Progress{Id: t.Id, Organiser: t.Organiser, Status: pb.TournamentStatus_OPEN, MatchesEach: uint32((rulebook.MatchesFor(t.Terms, capacity) + capacity - 1) / capacity)}
 	askForStep(ctx, progress)
 	ctx.Emit(event(t, "organise", ctx.Signer, ""))
 	return nil
@@ -79,8 +80,8 @@ func (mod Module) complete(ctx *chain.Context, t *pb.Tournament) error {
 		}
 	}
 	switch {
-	case !isLine(terms.Name, pb.MaxTournamentName):
-		return badTerms("a tournament's name is one line of 1 to %d characters", pb.MaxTournamentName)
+	case !isLine(terms.Name, rulebook.MaxTournamentName):
+		return badTerms("a tournament's name is one line of 1 to %d characters", rulebook.MaxTournamentName)
 	case terms.Format < pb.TournamentFormat_ROUNDROBIN || terms.Format > pb.TournamentFormat_SCORE:
 		return badTerms("the format is roundrobin, gauntlet, swiss or score")
 	case terms.Only < pb.Eligible_EVERYONE || terms.Only > pb.Eligible_BOTS:
@@ -107,11 +108,11 @@ func checkSizes(_ *chain.Context, terms *pb.TournamentTerms) error {
 		bytes += len(opening)
 	}
 	switch {
-	case len(book) > pb.MaxOpenings || bytes > pb.MaxBookBytes:
-		return badTerms("a book has at most %d openings and %d bytes, and this has %d and %d", pb.MaxOpenings, pb.MaxBookBytes, len(book), bytes)
-	case len(terms.Players) > pb.MaxScoreEntrants:
-		return badTerms("the terms name %d players, and no tournament has room for more than %d", len(terms.Players), pb.MaxScoreEntrants)
-	case terms.Size() > 2*pb.MaxBookBytes:
+	case len(book) > rulebook.MaxOpenings || bytes > rulebook.MaxBookBytes:
+		return badTerms("a book has at most %d openings and %d bytes, and this has %d and %d", rulebook.MaxOpenings, rulebook.MaxBookBytes, len(book), bytes)
+	case len(terms.Players) > rulebook.MaxScoreEntrants:
+		return badTerms("the terms name %d players, and no tournament has room for more than %d", len(terms.Players), rulebook.MaxScoreEntrants)
+	case terms.Size() > 2*rulebook.MaxBookBytes:
 		return badTerms("the terms take %d bytes, which is more than any tournament needs", terms.Size())
 	}
 	return nil
@@ -137,7 +138,7 @@ func (mod Module) checkPlayers(ctx *chain.Context, terms *pb.TournamentTerms) er
 		}
 		named[player] = true
 	}
-	if capacity := terms.Capacity(); capacity < len(terms.Players) {
+	if capacity := rulebook.Capacity(terms); capacity < len(terms.Players) {
 		return badTerms("these terms have room for %d players, and %d are named: %s", capacity, len(terms.Players), sizeLimit(terms))
 	}
 	return nil
@@ -145,9 +146,9 @@ func (mod Module) checkPlayers(ctx *chain.Context, terms *pb.TournamentTerms) er
 
 func sizeLimit(terms *pb.TournamentTerms) string {
 	if terms.Score != nil {
-		return fmt.Sprintf("a contest has at most %d entrants and %d attempts", pb.MaxScoreEntrants, pb.MaxAttempts)
+		return fmt.Sprintf("a contest has at most %d entrants and %d attempts", rulebook.MaxScoreEntrants, rulebook.MaxAttempts)
 	}
-	return fmt.Sprintf("a tournament has at most %d entrants and %d matches", pb.MaxEntrants, pb.MaxMatches)
+	return fmt.Sprintf("a tournament has at most %d entrants and %d matches", rulebook.MaxEntrants, rulebook.MaxMatches)
 }
 
 func (mod Module) completePairingTerms(ctx *chain.Context, terms *pb.TournamentTerms) error {
@@ -174,10 +175,10 @@ func (mod Module) completePairingTerms(ctx *chain.Context, terms *pb.TournamentT
 		return badTerms("a gauntlet must name its players, of whom the first meets all the others")
 	case asked.Claims && (len(terms.Players) == 0 || slices.Contains(terms.Players, ctx.Signer)):
 		return badTerms("an unclaimed flag pauses the tournament, so claims need named players, and an organiser who is not among them")
-	case terms.MatchesFor(2) > pb.MaxMatches:
+	case rulebook.MatchesFor(terms, 2) > rulebook.MaxMatches:
 		return badTerms("even two players would have too many matches: %s", sizeLimit(terms))
-	case asked.Concurrency > pb.MaxEntrants:
-		return badTerms("concurrency is at most %d, or 0 for no limit", pb.MaxEntrants)
+	case asked.Concurrency > rulebook.MaxEntrants:
+		return badTerms("concurrency is at most %d, or 0 for no limit", rulebook.MaxEntrants)
 	}
 	if pairings.Match, err = mod.CompleteTerms(ctx, mode, asked.Match); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -88,7 +89,7 @@ func TestAnOpponentWhoResignsFirstMakesNobodyAbsent(t *testing.T) {
 
 func TestTwoForfeitsWithNoMoveBetweenWithdraw(t *testing.T) {
 	e := newEvent(t, roundRobin, 2, pb.PairingTerms{Rounds: 5000})
-	for _, reason := range []string{pb.ReasonForfeit, pb.ReasonTime, pb.ReasonForfeit, pb.ReasonForfeit} {
+	for _, reason := range []string{rulebook.ReasonForfeit, rulebook.ReasonTime, rulebook.ReasonForfeit, rulebook.ReasonForfeit} {
 		m := e.inPlay()[0]
 		e.end(m, lowerNameWins(m), reason)
 		e.settle()
@@ -107,7 +108,7 @@ func TestBetweenTwoWithdrawnPlayersNeitherScores(t *testing.T) {
 		e.settle()
 	}
 	e.playOut(func(*pb.Match) game.Outcome { return game.SecondWins })
-	if matches, halves := e.entrant(first.Host).Against(e.entrant(second.Host).Seed); matches != 1 || halves != 0 || e.entrant(second.Host).Halves != 0 || len(e.begun) != 3 {
+	if matches, halves := rulebook.Against(e.entrant(first.Host), e.entrant(second.Host).Seed); matches != 1 || halves != 0 || e.entrant(second.Host).Halves != 0 || len(e.begun) != 3 {
 		t.Errorf("after %d matches: %v", len(e.begun), e.read().Standings)
 	}
 }
@@ -181,7 +182,7 @@ func TestAnOrganiserCanAlwaysResumeAndCancel(t *testing.T) {
 	for direct(e.context("organiser"), &pb.Direct{Tournament: e.id, Power: pb.Power_POWER_PAUSE}) == nil {
 		e.direct(pb.Power_POWER_RESUME)
 	}
-	if e.direct(pb.Power_POWER_CANCEL); len(e.read().Interventions) != pb.MaxInterventions {
+	if e.direct(pb.Power_POWER_CANCEL); len(e.read().Interventions) != rulebook.MaxInterventions {
 		t.Errorf("%d interventions", len(e.read().Interventions))
 	}
 }
@@ -203,11 +204,11 @@ func TestTheTermsFixTheMostEntrants(t *testing.T) {
 		1000: {Format: pb.TournamentFormat_SCORE, Score: &pb.ScoreTerms{Attempts: 3}},
 		50:   {Format: pb.TournamentFormat_SCORE, Score: &pb.ScoreTerms{Attempts: 100}},
 	} {
-		if got := terms.Capacity(); got != want {
+		if got := rulebook.Capacity(terms); got != want {
 			t.Errorf("%v has room for %d, want %d", terms, got, want)
 		}
 	}
-	if err := newEvent(t, swiss, pb.MaxEntrants, pb.PairingTerms{}).join("one.more"); pb.CodeOf(err) != pb.Code_LIMIT_REACHED {
+	if err := newEvent(t, swiss, rulebook.MaxEntrants, pb.PairingTerms{}).join("one.more"); pb.CodeOf(err) != pb.Code_LIMIT_REACHED {
 		t.Errorf("joining a full tournament gives %v", err)
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/series"
-	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -250,7 +250,7 @@ func readBook(env *command.Env, name string, mode *game.BoardMode, protocol uint
 	if err != nil {
 		return nil, err
 	}
-	openings, err := series.ReadBook(mode, string(content), pb.OpeningLimit(protocol), func(tooLong error) error {
+	openings, err := series.ReadBook(mode, string(content), rulebook.OpeningLimit(protocol), func(tooLong error) error {
 		env.Warn("Note: %s: %s, so it is left out.", name, tooLong)
 		return nil
 	})

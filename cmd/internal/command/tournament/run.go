@@ -20,6 +20,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/transact"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -131,7 +132,7 @@ func (f *runFlags) runTerms(env *command.Env, cmd *cobra.Command, g game.Game, e
 	}
 	if !given("concurrency") {
 		thinks := slices.ContainsFunc(entrants, func(e entrant) bool { return e.command != nil })
-		f.concurrency = uint32(min(playing.Slots(thinks), pb.MaxEntrants))
+		f.concurrency = uint32(min(playing.Slots(thinks), rulebook.MaxEntrants))
 	}
 	if arg.Word(f.format) == "score" || arg.Word(f.only) == "people" {
 		return nil, arg.Usage("tournament run pairs engines, so it has no --format score and no --only people")

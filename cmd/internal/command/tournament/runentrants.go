@@ -20,6 +20,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/cmd/internal/keyring"
 	"github.com/arcade/arcade/cmd/internal/transact"
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -68,8 +69,8 @@ func (f *runFlags) entrants(g game.Game) (entrants []entrant, err error) {
 		}
 		entrants = append(entrants, e)
 	}
-	if len(entrants) < 2 || len(entrants) > pb.MaxEntrants {
-		return nil, arg.Usage("give --engine NAME=CMD for each of 2 to %d entrants, also with --resume", pb.MaxEntrants)
+	if len(entrants) < 2 || len(entrants) > rulebook.MaxEntrants {
+		return nil, arg.Usage("give --engine NAME=CMD for each of 2 to %d entrants, also with --resume", rulebook.MaxEntrants)
 	}
 	return entrants, f.settings.Check(withEngines...)
 }

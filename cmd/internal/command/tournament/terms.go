@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/series"
+	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -220,9 +221,9 @@ func (f *termsFlags) readBook(env *command.Env, mode *game.BoardMode) ([]string,
 		return nil, err
 	}
 	book, err := series.ReadOpenings(mode, string(content))
-	if size := len(strings.Join(book, "")); err == nil && (len(book) > pb.MaxOpenings || size > pb.MaxBookBytes) {
+	if size := len(strings.Join(book, "")); err == nil && (len(book) > rulebook.MaxOpenings || size > rulebook.MaxBookBytes) {
 		err = fmt.Errorf("it has %d openings in %d bytes, and a tournament takes up to %d in %d: keep only the first lines, since a round uses only one for two games",
-			len(book), size, pb.MaxOpenings, pb.MaxBookBytes)
+			len(book), size, rulebook.MaxOpenings, rulebook.MaxBookBytes)
 	}
 	if err == nil && f.drawAfter > 0 {
 		err = checkShorter(mode, string(content), int(f.drawAfter))

@@ -1,6 +1,10 @@
-package arcadev1
+package rulebook
 
-import "slices"
+import (
+	"slices"
+
+	pb "github.com/arcade/arcade/proto/arcade/v1"
+)
 
 // The bounds of a tournament.
 const (
@@ -24,19 +28,16 @@ const (
 	MaxEntered   = 64
 )
 
-// Ended reports whether this is the tournament's final record.
-func (m *Tournament) Ended() bool { return m.Progress.GetEndedAt() != 0 }
-
 // Capacity returns the most entrants that terms with their defaults filled in allow.
-func (m *TournamentTerms) Capacity() int {
+func Capacity(terms *pb.TournamentTerms) int {
 	most := MaxEntrants
-	if score := m.GetScore(); score != nil {
+	if score := terms.GetScore(); score != nil {
 		most = min(MaxScoreEntrants, MaxAttempts/max(1, int(score.Attempts)))
 	}
-	for most > 0 && m.MatchesFor(most) > MaxMatches {
+	for most > 0 && MatchesFor(terms, most) > MaxMatches {
 		most--
 	}
-	if named := len(m.GetPlayers()); named > 0 {
+	if named := len(terms.GetPlayers()); named > 0 {
 		return min(most, named)
 	}
 	return most
@@ -44,25 +45,25 @@ func (m *TournamentTerms) Capacity() int {
 
 // MatchesFor returns how many matches the terms give a number of entrants, or
 // something over MaxMatches if that is more.
-func (m *TournamentTerms) MatchesFor(entrants int) int {
+func MatchesFor(terms *pb.TournamentTerms, entrants int) int {
 	pairs := int64(0)
-	switch n := int64(entrants); m.GetFormat() {
-	case TournamentFormat_ROUNDROBIN:
+	switch n := int64(entrants); terms.GetFormat() {
+	case pb.TournamentFormat_ROUNDROBIN:
 		pairs = n * (n - 1) / 2
-	case TournamentFormat_GAUNTLET:
+	case pb.TournamentFormat_GAUNTLET:
 		pairs = max(0, n-1)
-	case TournamentFormat_SWISS:
+	case pb.TournamentFormat_SWISS:
 		pairs = n / 2
 	}
 	const tooMany = MaxMatches + 1
-	terms := m.GetPairings()
-	return int(min(pairs*int64(min(terms.GetRounds(), tooMany))*int64(min(terms.GetGames(), tooMany)), tooMany))
+	pairings := terms.GetPairings()
+	return int(min(pairs*int64(min(pairings.GetRounds(), tooMany))*int64(min(pairings.GetGames(), tooMany)), tooMany))
 }
 
 // RoundsFor returns how many rounds the terms give a number of entrants.
-func (m *TournamentTerms) RoundsFor(entrants int) int {
-	rounds := int(m.GetPairings().GetRounds())
-	if m.GetFormat() == TournamentFormat_ROUNDROBIN {
+func RoundsFor(terms *pb.TournamentTerms, entrants int) int {
+	rounds := int(terms.GetPairings().GetRounds())
+	if terms.GetFormat() == pb.TournamentFormat_ROUNDROBIN {
 		return rounds * max(0, entrants+entrants%2-1)
 	}
 	return rounds
@@ -70,32 +71,32 @@ func (m *TournamentTerms) RoundsFor(entrants int) int {
 
 // EntryOpen reports whether the stage that a tournament has reached lets players join.
 // A Swiss takes them through the first half of its rounds, and a score contest to its end.
-func (m *TournamentTerms) EntryOpen(progress *Progress) bool {
-	underWay := slices.Contains([]TournamentStatus{TournamentStatus_RUNNING, TournamentStatus_PAUSED}, progress.GetStatus())
+func EntryOpen(terms *pb.TournamentTerms, progress *pb.Progress) bool {
+	underWay := slices.Contains([]pb.TournamentStatus{pb.TournamentStatus_RUNNING, pb.TournamentStatus_PAUSED}, progress.GetStatus())
 	switch {
 	case !underWay:
-		return progress.GetStatus() == TournamentStatus_OPEN
-	case m.GetFormat() == TournamentFormat_SWISS:
-		return progress.Round <= m.Pairings.GetRounds()/2
+		return progress.GetStatus() == pb.TournamentStatus_OPEN
+	case terms.GetFormat() == pb.TournamentFormat_SWISS:
+		return progress.Round <= terms.Pairings.GetRounds()/2
 	}
-	return m.GetFormat() == TournamentFormat_SCORE && !progress.Closed
+	return terms.GetFormat() == pb.TournamentFormat_SCORE && !progress.Closed
 }
 
 // Against returns the entrant's matches against a seed, and the half points scored in them.
-func (m *Entrant) Against(seed uint32) (matches, halves uint32) {
-	if seed == 0 || int(seed) > min(len(m.MatchesAgainst), len(m.HalvesAgainst)) {
+func Against(e *pb.Entrant, seed uint32) (matches, halves uint32) {
+	if seed == 0 || int(seed) > min(len(e.MatchesAgainst), len(e.HalvesAgainst)) {
 		return 0, 0
 	}
-	return m.MatchesAgainst[seed-1], m.HalvesAgainst[seed-1]
+	return e.MatchesAgainst[seed-1], e.HalvesAgainst[seed-1]
 }
 
-// Matches returns how many matches between its two players the result scores.
-func (m *Result) Matches() uint32 {
-	switch m.Kind {
-	case ResultKind_RESULT_PLAYED, ResultKind_RESULT_FORFEIT:
+// MatchesScored returns how many matches between its two players the result scores.
+func MatchesScored(r *pb.Result) uint32 {
+	switch r.Kind {
+	case pb.ResultKind_RESULT_PLAYED, pb.ResultKind_RESULT_FORFEIT:
 		return 1
-	case ResultKind_RESULT_UNPLAYED:
-		return m.Unplayed
+	case pb.ResultKind_RESULT_UNPLAYED:
+		return r.Unplayed
 	}
 	return 0
 }

@@ -50,6 +50,11 @@ type Run struct {
 	// Moves and Winner are set for an imported record.
 	Moves  []string `json:"moves,omitempty"`
 	Winner string   `json:"winner,omitempty" enum:"none,first,second,draw"`
+	// First and Second name the players of an imported record, in the importer's words. They are any text, and no accounts.
+	First  string `json:"first,omitempty"`
+	Second string `json:"second,omitempty"`
+	// Stated is the importer's word on the result of a game that the board leaves open.
+	Stated string `json:"stated,omitempty" enum:"first,second,draw"`
 	// TooSoon is set if the run counts as a bot's only because it arrived sooner than it could have been played.
 	TooSoon bool `json:"too_soon,omitempty"`
 	// Paced is set on an attempt in a contest, and then holds the inputs.
@@ -68,6 +73,10 @@ func RunOf(r *pb.Run) Run {
 	}
 	if r.Standing == pb.Standing_IMPORTED {
 		run.Winner = game.Outcome(r.Outcome % 4).String()
+		run.First, run.Second = r.Caption.GetFirst(), r.Caption.GetSecond()
+	}
+	if stated := game.Outcome(r.Caption.GetOutcome() % 4); stated != game.Open {
+		run.Stated = stated.String()
 	}
 	return run
 }

@@ -3426,6 +3426,10 @@ components:
       properties:
         bot:
           type: boolean
+        first:
+          description: '`first` and `second` name the players of an imported record,
+            in the importer''s words. They are any text, and no accounts.'
+          type: string
         game:
           type: string
         id:
@@ -3455,6 +3459,8 @@ components:
         score:
           format: int64
           type: integer
+        second:
+          type: string
         seed:
           type: string
         standing:
@@ -3467,6 +3473,14 @@ components:
             - superseded
             - imported
             - contest
+          type: string
+        stated:
+          description: '`stated` is the importer''s word on the result of a game that
+            the board leaves open.'
+          enum:
+            - first
+            - second
+            - draw
           type: string
         submitted_at:
           format: date-time

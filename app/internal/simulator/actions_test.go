@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -213,6 +214,20 @@ func (w *world) answer() []action {
 	return []action{{receiver, &pb.Action_Accept{Accept: answer}}}
 }
 
+// someCaption seldom gives one under protocol 1, whose gate refuses it.
+func (w *world) someCaption() *pb.Caption {
+	if w.chance(25) || w.rows.params.Protocol == 1 && w.chance(90) {
+		return nil
+	}
+	name := func() string {
+		if w.chance(8) {
+			return pick(w, "two\nlines", "\xff", strings.Repeat("x", rulebook.MaxCaptionName+1))
+		}
+		return pick(w, "", "ann", "pbrain-one.exe", strings.Repeat("五", rulebook.MaxCaptionName))
+	}
+	return &pb.Caption{First: name(), Second: name(), Outcome: pick[uint32](w, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4)}
+}
+
 func (w *world) playAlone() []action {
 	g := pick(w, realGames...)
 	mode := &g.Runs[w.IntN(len(g.Runs))]
@@ -221,7 +236,8 @@ func (w *world) playAlone() []action {
 		return []action{{w.someone(), &pb.Action_Start{Start: &pb.Start{Game: w.misspelt(g.Name), Mode: w.misspelt(mode.Name)}}}}
 	case roll < 47:
 		name, board := w.someBoard()
-		return []action{{w.someone(), &pb.Action_Import{Import: &pb.Import{Game: name, Mode: board.Name, Rules: pick[uint32](w, 0, 1, 1, 2), Moves: w.someMoves(board, 24)}}}}
+		record := &pb.Import{Game: name, Mode: board.Name, Rules: pick[uint32](w, 0, 1, 1, 2), Moves: w.someMoves(board, 24), Caption: w.someCaption()}
+		return []action{{w.someone(), &pb.Action_Import{Import: record}}}
 	case roll < 54:
 		return w.submit(&pb.Ticket{Player: w.someone(), Game: g.Name, Mode: mode.Name, Rules: g.Rules, Seed: w.someBytes(len(game.Seed{}))})
 	case roll < 60 && len(w.submitted) > 0:

@@ -96,7 +96,8 @@ func (w *world) auditAttempts(before *rows) {
 		}
 		old, a := at[pb.Attempt](before, key), at[pb.Attempt](w.rows, key)
 		if old != nil && a == nil {
-			w.require(old.Stopped() && slices.ContainsFunc(w.rows.results, func(r *pb.Result) bool { return r.Id == old.Id }), "%v is gone without a result", old)
+			// A block that has work set aside for one replay may also replay an attempt that it has just stopped.
+			w.require(slices.ContainsFunc(w.rows.results, func(r *pb.Result) bool { return r.Id == old.Id }), "%v is gone without a result", old)
 		}
 		if old == nil || a == nil {
 			continue

@@ -173,6 +173,7 @@ func (w *world) auditRun(old, run *pb.Run) {
 	if run.Standing == pb.Standing_IMPORTED {
 		board, err := w.modeOf(run.Game, run.Rules, run.Mode).Replay(strings.Fields(run.Moves))
 		w.require(err == nil && uint32(board.Outcome) == run.Outcome, "the record %v does not replay: %v", run, err)
+		w.require(run.Caption.GetOutcome() == 0 || run.Outcome == 0, "the record %v states a result beside the board's", run)
 		return
 	}
 	if run.Paced != nil {

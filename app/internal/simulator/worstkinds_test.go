@@ -176,7 +176,8 @@ func worstMatches() []worstKind {
 			// Another order of one side's stones makes another record.
 			record, n := slices.Clone(moves), s.nextID()%199
 			record[0], record[2+2*n] = record[2+2*n], record[0]
-			return &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: strings.Join(record, " ")}}
+			name := strings.Repeat("𠀀", rulebook.MaxCaptionName)
+			return &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: strings.Join(record, " "), Caption: &pb.Caption{First: name, Second: name}}}
 		}),
 		// No transaction pays for these. Both blocks here handle as many as a block can.
 		{"lapses", pb.Code_OK, func(s *stage) func() []byte {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -173,13 +174,19 @@ func importRecord(ctx *chain.Context, action *pb.Import) error {
 	if err != nil {
 		return err
 	}
+	if err := checkCaption(action.Caption); err != nil {
+		return err
+	}
 	board, err := chain.Replay(mode, chain.SplitMoves(action.Moves))
 	if err != nil {
 		return pb.Code_BAD_REPLAY.Errorf("%s", err)
 	}
+	if action.Caption.GetOutcome() != 0 && board.Outcome != game.Open {
+		return pb.Code_BAD_REPLAY.Errorf("the board has decided this game, so its caption cannot state a result")
+	}
 	keep(ctx, &pb.Run{
 		Game: action.Game, Mode: mode.Name, Rules: rules,
-		Moves: board.Log, Outcome: uint32(board.Outcome), Standing: pb.Standing_IMPORTED,
+		Moves: board.Log, Outcome: uint32(board.Outcome), Standing: pb.Standing_IMPORTED, Caption: action.Caption,
 	}, "import")
 	return nil
 }
@@ -188,15 +195,34 @@ func screenRecord(ctx *chain.Context, action *pb.Import) error {
 	if len(action.Moves) > game.MaxMoves*(game.MaxMoveLength+1) {
 		return pb.Code_BAD_REPLAY.Errorf("the record is longer than any game of %d moves", game.MaxMoves)
 	}
-	_, _, err := ctx.BoardMode(action.Game, action.Rules, action.Mode)
-	return err
+	if _, _, err := ctx.BoardMode(action.Game, action.Rules, action.Mode); err != nil {
+		return err
+	}
+	return checkCaption(action.Caption)
+}
+
+func checkCaption(caption *pb.Caption) error {
+	for _, name := range []string{caption.GetFirst(), caption.GetSecond()} {
+		if name != "" && !chain.IsLine(name, rulebook.MaxCaptionName) {
+			return pb.Code_BAD_ARGUMENT.Errorf("a player's name is one line of at most %d characters", rulebook.MaxCaptionName)
+		}
+	}
+	if caption.GetOutcome() > uint32(game.Draw) {
+		return pb.Code_BAD_ARGUMENT.Errorf("a stated result is 1 or 2 for the player who won, or 3 for a draw, and not %d", caption.Outcome)
+	}
+	return nil
 }
 
 // keep stores a run of the signer, or reports the ID that it has already.
 func keep(ctx *chain.Context, run *pb.Run, action string) {
 	run.Player = ctx.Signer
-	run.Digest = digest(chain.Key(action).Name(run.Game, run.Mode).Number(uint64(run.Rules)) +
-		chain.Key(run.Seed) + chain.Key(run.Inputs) + chain.Key(run.Moves))
+	content := chain.Key(action).Name(run.Game, run.Mode).Number(uint64(run.Rules)) +
+		chain.Key(run.Seed) + chain.Key(run.Inputs) + chain.Key(run.Moves)
+	if caption := run.Caption; caption.Size() > 0 {
+		// Other players may have played the same moves. The empty name ends the moves.
+		content = content.Name("", caption.First, caption.Second).Number(uint64(caption.Outcome))
+	}
+	run.Digest = digest(content)
 	if first := runs.Get(ctx.State, digestKey(run)); first != nil {
 		run = first
 		ctx.Report(run.Id)

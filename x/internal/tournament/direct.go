@@ -51,7 +51,7 @@ func checkOrder(ctx *chain.Context, t *pb.Tournament, progress *pb.Progress, ord
 		return pb.Code_WRONG_STAGE.Errorf("tournament %d is cancelled", t.Id)
 	case order.Power < pb.Power_POWER_START || order.Power > pb.Power_POWER_REMOVE:
 		return pb.Code_BAD_ARGUMENT.Errorf("an organiser can start, pause, resume, cancel and remove")
-	case removal && (!isLine(order.Reason, rulebook.MaxRemovalReason) || strings.Trim(order.Reason, " ") == ""):
+	case removal && (!chain.IsLine(order.Reason, rulebook.MaxRemovalReason) || strings.Trim(order.Reason, " ") == ""):
 		return pb.Code_BAD_ARGUMENT.Errorf("a removal needs a reason: one line of 1 to %d characters", rulebook.MaxRemovalReason)
 	case !removal && (order.Player != "" || order.Reason != ""):
 		return pb.Code_BAD_ARGUMENT.Errorf("only a removal names a player and a reason")

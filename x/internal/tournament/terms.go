@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -80,7 +79,7 @@ func (mod Module) complete(ctx *chain.Context, t *pb.Tournament) error {
 		}
 	}
 	switch {
-	case !isLine(terms.Name, rulebook.MaxTournamentName):
+	case !chain.IsLine(terms.Name, rulebook.MaxTournamentName):
 		return badTerms("a tournament's name is one line of 1 to %d characters", rulebook.MaxTournamentName)
 	case terms.Format < pb.TournamentFormat_ROUNDROBIN || terms.Format > pb.TournamentFormat_SCORE:
 		return badTerms("the format is roundrobin, gauntlet, swiss or score")
@@ -116,15 +115,6 @@ func checkSizes(_ *chain.Context, terms *pb.TournamentTerms) error {
 		return badTerms("the terms take %d bytes, which is more than any tournament needs", terms.Size())
 	}
 	return nil
-}
-
-// isLine reports whether a text can stand in any screen or file as it is. It lists the
-// characters that control a terminal or the direction of writing, and does not ask
-// Unicode's tables, which differ between Go releases.
-func isLine(text string, most int) bool {
-	return text != "" && utf8.ValidString(text) && utf8.RuneCountInString(text) <= most && !strings.ContainsFunc(text, func(c rune) bool {
-		return c < ' ' || c >= 0x7f && c <= 0x9f || c >= 0x2028 && c <= 0x202e || c >= 0x2066 && c <= 0x2069
-	})
 }
 
 func (mod Module) checkPlayers(ctx *chain.Context, terms *pb.TournamentTerms) error {

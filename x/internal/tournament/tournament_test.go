@@ -215,7 +215,7 @@ func TestTheTermsFixTheMostEntrants(t *testing.T) {
 
 func TestTextsAreOneBoundedLine(t *testing.T) {
 	for text, want := range map[string]bool{"=1+1": true, "五子棋 ♟": true, "éééééé": true, "1234567": false, "": false, "a\nb": false, "\x1b[2J": false, "a\u009b": false, "\u202eabc": false, "\xff": false} {
-		if isLine(text, 6) != want {
+		if chain.IsLine(text, 6) != want {
 			t.Errorf("%q is not %v", text, want)
 		}
 	}

@@ -1849,6 +1849,8 @@ export interface components {
         /** @description Run is a checked run, or an imported record of a board game. */
         Run: {
             bot: boolean;
+            /** @description `first` and `second` name the players of an imported record, in the importer's words. They are any text, and no accounts. */
+            first?: string;
             game: string;
             /** Format: int64 */
             id: number;
@@ -1867,12 +1869,18 @@ export interface components {
             rules: number;
             /** Format: int64 */
             score: number;
+            second?: string;
             seed: string;
             /**
              * @description `standing` is "pending" for one block after the submission.
              * @enum {string}
              */
             standing: "pending" | "ranked" | "late" | "offline" | "superseded" | "imported" | "contest";
+            /**
+             * @description `stated` is the importer's word on the result of a game that the board leaves open.
+             * @enum {string}
+             */
+            stated?: "first" | "second" | "draw";
             /** Format: date-time */
             submitted_at?: string;
             /** Format: int64 */

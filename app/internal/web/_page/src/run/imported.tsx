@@ -12,9 +12,11 @@ import { standingText } from "./result";
 import { RunLink } from "./share";
 
 /** The game's own status would say who is to move, and in a record nobody is. */
-function statusAt({ winner, view, moves }: Position, length: number): string {
+function statusAt({ winner, view, moves }: Position, length: number, stated: Run["stated"]): string {
   if (winner !== "none") return capital(view.status);
-  return moves.length < length ? `Move ${moves.length} of ${length}` : `Unfinished after ${count(length, "move")}`;
+  if (moves.length < length) return `Move ${moves.length} of ${length}`;
+  if (!stated) return `Unfinished after ${count(length, "move")}`;
+  return `After ${count(length, "move")}, the record states ${stated === "draw" ? "a draw" : `that the ${stated} player won`}`;
 }
 
 /** The record of a board game that was played elsewhere. */
@@ -31,12 +33,17 @@ export function Imported({ run, start }: { run: Run; start?: number }) {
           <aside class="card side">
             <header>
               <h1>{modeTitle(run)}</h1>
+              {(run.first || run.second) && (
+                <p>
+                  <bdi>{run.first ?? "?"}</bdi> against <bdi>{run.second ?? "?"}</bdi>
+                </p>
+              )}
               <p class="hint">
                 Imported by <Player name={run.player} /> {when(run.submitted_at)}
               </p>
             </header>
             <p class="status" role="status">
-              {statusAt(data, moves.length)}
+              {statusAt(data, moves.length, run.stated)}
             </p>
             <p class="hint">{standingText(run)}</p>
             <History replay moves={moves} movers={data.movers} at={at} onSeek={setAt} />

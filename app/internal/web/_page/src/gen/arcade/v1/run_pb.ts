@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file arcade/v1/run.proto.
  */
 export const file_arcade_v1_run: GenFile = /*@__PURE__*/
-  fileDesc("ChNhcmNhZGUvdjEvcnVuLnByb3RvEglhcmNhZGUudjEikQEKBlRpY2tldBIOCgZwbGF5ZXIYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRtb2RlGAMgASgJEg0KBXJ1bGVzGAQgASgNEgoKAmlkGAUgASgEEhAKCGF0dGVtcHRzGAYgASgEEgwKBHNlZWQYByABKAwSEgoKc3RhcnRlZF9hdBgIIAEoAxIMCgR1c2VkGAkgASgIIuUCCgNSdW4SCgoCaWQYASABKAQSDgoGcGxheWVyGAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRINCgVydWxlcxgFIAEoDRIMCgRzZWVkGAYgASgMEg4KBmlucHV0cxgHIAEoDBINCgV0aWNrcxgIIAEoDRINCgVzY29yZRgJIAEoBBILCgNib3QYCiABKAgSDgoGdGlja2V0GAsgASgEEiUKCHN0YW5kaW5nGAwgASgOMhMuYXJjYWRlLnYxLlN0YW5kaW5nEgsKA2R1ZRgNIAEoAxIUCgxzdWJtaXR0ZWRfYXQYDiABKAMSEAoId2FzX2Jlc3QYDyABKAgSDgoGZGlnZXN0GBAgASgMEg0KBW1vdmVzGBEgASgJEg8KB291dGNvbWUYEiABKA0SEAoIdG9vX3Nvb24YEyABKAgSIAoFcGFjZWQYFCABKAsyES5hcmNhZGUudjEuUGFjaW5nIoMBCgZQYWNpbmcSEgoKdG91cm5hbWVudBgBIAEoBBIOCgZpbnB1dHMYAiABKAwSDgoGY2hhbmNlGAMgAygGEiEKBmVuZGluZxgEIAEoDjIRLmFyY2FkZS52MS5FbmRpbmcSEgoKc3RhcnRlZF9hdBgFIAEoAxIOCgZwYXVzZWQYBiABKAMiIwoFU3RhcnQSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJInsKBlN1Ym1pdBIMCgRnYW1lGAEgASgJEgwKBG1vZGUYAiABKAkSDQoFcnVsZXMYAyABKA0SDAoEc2VlZBgEIAEoDBIOCgZpbnB1dHMYBSABKAwSDQoFc2NvcmUYBiABKAQSDAoEd29yaxgHIAEoBBILCgNib3QYCCABKAgiQgoGSW1wb3J0EgwKBGdhbWUYASABKAkSDAoEbW9kZRgCIAEoCRINCgVydWxlcxgDIAEoDRINCgVtb3ZlcxgEIAEoCSpTCgZFbmRpbmcSEAoMRU5ESU5HX1VOU0VUEAASEwoPRU5ESU5HX0ZJTklTSEVEEAESDwoLRU5ESU5HX0xBVEUQAhIRCg1FTkRJTkdfQ0xPU0VEEAMqbAoIU3RhbmRpbmcSEgoOU1RBTkRJTkdfVU5TRVQQABIKCgZSQU5LRUQQARIICgRMQVRFEAISCwoHT0ZGTElORRADEg4KClNVUEVSU0VERUQQBBIMCghJTVBPUlRFRBAFEgsKB0NPTlRFU1QQBkI6WjhnaXRodWIuY29tL3NlZWQtMjBiZDBhMjcvYXJjYWRlL3Byb3RvL2FyY2FkZS92MTthcmNhZGV2MWIGcHJvdG8z");
+  fileDesc("ChNhcmNhZGUvdjEvcnVuLnByb3RvEglhcmNhZGUudjEikQEKBlRpY2tldBIOCgZwbGF5ZXIYASABKAkSDAoEZ2FtZRgCIAEoCRIMCgRtb2RlGAMgASgJEg0KBXJ1bGVzGAQgASgNEgoKAmlkGAUgASgEEhAKCGF0dGVtcHRzGAYgASgEEgwKBHNlZWQYByABKAwSEgoKc3RhcnRlZF9hdBgIIAEoAxIMCgR1c2VkGAkgASgIIooDCgNSdW4SCgoCaWQYASABKAQSDgoGcGxheWVyGAIgASgJEgwKBGdhbWUYAyABKAkSDAoEbW9kZRgEIAEoCRINCgVydWxlcxgFIAEoDRIMCgRzZWVkGAYgASgMEg4KBmlucHV0cxgHIAEoDBINCgV0aWNrcxgIIAEoDRINCgVzY29yZRgJIAEoBBILCgNib3QYCiABKAgSDgoGdGlja2V0GAsgASgEEiUKCHN0YW5kaW5nGAwgASgOMhMuYXJjYWRlLnYxLlN0YW5kaW5nEgsKA2R1ZRgNIAEoAxIUCgxzdWJtaXR0ZWRfYXQYDiABKAMSEAoId2FzX2Jlc3QYDyABKAgSDgoGZGlnZXN0GBAgASgMEg0KBW1vdmVzGBEgASgJEg8KB291dGNvbWUYEiABKA0SEAoIdG9vX3Nvb24YEyABKAgSIAoFcGFjZWQYFCABKAsyES5hcmNhZGUudjEuUGFjaW5nEiMKB2NhcHRpb24YFSABKAsyEi5hcmNhZGUudjEuQ2FwdGlvbiI5CgdDYXB0aW9uEg0KBWZpcnN0GAEgASgJEg4KBnNlY29uZBgCIAEoCRIPCgdvdXRjb21lGAMgASgNIoMBCgZQYWNpbmcSEgoKdG91cm5hbWVudBgBIAEoBBIOCgZpbnB1dHMYAiABKAwSDgoGY2hhbmNlGAMgAygGEiEKBmVuZGluZxgEIAEoDjIRLmFyY2FkZS52MS5FbmRpbmcSEgoKc3RhcnRlZF9hdBgFIAEoAxIOCgZwYXVzZWQYBiABKAMiIwoFU3RhcnQSDAoEZ2FtZRgBIAEoCRIMCgRtb2RlGAIgASgJInsKBlN1Ym1pdBIMCgRnYW1lGAEgASgJEgwKBG1vZGUYAiABKAkSDQoFcnVsZXMYAyABKA0SDAoEc2VlZBgEIAEoDBIOCgZpbnB1dHMYBSABKAwSDQoFc2NvcmUYBiABKAQSDAoEd29yaxgHIAEoBBILCgNib3QYCCABKAgiZwoGSW1wb3J0EgwKBGdhbWUYASABKAkSDAoEbW9kZRgCIAEoCRINCgVydWxlcxgDIAEoDRINCgVtb3ZlcxgEIAEoCRIjCgdjYXB0aW9uGAUgASgLMhIuYXJjYWRlLnYxLkNhcHRpb24qUwoGRW5kaW5nEhAKDEVORElOR19VTlNFVBAAEhMKD0VORElOR19GSU5JU0hFRBABEg8KC0VORElOR19MQVRFEAISEQoNRU5ESU5HX0NMT1NFRBADKmwKCFN0YW5kaW5nEhIKDlNUQU5ESU5HX1VOU0VUEAASCgoGUkFOS0VEEAESCAoETEFURRACEgsKB09GRkxJTkUQAxIOCgpTVVBFUlNFREVEEAQSDAoISU1QT1JURUQQBRILCgdDT05URVNUEAZCOlo4Z2l0aHViLmNvbS9zZWVkLTIwYmQwYTI3L2FyY2FkZS9wcm90by9hcmNhZGUvdjE7YXJjYWRldjFiBnByb3RvMw");
 
 /**
  * Ticket is a row: a player's latest attempt at a mode.
@@ -193,6 +193,13 @@ export type Run = Message<"arcade.v1.Run"> & {
    * @generated from field: arcade.v1.Pacing paced = 20;
    */
   paced?: Pacing | undefined;
+
+  /**
+   * Set on an imported record that came with one.
+   *
+   * @generated from field: arcade.v1.Caption caption = 21;
+   */
+  caption?: Caption | undefined;
 };
 
 /**
@@ -201,6 +208,39 @@ export type Run = Message<"arcade.v1.Run"> & {
  */
 export const RunSchema: GenMessage<Run> = /*@__PURE__*/
   messageDesc(file_arcade_v1_run, 1);
+
+/**
+ * Caption is what an imported record says beside its moves. Only the importer vouches for it.
+ *
+ * @generated from message arcade.v1.Caption
+ */
+export type Caption = Message<"arcade.v1.Caption"> & {
+  /**
+   * The players, who are no accounts: each empty, or one line of at most 64 characters.
+   *
+   * @generated from field: string first = 1;
+   */
+  first: string;
+
+  /**
+   * @generated from field: string second = 2;
+   */
+  second: string;
+
+  /**
+   * The result of a game that the board leaves open, as after a resignation. The numbers are those of Match.outcome.
+   *
+   * @generated from field: uint32 outcome = 3;
+   */
+  outcome: number;
+};
+
+/**
+ * Describes the message arcade.v1.Caption.
+ * Use `create(CaptionSchema)` to create a new message.
+ */
+export const CaptionSchema: GenMessage<Caption> = /*@__PURE__*/
+  messageDesc(file_arcade_v1_run, 2);
 
 /**
  * Pacing is what only the run of an attempt has.
@@ -248,7 +288,7 @@ export type Pacing = Message<"arcade.v1.Pacing"> & {
  * Use `create(PacingSchema)` to create a new message.
  */
 export const PacingSchema: GenMessage<Pacing> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 2);
+  messageDesc(file_arcade_v1_run, 3);
 
 /**
  * Start asks for a ticket, in place of any that is open for the mode.
@@ -272,7 +312,7 @@ export type Start = Message<"arcade.v1.Start"> & {
  * Use `create(StartSchema)` to create a new message.
  */
 export const StartSchema: GenMessage<Start> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 3);
+  messageDesc(file_arcade_v1_run, 4);
 
 /**
  * Submit hands in a run. Its seed tells which ticket it was played on, if any.
@@ -328,7 +368,7 @@ export type Submit = Message<"arcade.v1.Submit"> & {
  * Use `create(SubmitSchema)` to create a new message.
  */
 export const SubmitSchema: GenMessage<Submit> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 4);
+  messageDesc(file_arcade_v1_run, 5);
 
 /**
  * Import hands in the record of a board game, to be checked and kept unranked.
@@ -357,6 +397,13 @@ export type Import = Message<"arcade.v1.Import"> & {
    * @generated from field: string moves = 4;
    */
   moves: string;
+
+  /**
+   * From protocol 2.
+   *
+   * @generated from field: arcade.v1.Caption caption = 5;
+   */
+  caption?: Caption | undefined;
 };
 
 /**
@@ -364,7 +411,7 @@ export type Import = Message<"arcade.v1.Import"> & {
  * Use `create(ImportSchema)` to create a new message.
  */
 export const ImportSchema: GenMessage<Import> = /*@__PURE__*/
-  messageDesc(file_arcade_v1_run, 5);
+  messageDesc(file_arcade_v1_run, 6);
 
 /**
  * Ending is why an attempt stopped.

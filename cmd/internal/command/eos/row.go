@@ -32,6 +32,7 @@ func rowCommand(env *command.Env) *cobra.Command {
   params          account/NAME     key/NAME/PUBKEY           best/PLAYER/GAME/MODE
   run/ID          challenge/ID     ticket/PLAYER/GAME/MODE   botbest/PLAYER/GAME/MODE
   proposal/ID     validator/NAME   rating/PLAYER/GAME/MODE   match/GAME/HOST/CHALLENGER/ID
+  attempt/ID      tournament/ID
 
 The ID of a plain game is 0.`,
 		Example: "  arcade get row rating/alice/gomoku/renju --verify\n  arcade get row match/tictactoe/alice/bob/0",

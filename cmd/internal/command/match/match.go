@@ -162,7 +162,7 @@ func abortCommand(env *command.Env) *cobra.Command {
 func claimCommand(env *command.Env) *cobra.Command {
 	return actOn(env, &cobra.Command{
 		Use:     "claim GAME OPPONENT",
-		Short:   "Claim a win on time, in a tournament where a fallen flag must be claimed",
+		Short:   "Claim a win on time, in a tournament that does not award it automatically",
 		Example: "  arcade claim --match 12",
 	}, matches.Picker{Prefer: challenged}, func(act *pb.Act, _ []string) pb.ActionKind { return &pb.Action_Claim{Claim: act} })
 }

@@ -114,7 +114,7 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 		"clock":       "1m+1s for a total and an increment, 5s/move, or both as 2m+0s,5s/move (default " + engineClock + ")",
 		"first-move":  "the `TIME` for an engine to load and make its first move (default 30s more than a move)",
 		"book":        "go through the mode's own openings (the default); --book=false starts from the empty board",
-		"concurrency": "at most `N` games at once (default one for each core)",
+		"concurrency": "at most `N` games at once (default one for each core, or more if all bots are built in)",
 	} {
 		flags.Lookup(name).Usage = usage
 	}

@@ -75,7 +75,7 @@ func (f *termsFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.ends, "ends", "", "score: `WHEN` the last attempt may begin")
 	flags.Uint32Var(&f.attempts, "attempts", 3, "score: `N` attempts for each entrant")
 	flags.Uint32Var(&f.count, "count", 1, "score: the best `N` of them are added up")
-	flags.StringVar(&f.length, "length", "", "score: the longest `TIME` of an attempt (default 10m)")
+	flags.StringVar(&f.length, "length", "", "score: the longest `TIME` of an attempt (default 10m, or 2h in a turn-based game)")
 	flags.StringVar(&f.pauses, "pauses", "1m", "score: the `TIME` that an attempt's pauses may take together")
 	cmd.MarkFlagsMutuallyExclusive("openings", "book")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))

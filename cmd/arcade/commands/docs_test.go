@@ -30,8 +30,8 @@ func codeBlocks(text, language string) (blocks []string) {
 	return blocks
 }
 
-// A page's first shell block starts a node, and its second prints its first JSON
-// block. Only the port differs here, and the program is built already.
+// A page's first shell block starts a node, and those that follow lead up to its first
+// JSON block. Only the port differs here, and the program is built and under test already.
 func TestTheCommandsOfTheDocsWork(t *testing.T) {
 	t.Parallel()
 	for _, tool := range []string{"bash", "curl"} {
@@ -39,18 +39,22 @@ func TestTheCommandsOfTheDocsWork(t *testing.T) {
 			t.Skip("the docs' commands need", tool)
 		}
 	}
-	for _, name := range []string{"README.md", "docs/eos.md"} {
+	for name, wanted := range map[string][]string{"README.md": {"Finished.", "cup.json: tournament 1 is proved. Replayed: 6 games."}, "docs/eos.md": nil} {
 		text, h := readDoc(t, name), harness.NewHome(t)
-		shell := codeBlocks(text, "sh")
+		example, _, _ := strings.Cut(text, "```json")
+		shell := codeBlocks(example, "sh")
 		start, ok := strings.CutPrefix(strings.TrimPrefix(shell[0], "go run ./cmd/"), "arcade ")
 		if !ok {
 			t.Fatalf("%s starts with %s", name, shell[0])
 		}
 		node := h.Serve(append(strings.Fields(start), "--port", "0")...)
 
-		script := strings.NewReplacer("go build ./cmd/arcade", `ln -s "$(command -v arcade)" .`, "http://127.0.0.1:8888", node.URL).Replace(shell[1])
-		if output, err := runShell(t, h, script); err != nil || !strings.Contains(string(output), codeBlocks(text, "json")[0]) {
-			t.Errorf("%s: %v\n%s", name, err, output)
+		here := strings.NewReplacer("go test ./...", "", "go build ./cmd/arcade", `ln -s "$(command -v arcade)" .`, "http://127.0.0.1:8888", node.URL)
+		output, err := runShell(t, h, here.Replace(strings.Join(shell[1:], "")))
+		for _, want := range append(wanted, codeBlocks(text, "json")[0]) {
+			if err != nil || !strings.Contains(string(output), want) {
+				t.Fatalf("%s should print %q: %v\n%s", name, want, err, output)
+			}
 		}
 	}
 }

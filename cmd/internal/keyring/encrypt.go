@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"filippo.io/age"
 	"filippo.io/age/armor"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxWorkFactor bounds what a file may ask of scrypt: 2^20 takes 1 GiB and seconds.
@@ -17,9 +19,10 @@ const maxWorkFactor = 20
 // workFactor is age's own default. Tests lower it.
 var workFactor = 18
 
-// encrypt returns an armored age file, which the age tool can open too.
+// encrypt returns an armored age file, which the age tool can open too. An accent may
+// be part of its letter or follow it, depending on where it was typed, so it is always composed.
 func encrypt(text, passphrase string) (string, error) {
-	recipient, err := age.NewScryptRecipient(passphrase)
+	recipient, err := age.NewScryptRecipient(norm.NFC.String(passphrase))
 	if err != nil {
 		return "", err
 	}
@@ -39,12 +42,17 @@ func decrypt(sealed, passphrase string) (string, error) {
 	if passphrase == "" {
 		return "", ErrWrongPassphrase
 	}
-	identity, err := age.NewScryptIdentity(passphrase)
-	if err != nil {
-		return "", err
+	// The first release encrypted with the accents as they were typed.
+	var identities []age.Identity
+	for _, spelling := range spellings(passphrase) {
+		identity, err := age.NewScryptIdentity(spelling)
+		if err != nil {
+			return "", err
+		}
+		identity.SetMaxWorkFactor(maxWorkFactor)
+		identities = append(identities, identity)
 	}
-	identity.SetMaxWorkFactor(maxWorkFactor)
-	plain, err := age.Decrypt(armor.NewReader(strings.NewReader(sealed)), identity)
+	plain, err := age.Decrypt(armor.NewReader(strings.NewReader(sealed)), identities...)
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
 		return "", ErrWrongPassphrase
 	}
@@ -56,6 +64,11 @@ func decrypt(sealed, passphrase string) (string, error) {
 		return "", damaged("encrypted_seed was altered")
 	}
 	return string(text), nil
+}
+
+// spellings returns a passphrase composed, as typed and decomposed. None is there twice, since each try is slow.
+func spellings(passphrase string) []string {
+	return slices.Compact([]string{norm.NFC.String(passphrase), passphrase, norm.NFD.String(passphrase)})
 }
 
 // headerReader is an identity that opens nothing, and keeps what age shows it.

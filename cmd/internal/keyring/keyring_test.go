@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"filippo.io/age"
 	"filippo.io/age/armor"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -63,6 +64,41 @@ func altered(change func([]byte) []byte) string {
 
 func withWorkFactor(factor string) string {
 	return altered(func(b []byte) []byte { return bytes.Replace(b, []byte(" 4\n"), []byte(" "+factor+"\n"), 1) })
+}
+
+func TestAPassphraseOpensHoweverItsAccentsAreWritten(t *testing.T) {
+	const composed, decomposed, mixed = "cr\u00e8me br\u00fbl\u00e9e", "cre\u0300me bru\u0302le\u0301e", "cr\u00e8me bru\u0302l\u00e9e"
+	opens := func(key Key, passphrases ...string) {
+		t.Helper()
+		for _, passphrase := range passphrases {
+			if _, err := key.Unlock(says(passphrase)); err != nil {
+				t.Errorf("%+q: %v", passphrase, err)
+			}
+		}
+		if _, err := key.Unlock(says("creme brulee")); !errors.Is(err, ErrWrongPassphrase) {
+			t.Errorf("without accents: %v", err)
+		}
+	}
+	for _, passphrase := range []string{composed, decomposed, mixed} {
+		opens(must(Generate("ann", Active, passphrase)), composed, decomposed, mixed)
+	}
+	// The first release encrypted with the bytes that it was given.
+	released := func(passphrase string) Key {
+		recipient := must(age.NewScryptRecipient(passphrase))
+		recipient.SetWorkFactor(workFactor)
+		var sealed strings.Builder
+		armored := armor.NewWriter(&sealed)
+		plain := must(age.Encrypt(armored, recipient))
+		must(io.WriteString(plain, seed))
+		must(0, errors.Join(plain.Close(), armored.Close()))
+		key := encryptedKey()
+		key.secret = new(sealed.String())
+		return key
+	}
+	opens(released(composed), composed, decomposed, mixed)
+	opens(released(decomposed), composed, decomposed, mixed)
+	opens(released(mixed), mixed)
+	opens(released("cr\xe8me"), "cr\xe8me")
 }
 
 func TestCreateAndUnlock(t *testing.T) {

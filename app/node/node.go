@@ -233,7 +233,7 @@ func (n *Node) openComet(settings *cmtconfig.Config) (err error) {
 	// CometBFT keeps the first genesis that it is shown, so it must see no bad one.
 	if !settings.StateSync.Enable {
 		if _, err := n.app.InitChain(n.running, &abci.RequestInitChain{ChainId: n.genesis.ChainID, AppStateBytes: n.genesis.AppState}); err != nil {
-			return fmt.Errorf("%s: %w", n.home.GenesisPath(), err)
+			return home.BlameGenesis(n.home, err)
 		}
 	}
 	n.comet, err = comet.New(n.running, comet.Options{

@@ -66,7 +66,7 @@ func ParseGenesis(appState []byte) (Genesis, error) {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&genesis)
 	if genesis.Format > genesisFormat || err == nil && genesis.Format != genesisFormat {
-		return Genesis{}, fmt.Errorf("app_state has format %d, and this program reads format %d", genesis.Format, genesisFormat)
+		return Genesis{}, fmt.Errorf("app_state.format is %d, and this program reads format %d", genesis.Format, genesisFormat)
 	}
 	if err != nil {
 		return Genesis{}, fmt.Errorf("app_state: %w", err)
@@ -74,49 +74,54 @@ func ParseGenesis(appState []byte) (Genesis, error) {
 	return genesis, nil
 }
 
-// Init writes the first state, under the same guards as any later change.
+// Init writes the first state, under the same guards as any later change. A refusal
+// begins with the field of the genesis file that it is about.
 func (m *Machine) Init(w state.Writer, chainID string, genesis Genesis) (err error) {
 	defer catch(&err)
 	signUp := pb.SignUp(pb.SignUp_value[strings.ToUpper(genesis.SignUp)])
 	switch {
 	case signUp == pb.SignUp_SIGN_UP_UNSET:
-		return fmt.Errorf(`sign_up is "anyone", "invited" or "validators", not %q`, genesis.SignUp)
+		return fmt.Errorf(`app_state.sign_up is "anyone", "invited" or "validators", not %q`, genesis.SignUp)
 	case genesis.Protocol == 0:
-		return errors.New("protocol is missing")
+		return errors.New("app_state.protocol is missing")
 	case len(genesis.Validators) == 0:
-		return errors.New("there is no validator")
+		return errors.New("app_state.validators is empty")
 	}
 	if err := council.CheckSignUp(signUp, genesis.Protocol); err != nil {
-		return err
+		return fmt.Errorf("app_state.sign_up: %w", err)
 	}
 	ctx := chain.NewContext(w, m.games, Header{})
 	limits := firstLimits()
 	ctx.SetParams(&pb.Params{ChainId: chainID, Protocol: genesis.Protocol, SignUp: signUp, Limits: &limits})
 
-	for _, a := range genesis.Accounts {
+	for i, a := range genesis.Accounts {
 		key, err := pb.ParsePublicKey(a.Key)
 		if err == nil {
 			_, err = ctx.Atomically(func() error { return account.Create(ctx, &pb.CreateAccount{Name: a.Name, PublicKey: key}) })
 		}
 		if err != nil {
-			return fmt.Errorf("account %q: %w", a.Name, err)
+			return fmt.Errorf("app_state.accounts[%d]: %w", i, err)
 		}
 	}
-	changes := []*pb.Change{{Kind: &pb.Change_SetLimits{SetLimits: &genesis.Limits}}}
-	for _, g := range genesis.Games {
-		changes = append(changes, &pb.Change{Kind: &pb.Change_EnableGame{EnableGame: &pb.GameVersion{Name: g.GetName(), Rules: g.GetRules()}}})
+	if err := councilModule.Apply(ctx, &pb.Change{Kind: &pb.Change_SetLimits{SetLimits: &genesis.Limits}}); err != nil {
+		return fmt.Errorf("app_state.limits: %w", err)
 	}
-	for _, v := range genesis.Validators {
+	for i, g := range genesis.Games {
+		if err := councilModule.Apply(ctx, &pb.Change{Kind: &pb.Change_EnableGame{EnableGame: &pb.GameVersion{Name: g.GetName(), Rules: g.GetRules()}}}); err != nil {
+			return fmt.Errorf("app_state.games[%d]: %w", i, err)
+		}
+	}
+	for i, v := range genesis.Validators {
 		key, err := pb.ParsePublicKey(v.Key)
+		if err == nil {
+			err = councilModule.Apply(ctx, &pb.Change{Kind: &pb.Change_AddValidator{AddValidator: &pb.Validator{Account: v.Account, PublicKey: key, Power: v.Power}}})
+		}
 		if err != nil {
-			return fmt.Errorf("validator %q: %w", v.Account, err)
-		}
-		changes = append(changes, &pb.Change{Kind: &pb.Change_AddValidator{AddValidator: &pb.Validator{Account: v.Account, PublicKey: key, Power: v.Power}}})
-	}
-	for _, change := range changes {
-		if err := councilModule.Apply(ctx, change); err != nil {
-			return err
+			return fmt.Errorf("app_state.validators[%d]: %w", i, err)
 		}
 	}
-	return m.Supports(ctx.Params())
+	if err := m.Supports(ctx.Params()); err != nil {
+		return fmt.Errorf("app_state.%s: %w", map[bool]string{true: "protocol", false: "games"}[genesis.Protocol > Protocol], err)
+	}
+	return nil
 }

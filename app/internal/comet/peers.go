@@ -37,7 +37,7 @@ func (n *Node) KeepPeer(ctx context.Context, peer string) {
 		if network.Peers().Has(PeerID(peer)) {
 			lastSeen, complained = time.Now(), false
 		} else {
-			address, err := p2p.NewNetAddressString(peer)
+			address, err := p2p.NewNetAddressString(strings.ToLower(peer))
 			if err == nil {
 				err = network.DialPeerWithAddress(address)
 			}

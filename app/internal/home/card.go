@@ -65,10 +65,15 @@ func (c Card) addTo(genesis *machine.Genesis) {
 // checkPeer checks the form of ID@HOST:PORT, and looks nothing up.
 func checkPeer(peer string) error {
 	id, address, _ := strings.Cut(peer, "@")
-	if raw, err := hex.DecodeString(id); err != nil || len(raw) != p2p.IDByteLength || checkAddress(address) != nil {
+	if !isPeerID(id) || checkAddress(address) != nil {
 		return fmt.Errorf("%.100q is not a peer: write ID@HOST:PORT, where the ID is 40 hexadecimal digits", peer)
 	}
 	return nil
+}
+
+func isPeerID(id string) bool {
+	raw, err := hex.DecodeString(id)
+	return err == nil && len(raw) == p2p.IDByteLength
 }
 
 // checkAddress checks the form of an address that others are to dial.

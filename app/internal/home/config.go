@@ -1,7 +1,6 @@
 package home
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,19 +8,15 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	cmtconfig "github.com/cometbft/cometbft/config"
-	"github.com/go-viper/mapstructure/v2"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/hostport"
+	"github.com/arcade/arcade/internal/field"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/suggest"
 )
 
 // homeFormat is the version of a home's layout and of its config.toml.
@@ -112,24 +107,6 @@ func (c *Config) Listen(address string) {
 	c.HTTP.Listen, c.P2P.Listen = net.JoinHostPort(host, port), net.JoinHostPort(host, hostport.Port(c.P2P.Listen))
 }
 
-// EngineConfig returns the settings that CometBFT runs with in a home.
-func (c Config) EngineConfig(home Home) (*cmtconfig.Config, error) {
-	settings := comet.Settings(c.Name, c.P2P.Listen, c.P2P.Advertise, c.P2P.Peers)
-	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
-		Result: settings, ErrorUnused: true, DecodeHook: mapstructure.StringToTimeDurationHookFunc(),
-	})
-	if err == nil {
-		err = decoder.Decode(c.CometBFT)
-	}
-	if err == nil {
-		err = settings.SetRoot(string(home)).ValidateBasic()
-	}
-	if err != nil {
-		return nil, home.blame(configFile, fmt.Errorf("under [cometbft]: %s", strings.Join(strings.Fields(err.Error()), " ")))
-	}
-	return settings, nil
-}
-
 // SetPort moves the node's HTTP port.
 func (c *Config) SetPort(port int) { c.HTTP.Listen = hostport.WithPort(c.HTTP.Listen, port) }
 
@@ -145,17 +122,7 @@ func parseConfig(text []byte) (Config, error) {
 		return Config{}, fmt.Errorf("it must start with the line: format = %d", homeFormat)
 	}
 	c := DefaultConfig()
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		name := strings.Join(unknown.Errors[0].Key(), ".")
-		return c, fmt.Errorf("line %d: unknown setting %q%s", line, name, suggest.Hint(name, settingNames(reflect.TypeFor[Config](), "")))
-	}
-	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := broken.Position()
-		return c, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(broken.Error(), "toml: "))
-	}
-	if err != nil {
+	if err := field.ReadTOML(text, &c); err != nil {
 		return c, err
 	}
 	for i, peer := range c.P2P.Peers {
@@ -163,19 +130,7 @@ func parseConfig(text []byte) (Config, error) {
 	}
 	c.tidyOrigins()
 	c.Kind, c.Name, c.Log.Format = Kind(strings.ToLower(string(c.Kind))), strings.ToLower(c.Name), strings.ToLower(c.Log.Format)
-	return c, CheckConfig(c)
-}
-
-func settingNames(section reflect.Type, prefix string) []string {
-	var names []string
-	for field := range section.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-		names = append(names, prefix+name)
-		if field.Type.Kind() == reflect.Struct {
-			names = append(names, settingNames(field.Type, name+".")...)
-		}
-	}
-	return names
+	return c, field.InTOML(text, CheckConfig(c))
 }
 
 func isHash(text string) bool {
@@ -183,12 +138,11 @@ func isHash(text string) bool {
 	return err == nil && len(hash) == sha256.Size
 }
 
-// CheckConfig says what is wrong with a config, in the names of its file.
+// CheckConfig says what is wrong with a config, in the names of its file. Each error
+// begins with its setting, by which package field finds the line.
 func CheckConfig(c Config) error {
-	for _, address := range []string{c.HTTP.Listen, c.P2P.Listen} {
-		if _, err := strconv.ParseUint(hostport.Port(address), 10, 16); err != nil {
-			return fmt.Errorf("%q is not an address to listen on: write HOST:PORT, with a port up to 65535", address)
-		}
+	if err := cmp.Or(checkListen("http.listen", c.HTTP.Listen), checkListen("p2p.listen", c.P2P.Listen)); err != nil {
+		return err
 	}
 	for _, peer := range c.P2P.Peers {
 		if err := checkPeer(peer); err != nil {
@@ -201,16 +155,19 @@ func CheckConfig(c Config) error {
 	if err := cmp.Or(c.checkHTTP(), c.checkRates()); err != nil {
 		return err
 	}
-	storage := c.Storage
+	if err := cmp.Or(
+		atLeast(1, "join.patience_seconds", c.Join.PatienceSeconds), atLeast(0, "storage.snapshot_interval", c.Storage.SnapshotInterval),
+		atLeast(1, "storage.keep_snapshots", c.Storage.KeepSnapshots), atLeast(0, "storage.min_free_mb", c.Storage.MinFreeMB),
+	); err != nil {
+		return err
+	}
 	switch {
-	case c.Join.Node != "" && (c.Join.Height < 1 || !isHash(c.Join.Hash)):
-		return errors.New("join.node needs a join.height from 1, and a join.hash of 64 hexadecimal digits")
-	case c.Join.PatienceSeconds < 1:
-		return errors.New("join.patience_seconds is at least 1")
-	case storage.KeepBlocks < minKeepBlocks:
+	case c.Join.Node != "" && c.Join.Height < 1:
+		return errors.New("join.height is at least 1 where there is a join.node")
+	case c.Join.Node != "" && !isHash(c.Join.Hash):
+		return errors.New("join.hash is 64 hexadecimal digits where there is a join.node")
+	case c.Storage.KeepBlocks < minKeepBlocks:
 		return fmt.Errorf("storage.keep_blocks is at least %d; to keep them all, set storage.archive = true", minKeepBlocks)
-	case storage.SnapshotInterval < 0 || storage.KeepSnapshots < 1 || storage.MinFreeMB < 0:
-		return errors.New("storage.snapshot_interval and storage.min_free_mb are at least 0, and storage.keep_snapshots at least 1")
 	case !slices.Contains([]Kind{Permanent, Dev, Testnet}, c.Kind):
 		return fmt.Errorf("kind is node, dev or testnet, not %q", c.Kind)
 	case new(slog.Level).UnmarshalText([]byte(c.Log.Level)) != nil:
@@ -218,5 +175,23 @@ func CheckConfig(c Config) error {
 	case c.Log.Format != "text" && c.Log.Format != "json":
 		return fmt.Errorf("log.format is text or json, not %q", c.Log.Format)
 	}
-	return pb.CheckName(c.Name)
+	if err := pb.CheckName(c.Name); err != nil {
+		return errors.New("name: " + err.Error()) // Its code is meant for transactions.
+	}
+	return nil
+}
+
+func checkListen(setting, address string) error {
+	if _, err := strconv.ParseUint(hostport.Port(address), 10, 16); err != nil {
+		return fmt.Errorf("%s: %.100q is not an address to listen on: write HOST:PORT, with a port up to 65535", setting, address)
+	}
+	return nil
+}
+
+// atLeast also refuses the nan that TOML allows.
+func atLeast[N int | int64 | float64](least N, setting string, value N) error {
+	if value >= least {
+		return nil
+	}
+	return fmt.Errorf("%s is at least %v", setting, least)
 }

@@ -2,7 +2,6 @@ package home
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -58,10 +57,7 @@ func (c *Config) checkHTTP() error {
 	if c.Requests.MaxMemoryMB != 0 && c.Requests.MaxMemoryMB < minMemoryMB || c.Requests.MaxMemoryMB > maxMemoryMB {
 		return fmt.Errorf("requests.max_memory_mb is from %d to %d", minMemoryMB, maxMemoryMB)
 	}
-	if c.HTTP.MaxConnections < 1 || c.HTTP.MaxStreams < 0 || c.HTTP.MaxRuns < 0 {
-		return errors.New("http.max_connections is at least 1, and http.max_streams and http.max_runs at least 0")
-	}
-	return nil
+	return cmp.Or(atLeast(1, "http.max_connections", c.HTTP.MaxConnections), atLeast(0, "http.max_streams", c.HTTP.MaxStreams), atLeast(0, "http.max_runs", c.HTTP.MaxRuns))
 }
 
 func (c requestsConfig) proxies() (ranges []netip.Prefix, err error) {

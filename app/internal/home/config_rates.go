@@ -1,7 +1,7 @@
 package home
 
 import (
-	"errors"
+	"cmp"
 	"math"
 	"time"
 
@@ -35,12 +35,13 @@ func (c *Config) setDefaultRates() {
 
 func (c *Config) checkRates() error {
 	rates, a := c.Rates, c.Allowances
-	lowest := min(rates.AccountPerSecond, rates.SignUpsPerSecond, a.AccountWorkPerSecond,
-		float64(min(a.AccountBytesPerDay, a.NodeBytesPerDay, a.AccountRowsPerDay, a.NodeRowsPerDay)))
-	if lowest < 0 || math.IsNaN(lowest) || rates.AccountBurst < 1 || rates.SignUpBurst < 1 {
-		return errors.New("a rate is at least 0, and a burst at least 1, under [rates] and [allowances]")
-	}
-	return nil
+	return cmp.Or(
+		atLeast(0, "rates.account_per_second", rates.AccountPerSecond), atLeast(1, "rates.account_burst", rates.AccountBurst),
+		atLeast(0, "rates.sign_ups_per_second", rates.SignUpsPerSecond), atLeast(1, "rates.sign_up_burst", rates.SignUpBurst),
+		atLeast(0, "allowances.account_work_ms_per_second", a.AccountWorkPerSecond),
+		atLeast(0, "allowances.account_bytes_per_day", a.AccountBytesPerDay), atLeast(0, "allowances.node_bytes_per_day", a.NodeBytesPerDay),
+		atLeast(0, "allowances.account_rows_per_day", a.AccountRowsPerDay), atLeast(0, "allowances.node_rows_per_day", a.NodeRowsPerDay),
+	)
 }
 
 // TurnRatesOff lifts every rate and allowance, as for a test or a benchmark.

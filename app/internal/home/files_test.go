@@ -28,6 +28,7 @@ func FuzzConfig(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		config, err := parseConfig(text)
 		if err != nil {
+			refuseGoWords(t, text, err)
 			return
 		}
 		if settings, err := config.EngineConfig("home"); err == nil && settings.RootDir != "home" {
@@ -48,6 +49,7 @@ func FuzzGenesis(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		first, err := ParseGenesis(text)
 		if err != nil {
+			refuseGoWords(t, text, err)
 			return
 		}
 		// Every node must start the same chain from it, whenever it reads the file.

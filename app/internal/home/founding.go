@@ -11,6 +11,7 @@ import (
 	cmttypes "github.com/cometbft/cometbft/types"
 
 	"github.com/arcade/arcade/app/internal/comet"
+	"github.com/arcade/arcade/internal/field"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -27,7 +28,7 @@ func ParseCard(text []byte) (Card, error) {
 	}
 	// Chat programs make some spaces unbreakable, and no field of a card has any.
 	text = bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" "))
-	if err := json.Unmarshal(text, &card); err != nil {
+	if err := field.ReadJSON(text, &card, json.Unmarshal); err != nil {
 		return card, fmt.Errorf("it is not one whole card: %w", err)
 	}
 	if card.Format != cardFormat {
@@ -36,10 +37,14 @@ func ParseCard(text []byte) (Card, error) {
 	for _, field := range []*string{&card.Name, &card.ValidatorKey, &card.Peer} {
 		*field = strings.ToLower(strings.TrimSpace(*field))
 	}
-	_, keyErr := pb.ParsePublicKey(card.ValidatorKey)
-	// Only the words are kept: these errors carry codes that are meant for transactions.
-	if err := errors.Join(pb.CheckName(card.Name), keyErr, checkPeer(card.Peer)); err != nil {
-		return card, errors.New(err.Error())
+	if err := pb.CheckName(card.Name); err != nil {
+		return card, errors.New("name: " + err.Error()) // Its code is meant for transactions.
+	}
+	if err := checkPublicKey(card.ValidatorKey); err != nil {
+		return card, fmt.Errorf("validator_key: %w", err)
+	}
+	if err := checkPeer(card.Peer); err != nil {
+		return card, fmt.Errorf("peer: %w", err)
 	}
 	return card, nil
 }
@@ -88,8 +93,14 @@ func readFounding(file []byte) (Founding, *cmttypes.GenesisDoc, error) {
 		return Founding{}, nil, fmt.Errorf("it is no sound genesis: %w", err)
 	}
 	listed := struct{ Peers []string }{[]string{}}
-	if err := json.Unmarshal(file, &listed); err != nil {
-		return Founding{}, nil, errors.New("peers must be a list of ID@HOST:PORT")
+	if err := field.ReadJSON(file, &listed, json.Unmarshal); err != nil {
+		return Founding{}, nil, err
+	}
+	for i, peer := range listed.Peers {
+		listed.Peers[i] = strings.ToLower(strings.TrimSpace(peer))
+		if err := checkPeer(listed.Peers[i]); err != nil {
+			return Founding{}, nil, field.InJSON(file, fmt.Errorf("peers[%d]: %w", i, err))
+		}
 	}
 	hash, err := genesisHash(doc)
 	return Founding{doc.ChainID, hash, validatorNames(doc), listed.Peers}, doc, err

@@ -4,10 +4,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -98,44 +96,6 @@ func (h Home) Genesis() (*cmttypes.GenesisDoc, error) {
 	}
 	doc, err := ParseGenesis(text)
 	return doc, h.blame(genesisFile, err)
-}
-
-// ParseGenesis reads and checks the text of a genesis.json.
-func ParseGenesis(text []byte) (doc *cmttypes.GenesisDoc, err error) {
-	if line, err := wire.SyntaxError(text); err != nil {
-		return nil, fmt.Errorf("line %d: the JSON is broken: %w", line, err)
-	}
-	defer func() {
-		// CometBFT's reader panics on a key that is missing or short.
-		if cause := recover(); cause != nil {
-			doc, err = nil, fmt.Errorf("a validator's pub_key is damaged: %v", cause)
-		}
-	}()
-	doc = new(cmttypes.GenesisDoc)
-	if err := cmtjson.Unmarshal(text, doc); err != nil {
-		return nil, err
-	}
-	// CometBFT would fill in the present, which differs from node to node.
-	if doc.GenesisTime.IsZero() {
-		return nil, errors.New("genesis_time is missing")
-	}
-	if err := doc.ValidateAndComplete(); err != nil {
-		return nil, err
-	}
-	genesis, err := machine.ParseGenesis(doc.AppState)
-	if err != nil {
-		return nil, err
-	}
-	own, err := cometValidators(genesis)
-	if err != nil {
-		return nil, err
-	}
-	// A genesis lists its validators twice. Light clients trust CometBFT's list, and the
-	// chain runs on the application's, so the two must agree.
-	if !slices.EqualFunc(doc.Validators, own, func(a, b cmttypes.GenesisValidator) bool { return a.PubKey.Equals(b.PubKey) && a.Power == b.Power }) {
-		return nil, errors.New("validators and app_state.validators must list the same keys and powers, in the same order")
-	}
-	return doc, nil
 }
 
 // SameGenesis reports whether two files start the same chain, however they are laid out.

@@ -19,6 +19,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/arcade/arcade/app/internal/hostport"
+	"github.com/arcade/arcade/internal/field"
 	"github.com/arcade/arcade/internal/text"
 )
 
@@ -114,7 +115,7 @@ func (h Home) readJSON(file string, into any) error {
 	if err != nil {
 		return err
 	}
-	if err := cmtjson.Unmarshal(text, into); err != nil {
+	if err := field.ReadJSON(text, into, cmtjson.Unmarshal); err != nil {
 		return h.blame(file, fmt.Errorf("it is damaged: %w", err))
 	}
 	return nil

@@ -3,7 +3,6 @@
 package controls
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +17,7 @@ import (
 	"github.com/cometbft/cometbft/libs/tempfile"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/arcade/arcade/internal/field"
 	"github.com/arcade/arcade/internal/text"
 	"github.com/arcade/arcade/x/game"
 )
@@ -66,14 +66,7 @@ func (s *Settings) parse(data []byte, games game.Set) error {
 	if len(data) > maxFileSize {
 		return fmt.Errorf("it has over %d bytes", maxFileSize)
 	}
-	err := toml.NewDecoder(bytes.NewReader(text.Decode(data))).DisallowUnknownFields().Decode(s)
-	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := broken.Position()
-		if strings.Contains(broken.Error(), "cannot decode") {
-			return fmt.Errorf(`line %d: a time is a whole number such as 167, and keys are a list such as ["x"]`, line)
-		}
-		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(broken.Error(), "toml: "))
-	} else if err != nil {
+	if err := field.ReadTOML(text.Decode(data), s); err != nil {
 		return err
 	}
 	if min(s.RepeatDelay, s.RepeatInterval) < 1 || max(s.RepeatDelay, s.RepeatInterval) > MaxRepeat {

@@ -17,6 +17,8 @@ import (
 
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/field"
+	"github.com/arcade/arcade/internal/text"
 )
 
 const (
@@ -65,10 +67,7 @@ func Parse(text []byte) (Pin, error) {
 		return parseGenesis(kind.Genesis)
 	}
 	var pin Pin
-	if err := json.Unmarshal(text, &pin.Root); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("the field %q cannot be a %s", wrong.Field, wrong.Value)
-		}
+	if err := field.ReadJSON(text, &pin.Root, json.Unmarshal); err != nil {
 		return Pin{}, err
 	}
 	_, err = pin.ValidatorsHash()
@@ -106,11 +105,11 @@ func (f Folder) seenPath(chainID string) string {
 
 // Pinned returns the pin, or an error that wraps fs.ErrNotExist.
 func (f Folder) Pinned() (Pin, error) {
-	text, err := os.ReadFile(f.pinPath())
+	saved, err := os.ReadFile(f.pinPath())
 	if err != nil {
 		return Pin{}, err
 	}
-	pin, err := Parse(text)
+	pin, err := Parse(text.Decode(saved))
 	if err != nil {
 		return Pin{}, fmt.Errorf(`%s: %w. Pin the chain again with "arcade trust"`, f.pinPath(), err)
 	}

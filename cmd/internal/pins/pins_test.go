@@ -49,7 +49,7 @@ func TestAFileThatCannotBeReadIsNeverTakenForNone(t *testing.T) {
 	for _, c := range []struct{ text, ofSeen, ofPin string }{
 		{``, "--forget", "JSON is broken"},
 		{`{}`, "--forget", "neither a genesis"},
-		{`{"format":1,"height":"x"}`, "--forget", `"height" cannot be a string`},
+		{`{"format":1,"height":"x"}`, "--forget", "line 1: height must be a whole number"},
 		{`{"format":2,"height":[]}`, "newer release", "newer release"},
 	} {
 		for _, path := range []string{folder.seenPath(root.ChainID), folder.pinPath()} {

@@ -343,6 +343,114 @@ paths:
           $ref: '#/components/responses/Refusal'
       summary: The file that proves an ended match, a run or a whole tournament to
         someone without a node
+  /v1/chain/get_abi:
+    post:
+      operationId: getABI
+      parameters:
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AbiRequest'
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AbiAnswer'
+          description: OK
+        default:
+          $ref: '#/components/responses/EOSRefusal'
+      summary: A board game's actions and table, as from an EOS node
+  /v1/chain/get_info:
+    get:
+      operationId: getChainInfo
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChainInfo'
+          description: OK
+        default:
+          $ref: '#/components/responses/EOSRefusal'
+      summary: The chain and its latest block, as from an EOS node
+    post:
+      operationId: postChainInfo
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChainInfo'
+          description: OK
+        default:
+          $ref: '#/components/responses/EOSRefusal'
+      summary: The same as with GET
+  /v1/chain/get_raw_abi:
+    post:
+      operationId: getRawABI
+      parameters:
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AbiRequest'
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RawABIAnswer'
+          description: OK
+        default:
+          $ref: '#/components/responses/EOSRefusal'
+      summary: The same as get_abi, in the binary form of EOS
+  /v1/chain/get_table_by_scope:
+    post:
+      description: The body may have any content type. Numbers and booleans may be
+        quoted, and a field may be empty or null.
+      operationId: getTableByScope
+      parameters:
+        - description: Read the state after this block, if it is one of the last few.
+            The header Arcade-Height names the block that was read.
+          in: query
+          name: height
+          schema:
+            format: int64
+            type: integer
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScopesRequest'
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScopePage'
+          description: OK
+        default:
+          $ref: '#/components/responses/EOSRefusal'
+      summary: The hosts that have rows in a table, as from an EOS node
   /v1/chain/get_table_rows:
     post:
       description: The body may have any content type. Numbers and booleans may be
@@ -1402,6 +1510,129 @@ components:
       description: 400 for a bad request, 403 for a WebSocket from another origin,
         404, 413, 429, 500 for a fault of the node, or 503 if a later try may work.
   schemas:
+    Abi:
+      description: Abi tells EOS libraries how a contract's actions and rows are laid
+        out.
+      properties:
+        abi_extensions: {}
+        actions:
+          items:
+            $ref: '#/components/schemas/AbiAction'
+          type: array
+        error_messages: {}
+        ricardian_clauses: {}
+        structs:
+          items:
+            $ref: '#/components/schemas/AbiStruct'
+          type: array
+        tables:
+          items:
+            $ref: '#/components/schemas/AbiTable'
+          type: array
+        types: {}
+        variants: {}
+        version:
+          type: string
+      required:
+        - version
+        - structs
+        - actions
+        - tables
+        - types
+        - ricardian_clauses
+        - error_messages
+        - abi_extensions
+        - variants
+      type: object
+    AbiAction:
+      description: AbiAction gives an action its struct.
+      properties:
+        name:
+          type: string
+        ricardian_contract:
+          type: string
+        type:
+          type: string
+      required:
+        - name
+        - type
+        - ricardian_contract
+      type: object
+    AbiAnswer:
+      description: AbiAnswer is a contract's `abi`.
+      properties:
+        abi:
+          $ref: '#/components/schemas/Abi'
+        account_name:
+          type: string
+      required:
+        - account_name
+        - abi
+      type: object
+    AbiField:
+      description: AbiField is one value of a struct.
+      properties:
+        name:
+          type: string
+        type:
+          type: string
+      required:
+        - name
+        - type
+      type: object
+    AbiRequest:
+      description: AbiRequest names a contract.
+      properties:
+        abi_hash:
+          description: If `abi_hash` is that of the ABI, get_raw_abi leaves the ABI
+            out.
+          type: string
+        account_name:
+          description: '`account_name` is a board game, or an account with a contract.'
+          type: string
+      required:
+        - account_name
+      type: object
+    AbiStruct:
+      description: AbiStruct is the layout of an action or a row.
+      properties:
+        base:
+          type: string
+        fields:
+          items:
+            $ref: '#/components/schemas/AbiField'
+          type: array
+        name:
+          type: string
+      required:
+        - name
+        - base
+        - fields
+      type: object
+    AbiTable:
+      description: AbiTable gives a table its struct and its key.
+      properties:
+        index_type:
+          type: string
+        key_names:
+          items:
+            type: string
+          type: array
+        key_types:
+          items:
+            type: string
+          type: array
+        name:
+          type: string
+        type:
+          type: string
+      required:
+        - name
+        - index_type
+        - key_names
+        - key_types
+        - type
+      type: object
     Account:
       description: Account is a name on the chain.
       properties:
@@ -1812,6 +2043,65 @@ components:
         - number
         - kind
         - host
+      type: object
+    ChainInfo:
+      description: ChainInfo is the chain in the terms of EOS. Every block is final,
+        so the head is also the last irreversible one.
+      properties:
+        block_cpu_limit:
+          description: '`block_cpu_limit` is always zero, as are the other limits:
+            nothing is staked or metered in these units.'
+          format: int64
+          type: integer
+        block_net_limit:
+          format: int64
+          type: integer
+        chain_id:
+          description: '`chain_id` is the SHA-256 of the chain''s ID, since EOS libraries
+            expect a hash.'
+          type: string
+        head_block_id:
+          description: '`head_block_id` is the block''s hash, or zeros if the node
+            holds no block yet.'
+          type: string
+        head_block_num:
+          format: int64
+          type: integer
+        head_block_producer:
+          description: '`head_block_producer` is the account of the validator that
+            proposed the block, if it still is one.'
+          type: string
+        head_block_time:
+          type: string
+        last_irreversible_block_id:
+          type: string
+        last_irreversible_block_num:
+          format: int64
+          type: integer
+        last_irreversible_block_time:
+          type: string
+        server_version:
+          type: string
+        virtual_block_cpu_limit:
+          format: int64
+          type: integer
+        virtual_block_net_limit:
+          format: int64
+          type: integer
+      required:
+        - server_version
+        - chain_id
+        - head_block_num
+        - head_block_id
+        - head_block_time
+        - head_block_producer
+        - last_irreversible_block_num
+        - last_irreversible_block_id
+        - last_irreversible_block_time
+        - block_cpu_limit
+        - block_net_limit
+        - virtual_block_cpu_limit
+        - virtual_block_net_limit
       type: object
     Challenge:
       description: Challenge is an offer of a match.
@@ -3267,6 +3557,24 @@ components:
         - rows
         - total
       type: object
+    RawABIAnswer:
+      description: RawABIAnswer is a contract's `abi` in binary.
+      properties:
+        abi:
+          format: byte
+          type: string
+        abi_hash:
+          type: string
+        account_name:
+          type: string
+        code_hash:
+          description: '`code_hash` changes with the game and the version of its rules.'
+          type: string
+      required:
+        - account_name
+        - code_hash
+        - abi_hash
+      type: object
     Receipt:
       description: Receipt is what became of a transaction.
       properties:
@@ -3535,6 +3843,49 @@ components:
         - more
         - next_key
       type: object
+    ScopePage:
+      description: ScopePage is a part of a table's scopes.
+      properties:
+        more:
+          description: '`more` is the next page''s lower bound, or with reverse its
+            upper bound. It is empty on the last page.'
+          type: string
+        rows:
+          items:
+            $ref: '#/components/schemas/TableScope'
+          type: array
+      required:
+        - rows
+        - more
+      type: object
+    ScopesRequest:
+      description: ScopesRequest selects the scopes of a table.
+      properties:
+        code:
+          description: '`code` is a game, or an account with a contract.'
+          type: string
+        limit:
+          format: int64
+          type: integer
+        lower_bound:
+          description: '`lower_bound` is the first host: a name, or its decimal uint64
+            form.'
+          type: string
+        reverse:
+          type: boolean
+        table:
+          description: '`table` is games by default.'
+          enum:
+            - games
+            - matches
+          type: string
+        upper_bound:
+          description: '`upper_bound` is the last host, in the same forms. -1 is no
+            bound.'
+          type: string
+      required:
+        - code
+      type: object
     Score:
       description: Score is a player's best run in a mode.
       properties:
@@ -3740,8 +4091,8 @@ components:
           description: If `json` is false, rows of games are packed, in hexadecimal.
           type: boolean
         key_type:
-          description: If `key_type` is "name", next_key is a decimal uint64 where
-            it can be.
+          description: If `key_type` is "name" or "i64", next_key is a decimal uint64
+            where it can be.
           type: string
         limit:
           format: int64
@@ -3763,12 +4114,34 @@ components:
             - matches
           type: string
         upper_bound:
-          description: '`upper_bound` is inclusive, in the same forms.'
+          description: '`upper_bound` is inclusive, in the same forms. -1 is no bound.'
           type: string
       required:
         - code
         - scope
         - table
+      type: object
+    TableScope:
+      description: TableScope is one host's part of a table. Nobody pays here, so
+        the host stands in as the payer.
+      properties:
+        code:
+          type: string
+        count:
+          format: int64
+          type: integer
+        payer:
+          type: string
+        scope:
+          type: string
+        table:
+          type: string
+      required:
+        - code
+        - scope
+        - table
+        - payer
+        - count
       type: object
     Terms:
       description: Terms are what the players of a match agreed to.

@@ -106,7 +106,7 @@ func (c *contract) call(want int, target, body string) {
 	described := operation.Responses.Default()
 	if status == http.StatusOK {
 		described, c.met[route] = operation.Responses.Status(status), true
-		if body != "" {
+		if operation.RequestBody != nil {
 			c.fits(body, operation.RequestBody.Value.Content.Get("application/json").Schema, []byte(body))
 		}
 	}
@@ -193,7 +193,7 @@ func furnish(t *testing.T, chain *nodetest.Chain) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-const answeredReads = `info node health games previews/tictactoe previews/tetromino previews/snake
+const answeredReads = `info chain/get_info node health games previews/tictactoe previews/tetromino previews/snake
 	txs/$HASH search/$HASH blocks?limit=2&before=$SETTLED blocks/$HEIGHT blocks/$SETTLED
 	accounts?from=alice&limit=1 accounts/alice accounts/bob/inbox accounts/alice/inbox accounts/alice/runs?limit=5
 	accounts/alice/standings accounts/alice/versus/bob
@@ -222,6 +222,9 @@ func TestTheServerIsAsOpenAPIDescribesIt(t *testing.T) {
 	c.call(http.StatusOK, "/v1/txs", names.Replace(`{"txs":["$TX","AAAA"]}`))
 	for _, fields := range []string{`"games"`, `"matches","limit":1,"reverse":true`, `"games","json":false`, `"games","show_payer":true`} {
 		c.call(http.StatusOK, "/v1/chain/get_table_rows", `{"code":"tictactoe","scope":"alice","table":`+fields+`}`)
+	}
+	for target, body := range map[string]string{"get_table_by_scope": `{"code":"tictactoe"}`, "get_abi": `{"account_name":"tictactoe"}`, "get_raw_abi": `{"account_name":"tictactoe"}`, "get_info": "{}"} {
+		c.call(http.StatusOK, "/v1/chain/"+target, body)
 	}
 	c.call(http.StatusNotFound, "/v1/chain/get_table_rows", `{"code":"chess","scope":"alice","table":"games"}`)
 	for _, target := range []string{"accounts/nobody", "previews/chess", "boards/chess", "boards/tictactoe?rules=4294967297"} {

@@ -30,7 +30,7 @@ func (s *Server) routes() []route.Route {
 	for i := range queries {
 		queries[i].Serve = serveWith(s.queries)
 	}
-	return slices.Concat(queries, s.nodeRoutes(), s.blockRoutes(), s.proofRoutes(),
+	return slices.Concat(queries, s.nodeRoutes(), s.blockRoutes(), s.proofRoutes(), s.eosRoutes(),
 		[]route.Route{description, s.searchRoute(), s.submitRoute(), s.streamRoute(), web.Play(s.Games, s.Logger), web.Previews(s.Games)})
 }
 

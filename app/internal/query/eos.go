@@ -9,21 +9,41 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
+	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/machine"
 	"github.com/arcade/arcade/x/suggest"
 )
 
-const maxTableRequestBytes = 8 << 10
+const (
+	maxEOSRequestBytes = 8 << 10
+	// maxHostsSearched bounds one page of scopes, since most hosts may play only other games.
+	maxHostsSearched = 10 * MaxRows
+)
+
+const eosBodyDetails = "The body may have any content type. Numbers and booleans may be quoted, and a field may be empty or null."
 
 var eosRoutes = []endpoint{
 	declare(tableRows, route.Route{
 		Pattern: "POST /v1/chain/get_table_rows", ID: "getTableRows", Summary: "Read a table as from an EOS node",
-		Details: "The body may have any content type. Numbers and booleans may be quoted, and a field may be empty or null.",
+		Details: eosBodyDetails,
 		Body:    reflect.TypeFor[tableRequest](), Mentions: []any{row.Game{}, row.Match{}, paidRow{}},
+	}),
+	declare(tableScopes, route.Route{
+		Pattern: "POST /v1/chain/get_table_by_scope", ID: "getTableByScope", Summary: "The hosts that have rows in a table, as from an EOS node",
+		Details: eosBodyDetails, Body: reflect.TypeFor[scopesRequest](),
+	}),
+	declare(getABI, route.Route{
+		Pattern: "POST /v1/chain/get_abi", ID: "getABI", Summary: "A board game's actions and table, as from an EOS node",
+		Body: reflect.TypeFor[abiRequest](),
+	}),
+	declare(getRawABI, route.Route{
+		Pattern: "POST /v1/chain/get_raw_abi", ID: "getRawABI", Summary: "The same as get_abi, in the binary form of EOS",
+		Body: reflect.TypeFor[abiRequest](),
 	}),
 }
 
@@ -38,23 +58,18 @@ type tableRequest struct {
 	JSON bool `json:"json,omitempty"`
 	// Lower is inclusive: a name, its decimal uint64 form, or NAME/ID.
 	Lower string `json:"lower_bound,omitempty"`
-	// Upper is inclusive, in the same forms.
+	// Upper is inclusive, in the same forms. -1 is no bound.
 	Upper string `json:"upper_bound,omitempty"`
 	Index any    `json:"index_position,omitempty" anyOf:"string,integer"`
-	// If KeyType is "name", next_key is a decimal uint64 where it can be.
+	// If KeyType is "name" or "i64", next_key is a decimal uint64 where it can be.
 	KeyType   string `json:"key_type,omitempty"`
 	Limit     int    `json:"limit,omitempty"`
 	Reverse   bool   `json:"reverse,omitempty"`
 	ShowPayer bool   `json:"show_payer,omitempty"`
 }
 
-// tableFields are those of tableRequest, and three that EOS clients send and that mean nothing here.
-var tableFields = func() (names []string) {
-	for field := range reflect.TypeFor[tableRequest]().Fields() {
-		names = append(names, strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"))
-	}
-	return append(names, "table_key", "encode_type", "time_limit_ms")
-}()
+// ignoredFields are sent by EOS clients, and mean nothing here.
+var ignoredFields = []string{"table_key", "encode_type", "time_limit_ms", "type"}
 
 // tablePage is a part of a table, with its rows in the form that was asked for.
 type tablePage struct {
@@ -71,7 +86,7 @@ type paidRow struct {
 
 // tableRows answers get_table_rows as an EOS node does.
 func tableRows(q *request) (tablePage, error) {
-	if err := q.readTableRequest(); err != nil {
+	if err := readEOSBody[tableRequest](q); err != nil {
 		return tablePage{}, err
 	}
 	selection, err := q.selection()
@@ -105,21 +120,81 @@ func tableRows(q *request) (tablePage, error) {
 				return opponent + "/" + strconv.FormatUint(next.Id, 10)
 			}
 		}
-		if number, ok := nameToNumber(opponent); ok && q.Text("key_type") == "name" {
+		if number, ok := nameToNumber(opponent); ok && (q.Text("key_type") == "name" || q.Text("key_type") == "i64") {
 			return strconv.FormatUint(number, 10)
 		}
 		return opponent
 	})), nil
 }
 
-// readTableRequest turns the body's fields into parameters. Clients send numbers
+// scopesRequest selects the scopes of a table.
+type scopesRequest struct {
+	// Code is a game, or an account with a contract.
+	Code string `json:"code"`
+	// Table is games by default.
+	Table string `json:"table,omitempty" enum:"games,matches"`
+	// Lower is the first host: a name, or its decimal uint64 form.
+	Lower string `json:"lower_bound,omitempty"`
+	// Upper is the last host, in the same forms. -1 is no bound.
+	Upper   string `json:"upper_bound,omitempty"`
+	Limit   int    `json:"limit,omitempty"`
+	Reverse bool   `json:"reverse,omitempty"`
+}
+
+// scopePage is a part of a table's scopes.
+type scopePage struct {
+	Rows []tableScope `json:"rows"`
+	// More is the next page's lower bound, or with reverse its upper bound. It is empty on the last page.
+	More string `json:"more"`
+}
+
+// tableScope is one host's part of a table. Nobody pays here, so the host stands in as the payer.
+type tableScope struct {
+	Code  string `json:"code"`
+	Scope string `json:"scope"`
+	Table string `json:"table"`
+	Payer string `json:"payer"`
+	Count int    `json:"count"`
+}
+
+// tableScopes answers get_table_by_scope as an EOS node does.
+func tableScopes(q *request) (scopePage, error) {
+	found := scopePage{Rows: []tableScope{}}
+	if err := readEOSBody[scopesRequest](q); err != nil {
+		return found, err
+	}
+	selection, err := q.selection()
+	if err != nil {
+		return found, err
+	}
+	searched := 0
+	for host, rows := range q.Hosts(selection) {
+		if searched++; searched > maxHostsSearched || rows > 0 && len(found.Rows) == selection.Limit {
+			found.More = host
+			break
+		}
+		if rows > 0 {
+			found.Rows = append(found.Rows, tableScope{q.Text("code"), host, cmp.Or(q.Text("table"), "games"), host, rows})
+		}
+	}
+	return found, budget.Reserve(q.Context(), len(found.Rows)*rowBytes(nil))
+}
+
+// readEOSBody turns the fields of a body of type T into parameters. Clients send numbers
 // and booleans bare or quoted, and leave a field out, empty or null.
-func (q *request) readTableRequest() error {
-	body, err := wire.ReadBody(q.Request.Request, maxTableRequestBytes)
+func readEOSBody[T any](q *request) error {
+	var known, required []string
+	for field := range reflect.TypeFor[T]().Fields() {
+		name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
+		if known = append(known, name); !optional {
+			required = append(required, name)
+		}
+	}
+	body, err := wire.ReadBody(q.Request.Request, maxEOSRequestBytes)
 	if err != nil {
 		return err
 	}
-	fields, err := wire.Fields(body, tableFields...)
+	fields, err := wire.Fields(body, append(known, ignoredFields...)...)
 	if err != nil {
 		return err
 	}
@@ -130,7 +205,7 @@ func (q *request) readTableRequest() error {
 		}
 		q.Set(name, text)
 	}
-	for _, name := range []string{"code", "scope", "table"} {
+	for _, name := range required {
 		if q.Text(name) == "" {
 			return pb.Code_BAD_REQUEST.Errorf("the field %q is missing", name)
 		}
@@ -138,22 +213,30 @@ func (q *request) readTableRequest() error {
 	return nil
 }
 
-func (q *request) selection() (machine.Page, error) {
-	g, err := q.game(q.Text("code"))
-	if contract, missing := q.Account(q.Text("code")); err != nil && missing == nil {
-		if contract.Contract == "" {
-			return machine.Page{}, pb.Code_UNKNOWN_GAME.Errorf("the account %s has no contract: set one, or name a game", contract.Name)
+// contract returns the game that a name stands for: its own, or an account's.
+func (q *request) contract(name string) (game.Game, error) {
+	g, err := q.game(name)
+	if account, missing := q.Account(name); err != nil && missing == nil {
+		if account.Contract == "" {
+			return g, pb.Code_UNKNOWN_GAME.Errorf("the account %s has no contract: set one, or name a game", account.Name)
 		}
-		g, err = q.game(contract.Contract)
+		return q.game(account.Contract)
 	}
+	return g, err
+}
+
+// selection reads what get_table_rows and get_table_by_scope have in common, and the index.
+func (q *request) selection() (machine.Page, error) {
+	g, err := q.contract(q.Text("code"))
 	if err != nil {
 		return machine.Page{}, err
 	}
+	table := cmp.Or(q.Text("table"), "games")
 	selection := machine.Page{
-		Game: g.Name, Scope: readName(q.Text("scope")), PlainOnly: q.Text("table") == "games",
+		Game: g.Name, Scope: readName(q.Text("scope")), PlainOnly: table == "games",
 		Lower: q.bound("lower_bound"), Upper: q.bound("upper_bound"), Reverse: q.Flag("reverse"), Limit: MaxRows,
 	}
-	if table := q.Text("table"); table != "games" && table != "matches" {
+	if table != "games" && table != "matches" {
 		return selection, pb.Code_NOT_FOUND.Errorf("unknown table %.40q%s", table, suggest.Hint(table, []string{"games", "matches"}))
 	}
 	switch position := q.Text("index_position"); position {
@@ -197,36 +280,4 @@ func (q *request) pack(g row.Game, plain bool) string {
 		data = append(data, byte(cell))
 	}
 	return hex.EncodeToString(data)
-}
-
-// An EOS name is a 64-bit number: twelve characters of five bits, then one of four.
-const eosAlphabet = ".12345abcdefghijklmnopqrstuvwxyz"
-
-func nameToNumber(name string) (number uint64, ok bool) {
-	for i := range min(len(name), 13) {
-		symbol := uint64(max(0, strings.IndexByte(eosAlphabet, name[i])))
-		if i < 12 {
-			number |= symbol << (59 - 5*i)
-		} else {
-			number |= symbol & 0xf
-		}
-	}
-	return number, numberToName(number) == name
-}
-
-func numberToName(number uint64) string {
-	var name [13]byte
-	for i := range 12 {
-		name[i] = eosAlphabet[number>>(59-5*i)&0x1f]
-	}
-	name[12] = eosAlphabet[number&0xf]
-	return strings.TrimRight(string(name[:]), ".")
-}
-
-// readName takes a name in either form. No account's name starts with a digit.
-func readName(text string) string {
-	if number, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return numberToName(number)
-	}
-	return text
 }

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -35,6 +37,8 @@ func TestTheRoutesAsCurlAndCometBFTClientsUseThem(t *testing.T) {
 	ask("/v1/chain/get_table_rows", table, 200, `"rows":[]`)
 	ask("/", `{"jsonrpc":"2.0","id":1,"method":"broadcast_tx_commit","params":{"tx":"`+signed.Tx+`"}}`, 200, `"events":[{"type":"create"`)
 	ask("/v1/chain/get_table_rows", table, 200, `"rows":[{"challenger":"bob","host":"alice","turn":"alice","winner":"none","board":[0,0,0,0,0,0,0,0,0]}]`)
+	ask("/v1/chain/get_info", "", 200, fmt.Sprintf(`"chain_id":"%x"`, sha256.Sum256([]byte(node.ChainID))))
+	ask("/v1/chain/get_info", "{}", 200, `"head_block_producer":"validator"`)
 	ask("/tx?hash=0x"+signed.Hash, "", 200, signed.Tx)
 	ask("/abci_query?prove=true&path="+url.QueryEscape(`"/row/match/tictactoe/alice/bob/0"`), "", 200, `"type":"ics23:smt"`)
 

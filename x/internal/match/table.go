@@ -4,6 +4,9 @@
 package match
 
 import (
+	"iter"
+	"strings"
+
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
 )
@@ -146,6 +149,36 @@ func (r Reader) Matches(page Page) []*pb.Match {
 		span.To = key(page.Upper).End()
 	}
 	return matches.List(r.state, span, page.Limit)
+}
+
+// Hosts yields the hosts within a page's bounds, each with the number of its rows, which
+// may be none. It takes no notice of the page's scope, index and limit.
+func (r Reader) Hosts(page Page) iter.Seq2[string, int] {
+	prefix := matchPrefix.Name(page.Game)
+	if page.PlainOnly {
+		prefix = plainByHost
+	}
+	return func(yield func(string, int) bool) {
+		span := chain.Range{From: prefix.Name(page.Lower.Opponent), To: prefix.End(), Reverse: page.Reverse}
+		if page.Upper.Opponent != "" {
+			span.To = prefix.Name(page.Upper.Opponent).End()
+		}
+		for next := r.state.Keys(span, 1); len(next) > 0; next = r.state.Keys(span, 1) {
+			host, _, _ := strings.Cut(string(next[0][len(prefix):]), "\x00")
+			rows := prefix.Name(host)
+			if page.Reverse {
+				span.To = rows
+			} else {
+				span.From = rows.End()
+			}
+			if page.PlainOnly {
+				rows = rows.Name(page.Game)
+			}
+			if !yield(host, r.state.Count(chain.Under(rows))) {
+				return
+			}
+		}
+	}
 }
 
 // Running returns the challenged matches that a player, or anyone if the name is

@@ -197,6 +197,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/chain/get_abi": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A board game's actions and table, as from an EOS node */
+        post: operations["getABI"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chain/get_info": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The chain and its latest block, as from an EOS node */
+        get: operations["getChainInfo"];
+        put?: never;
+        /** The same as with GET */
+        post: operations["postChainInfo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chain/get_raw_abi": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The same as get_abi, in the binary form of EOS */
+        post: operations["getRawABI"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chain/get_table_by_scope": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The hosts that have rows in a table, as from an EOS node
+         * @description The body may have any content type. Numbers and booleans may be quoted, and a field may be empty or null.
+         */
+        post: operations["getTableByScope"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/chain/get_table_rows": {
         parameters: {
             query?: never;
@@ -797,6 +869,55 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description Abi tells EOS libraries how a contract's actions and rows are laid out. */
+        Abi: {
+            abi_extensions: unknown;
+            actions: components["schemas"]["AbiAction"][];
+            error_messages: unknown;
+            ricardian_clauses: unknown;
+            structs: components["schemas"]["AbiStruct"][];
+            tables: components["schemas"]["AbiTable"][];
+            types: unknown;
+            variants: unknown;
+            version: string;
+        };
+        /** @description AbiAction gives an action its struct. */
+        AbiAction: {
+            name: string;
+            ricardian_contract: string;
+            type: string;
+        };
+        /** @description AbiAnswer is a contract's `abi`. */
+        AbiAnswer: {
+            abi: components["schemas"]["Abi"];
+            account_name: string;
+        };
+        /** @description AbiField is one value of a struct. */
+        AbiField: {
+            name: string;
+            type: string;
+        };
+        /** @description AbiRequest names a contract. */
+        AbiRequest: {
+            /** @description If `abi_hash` is that of the ABI, get_raw_abi leaves the ABI out. */
+            abi_hash?: string;
+            /** @description `account_name` is a board game, or an account with a contract. */
+            account_name: string;
+        };
+        /** @description AbiStruct is the layout of an action or a row. */
+        AbiStruct: {
+            base: string;
+            fields: components["schemas"]["AbiField"][];
+            name: string;
+        };
+        /** @description AbiTable gives a table its struct and its key. */
+        AbiTable: {
+            index_type: string;
+            key_names: string[];
+            key_types: string[];
+            name: string;
+            type: string;
+        };
         /** @description Account is a name on the chain. */
         Account: {
             bot: boolean;
@@ -1014,6 +1135,34 @@ export interface components {
             /** Format: int64 */
             score?: number;
             winner?: string;
+        };
+        /** @description ChainInfo is the chain in the terms of EOS. Every block is final, so the head is also the last irreversible one. */
+        ChainInfo: {
+            /**
+             * Format: int64
+             * @description `block_cpu_limit` is always zero, as are the other limits: nothing is staked or metered in these units.
+             */
+            block_cpu_limit: number;
+            /** Format: int64 */
+            block_net_limit: number;
+            /** @description `chain_id` is the SHA-256 of the chain's ID, since EOS libraries expect a hash. */
+            chain_id: string;
+            /** @description `head_block_id` is the block's hash, or zeros if the node holds no block yet. */
+            head_block_id: string;
+            /** Format: int64 */
+            head_block_num: number;
+            /** @description `head_block_producer` is the account of the validator that proposed the block, if it still is one. */
+            head_block_producer: string;
+            head_block_time: string;
+            last_irreversible_block_id: string;
+            /** Format: int64 */
+            last_irreversible_block_num: number;
+            last_irreversible_block_time: string;
+            server_version: string;
+            /** Format: int64 */
+            virtual_block_cpu_limit: number;
+            /** Format: int64 */
+            virtual_block_net_limit: number;
         };
         /** @description Challenge is an offer of a match. */
         Challenge: {
@@ -1775,6 +1924,15 @@ export interface components {
              */
             total: number;
         };
+        /** @description RawABIAnswer is a contract's `abi` in binary. */
+        RawABIAnswer: {
+            /** Format: byte */
+            abi?: string;
+            abi_hash: string;
+            account_name: string;
+            /** @description `code_hash` changes with the game and the version of its rules. */
+            code_hash: string;
+        };
         /** @description Receipt is what became of a transaction. */
         Receipt: {
             /**
@@ -1899,6 +2057,29 @@ export interface components {
             next_key: string;
             rows: components["schemas"]["Run"][];
         };
+        /** @description ScopePage is a part of a table's scopes. */
+        ScopePage: {
+            /** @description `more` is the next page's lower bound, or with reverse its upper bound. It is empty on the last page. */
+            more: string;
+            rows: components["schemas"]["TableScope"][];
+        };
+        /** @description ScopesRequest selects the scopes of a table. */
+        ScopesRequest: {
+            /** @description `code` is a game, or an account with a contract. */
+            code: string;
+            /** Format: int64 */
+            limit?: number;
+            /** @description `lower_bound` is the first host: a name, or its decimal uint64 form. */
+            lower_bound?: string;
+            reverse?: boolean;
+            /**
+             * @description `table` is games by default.
+             * @enum {string}
+             */
+            table?: "games" | "matches";
+            /** @description `upper_bound` is the last host, in the same forms. -1 is no bound. */
+            upper_bound?: string;
+        };
         /** @description Score is a player's best run in a mode. */
         Score: {
             /** Format: date-time */
@@ -2014,7 +2195,7 @@ export interface components {
             index_position?: string | number;
             /** @description If `json` is false, rows of games are packed, in hexadecimal. */
             json?: boolean;
-            /** @description If `key_type` is "name", next_key is a decimal uint64 where it can be. */
+            /** @description If `key_type` is "name" or "i64", next_key is a decimal uint64 where it can be. */
             key_type?: string;
             /** Format: int64 */
             limit?: number;
@@ -2026,8 +2207,17 @@ export interface components {
             show_payer?: boolean;
             /** @enum {string} */
             table: "games" | "matches";
-            /** @description `upper_bound` is inclusive, in the same forms. */
+            /** @description `upper_bound` is inclusive, in the same forms. -1 is no bound. */
             upper_bound?: string;
+        };
+        /** @description TableScope is one host's part of a table. Nobody pays here, so the host stands in as the payer. */
+        TableScope: {
+            code: string;
+            /** Format: int64 */
+            count: number;
+            payer: string;
+            scope: string;
+            table: string;
         };
         /** @description Terms are what the players of a match agreed to. */
         Terms: {
@@ -2314,6 +2504,13 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Abi = components['schemas']['Abi'];
+export type AbiAction = components['schemas']['AbiAction'];
+export type AbiAnswer = components['schemas']['AbiAnswer'];
+export type AbiField = components['schemas']['AbiField'];
+export type AbiRequest = components['schemas']['AbiRequest'];
+export type AbiStruct = components['schemas']['AbiStruct'];
+export type AbiTable = components['schemas']['AbiTable'];
 export type Account = components['schemas']['Account'];
 export type AccountKey = components['schemas']['AccountKey'];
 export type AccountPage = components['schemas']['AccountPage'];
@@ -2324,6 +2521,7 @@ export type BlockPage = components['schemas']['BlockPage'];
 export type Certificate = components['schemas']['Certificate'];
 export type Certified = components['schemas']['Certified'];
 export type CertifiedResult = components['schemas']['CertifiedResult'];
+export type ChainInfo = components['schemas']['ChainInfo'];
 export type Challenge = components['schemas']['Challenge'];
 export type ChallengePage = components['schemas']['ChallengePage'];
 export type Change = components['schemas']['Change'];
@@ -2373,6 +2571,7 @@ export type ProvedResult = components['schemas']['ProvedResult'];
 export type Rating = components['schemas']['Rating'];
 export type RatingChange = components['schemas']['RatingChange'];
 export type RatingRanking = components['schemas']['RatingRanking'];
+export type RawABIAnswer = components['schemas']['RawABIAnswer'];
 export type Receipt = components['schemas']['Receipt'];
 export type Refusal = components['schemas']['Refusal'];
 export type Results = components['schemas']['Results'];
@@ -2382,6 +2581,8 @@ export type Rules = components['schemas']['Rules'];
 export type RulesPage = components['schemas']['RulesPage'];
 export type Run = components['schemas']['Run'];
 export type RunPage = components['schemas']['RunPage'];
+export type ScopePage = components['schemas']['ScopePage'];
+export type ScopesRequest = components['schemas']['ScopesRequest'];
 export type Score = components['schemas']['Score'];
 export type ScoreRanking = components['schemas']['ScoreRanking'];
 export type ScoreTerms = components['schemas']['ScoreTerms'];
@@ -2390,6 +2591,7 @@ export type Standings = components['schemas']['Standings'];
 export type Submission = components['schemas']['Submission'];
 export type TablePage = components['schemas']['TablePage'];
 export type TableRequest = components['schemas']['TableRequest'];
+export type TableScope = components['schemas']['TableScope'];
 export type Terms = components['schemas']['Terms'];
 export type Ticket = components['schemas']['Ticket'];
 export type Tile = components['schemas']['Tile'];
@@ -2701,6 +2903,132 @@ export interface operations {
                 };
             };
             default: components["responses"]["Refusal"];
+        };
+    };
+    getABI: {
+        parameters: {
+            query?: {
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AbiRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AbiAnswer"];
+                };
+            };
+            default: components["responses"]["EOSRefusal"];
+        };
+    };
+    getChainInfo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChainInfo"];
+                };
+            };
+            default: components["responses"]["EOSRefusal"];
+        };
+    };
+    postChainInfo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChainInfo"];
+                };
+            };
+            default: components["responses"]["EOSRefusal"];
+        };
+    };
+    getRawABI: {
+        parameters: {
+            query?: {
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AbiRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RawABIAnswer"];
+                };
+            };
+            default: components["responses"]["EOSRefusal"];
+        };
+    };
+    getTableByScope: {
+        parameters: {
+            query?: {
+                /** @description Read the state after this block, if it is one of the last few. The header Arcade-Height names the block that was read. */
+                height?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScopesRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScopePage"];
+                };
+            };
+            default: components["responses"]["EOSRefusal"];
         };
     };
     getTableRows: {

@@ -69,7 +69,7 @@ func helpCommand() *cobra.Command {
 			if err != nil {
 				return arg.Usage("%w", err)
 			}
-			if len(rest) > 0 && cmd.HasSubCommands() {
+			if len(rest) > 0 && cmd.HasAvailableSubCommands() {
 				return unknownCommand(cmd, rest)
 			}
 			cmd.InitDefaultHelpFlag()
@@ -100,7 +100,7 @@ func explainFlag(cmd *cobra.Command, err error) error {
 		return err
 	}
 	// A mistyped command is the cause of its flags being unknown.
-	if typed := cmd.Flags().Args(); cmd.HasSubCommands() && len(typed) > 0 {
+	if typed := cmd.Flags().Args(); cmd.HasAvailableSubCommands() && len(typed) > 0 {
 		return unknownCommand(cmd, typed)
 	}
 	var names []string

@@ -25,13 +25,14 @@ type contractAction struct {
 
 var (
 	playerFields = []string{"challenger", "host", "by"}
+	cellFields   = []string{"challenger", "host", "by", "row", "column"}
 	matchFields  = []string{"id", "revision"}
 	// textFields are those of a move that is given as text, and not as a row and a column.
 	textFields = []string{"challenger", "host", "by", "move"}
 
 	contractActions = map[string]contractAction{
 		"create":  {fields: playerFields[:2], optional: []string{"mode"}},
-		"move":    {[]string{"challenger", "host", "by", "row", "column"}, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Move{Move: a} }},
+		"move":    {cellFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Move{Move: a} }},
 		"restart": {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Restart{Restart: a} }},
 		"close":   {playerFields[:2], matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Close{Close: a} }},
 		"undo":    {playerFields, matchFields, func(a *pb.Act) pb.ActionKind { return &pb.Action_Undo{Undo: a} }},
@@ -119,19 +120,26 @@ func (a contractAction) read(data []byte) (map[string]string, error) {
 		default:
 			return nil, fmt.Errorf("it has more values than %s", strings.Join(names, ", "))
 		}
+		var value json.RawMessage
+		_ = decoder.Decode(&value) // The JSON was checked.
+		if slices.Equal(a.fields, cellFields) && (name == "mvt" || name == "row" && opening == json.Delim('[') && looksLikeJSON(value)) {
+			if err := readMovement(value, values); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("unknown field %.40q%s", name, suggest.Hint(name, names))
 		}
 		if _, twice := values[name]; twice {
 			return nil, fmt.Errorf("the field %q is there twice", name)
 		}
-		switch value, _ := decoder.Token(); value.(type) {
-		case string, json.Number:
-			if values[name] = strings.TrimSpace(fmt.Sprint(value)); name != "move" {
-				values[name] = arg.Word(values[name])
-			}
-		default:
+		var text string
+		if string(value) == "null" || json.Unmarshal(value, &text) != nil && json.Unmarshal(value, (*json.Number)(&text)) != nil {
 			return nil, fmt.Errorf("the field %q must be a name or a number", name)
+		}
+		if values[name] = strings.TrimSpace(text); name != "move" {
+			values[name] = arg.Word(text)
 		}
 	}
 	for _, name := range a.fields {
@@ -142,19 +150,15 @@ func (a contractAction) read(data []byte) (map[string]string, error) {
 	return values, nil
 }
 
-// checkJSON says where JSON is broken.
-func checkJSON(data []byte) error {
-	syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
-	if !broken {
-		return nil
+// readMovement adds the row and column that older versions of the contract nest in one field.
+func readMovement(data []byte, values map[string]string) error {
+	cell, err := contractAction{fields: []string{"row", "column"}}.read(data)
+	if err != nil {
+		return fmt.Errorf("in mvt, %w", err)
 	}
-	read := data[:max(0, syntax.Offset-1)]
-	place := fmt.Sprintf("line %d, column %d", 1+bytes.Count(read, []byte("\n")), len(read)-bytes.LastIndexByte(read, '\n'))
-	if bytes.ContainsAny(data, "“”") {
-		return fmt.Errorf(`the JSON is broken at %s: use straight quotes (") in place of curly ones`, place)
+	if values["row"] != "" || values["column"] != "" {
+		return errors.New("the cell is there twice: give either mvt, or row and column")
 	}
-	if !bytes.ContainsRune(data, '"') && len(bytes.TrimSpace(data)) > 0 {
-		return fmt.Errorf("the JSON is broken at %s: %w; names need double quotes, which a shell removes unless the whole is in single quotes", place, syntax)
-	}
-	return fmt.Errorf("the JSON is broken at %s: %w", place, syntax)
+	maps.Copy(values, cell)
+	return nil
 }

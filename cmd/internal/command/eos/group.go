@@ -12,6 +12,7 @@ var Group = command.Group{
 		pushCommand,
 		getCommand,
 		setCommand,
+		walletCommand,
 	},
 	Completions: map[string][]string{"ACTION": actionNames(), "TABLE": {"games", "matches"}},
 }

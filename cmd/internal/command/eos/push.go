@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/internal/field"
 	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -114,14 +114,14 @@ func contract(env *command.Env, node *client.Client, name string) (string, error
 // readData returns JSON that was typed, or is in a file or on standard input.
 func readData(env *command.Env, typed string) ([]byte, error) {
 	inline := text.Decode([]byte(typed)) // "$(cat FILE)" keeps the file's byte order mark.
-	if trimmed := bytes.TrimLeft(inline, " \t\r\n'"); len(trimmed) == 0 || trimmed[0] == '{' || trimmed[0] == '[' {
-		return inline, nil
+	if looksLikeJSON(inline) || len(bytes.TrimSpace(inline)) == 0 {
+		return restoreQuotes(inline), nil
 	}
 	data, err := env.ReadInput(typed, maxDataBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%.80q is neither JSON nor a file", typed)
 	}
-	return data, err
+	return restoreQuotes(data), err
 }
 
 func pushCommand(env *command.Env) *cobra.Command {
@@ -140,6 +140,7 @@ DATA is a JSON object, an array in this order, a file, or - for standard input:
   create    challenger, host
   move      challenger, host, by, row, column
             challenger, host, by, move       (the move's text, such as "c3-d4" or "pass")
+            challenger, host, by, mvt        (mvt is an object of row and column)
   restart   challenger, host, by             (also undo, resign and draw)
   close     challenger, host
 
@@ -221,9 +222,7 @@ func parseTransaction(data []byte) (transaction eosTransaction, err error) {
 	if err := checkJSON(data); err != nil {
 		return transaction, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&transaction); err != nil {
+	if err := field.ReadJSON(data, &transaction, field.StrictJSON); err != nil {
 		return transaction, fmt.Errorf(`a transaction is {"actions":[{"account","name","authorization","data"}]}: %w`, err)
 	}
 	return transaction, nil
@@ -257,29 +256,4 @@ func parseActions(env *command.Env, node *client.Client, transaction eosTransact
 		actions = append(actions, action)
 	}
 	return actions, nil
-}
-
-func setCommand(env *command.Env) *cobra.Command {
-	contract := &cobra.Command{
-		Use:     "contract ACCOUNT GAME",
-		Short:   "Let an account's name stand for a board game in push action and get table",
-		Example: "  arcade set contract tttaccount tictactoe -p tttaccount",
-	}
-	flags := addPushFlags(env, contract)
-	contract.RunE = env.Online(func(node *client.Client, args []string) error {
-		// Tutorials give the folder that the contract was built in.
-		g, err := arg.BoardGame(env.Games, filepath.Base(args[1]))
-		if err != nil {
-			return err
-		}
-		if flags.permission == "" && env.Flags.As == "" {
-			flags.permission = args[0]
-		}
-		return push(env, node, flags, keyring.Active, func(string) ([]pb.ActionKind, error) {
-			return []pb.ActionKind{&pb.Action_SetContract{SetContract: &pb.SetContract{Account: arg.Word(args[0]), Game: g.Name}}}, nil
-		})
-	})
-	cmd := &cobra.Command{Use: "set", Short: "Let an account's name stand for a game"}
-	cmd.AddCommand(contract)
-	return cmd
 }

@@ -45,6 +45,7 @@ func createCommand(env *command.Env) *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", `the mode, as "arcade games" lists them`)
+	addCleosHints(env, cmd)
 	return cmd
 }
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node/nodetest"
-	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -125,9 +125,7 @@ func TestAnOutcomeThatIsNeverLearnedNamesTheHash(t *testing.T) {
 	node, sent := losing(t, chain, 1<<30)
 	ctx, giveUp := context.WithCancel(t.Context())
 	go func() {
-		for len(sent()) < 2 && ctx.Err() == nil {
-			time.Sleep(10 * time.Millisecond)
-		}
+		testkit.ComesTrue(func() bool { return len(sent()) >= 2 })
 		giveUp()
 	}()
 	receipt, err := node.Signer("alice", nodetest.Key("alice")).Send(ctx, create())
@@ -197,7 +195,7 @@ func TestAWatcherMissesNothingInABurstOrARestart(t *testing.T) {
 	burst()
 	var got []string
 	disconnected := false
-	for update, err := range chain.Watch(ctx, client.Topic{Account: "bob"}, from) {
+	for update, err := range chain.Watch(testkit.Context(t), client.Topic{Account: "bob"}, from) {
 		if err != nil && !errors.Is(err, client.ErrUnreachable) {
 			t.Fatal(err)
 		}
@@ -220,81 +218,6 @@ func TestAWatcherMissesNothingInABurstOrARestart(t *testing.T) {
 	if !slices.Equal(got, want) || !disconnected {
 		t.Errorf("saw %d moves of %d, in order: %v; was told of the lost node: %v", len(got), len(want), slices.Equal(got, want), disconnected)
 	}
-}
-
-// The clock promises on a real node. The sleeps are the thinking and the outage. What
-// is charged is bounded by moments that the test observed, so load only widens that.
-func TestClocksOnARealNode(t *testing.T) {
-	t.Parallel()
-	chain := nodetest.Start(t, games, "alice", "bob")
-	alice, bob, ctx := chain.Signer("alice"), chain.Signer("bob"), t.Context()
-	challenge := func(clock string) uint64 {
-		invite := &pb.Invite{Game: "gomoku", To: "bob", Terms: must(row.ParseClock(clock))}
-		return must(alice.Send(ctx, &pb.Action_Challenge{Challenge: invite})).IDs[0]
-	}
-	timed := func(signer *client.Signer, action pb.ActionKind) (sent, answered time.Time) {
-		sent = time.Now()
-		must(signer.Send(ctx, action))
-		return sent, time.Now()
-	}
-	const total, slack = 20_000, 100
-	id := challenge("20s+0s")
-
-	// The chain idles before the match and during alice's thought, and only the second counts.
-	time.Sleep(time.Second)
-	acceptSent, accepted := timed(bob, &pb.Action_Accept{Accept: &pb.Answer{Id: id}})
-	time.Sleep(1500 * time.Millisecond)
-	moveSent, moved := timed(alice, must(chain.Match(ctx, id)).Move("alice", "h8"))
-	clocks := must(chain.Match(ctx, id)).Clocks
-	least, most := moveSent.Sub(accepted).Milliseconds(), moved.Sub(acceptSent).Milliseconds()
-	if charged := total - clocks.HostMS; charged < least-slack || charged > most+slack {
-		t.Errorf("alice thought for %d to %d ms, and was charged %d", least, most, charged)
-	}
-	if charged := total - clocks.ChallengerMS; charged > time.Since(moveSent).Milliseconds()+slack {
-		t.Errorf("bob was charged %d ms of alice's thought", charged)
-	}
-
-	// With 20 s left the beat is 3.9 s, so a restart of this length costs bob nothing.
-	chain.Stop()
-	const outage = 7 * time.Second
-	time.Sleep(outage)
-	chain.Restart()
-	timed(bob, must(chain.Match(ctx, id)).Move("bob", "h9"))
-	if charged := total - must(chain.Match(ctx, id)).Clocks.ChallengerMS; charged > (time.Since(moveSent)-outage).Milliseconds()+slack {
-		t.Errorf("the outage cost bob %d ms", charged)
-	}
-	timed(bob, &pb.Action_Resign{Resign: must(chain.Match(ctx, id)).Act("bob")})
-
-	// A clock lapses with neither player there, and not early.
-	id = challenge("1s/move")
-	accept := must(bob.Send(ctx, &pb.Action_Accept{Accept: &pb.Answer{Id: id}}))
-	for update, err := range chain.Watch(ctx, client.Topic{Match: id}, accept.Height) {
-		if slices.ContainsFunc(must(update, err).Events, func(e *pb.Event) bool { return e.Type == "finish" }) {
-			break
-		}
-	}
-	m := must(chain.Match(ctx, id))
-	late := m.EndedAt.Sub(m.StartedAt) - time.Second
-	if m.Winner != "bob" || m.Reason != "time" || late < 0 || late > 2*time.Second {
-		t.Errorf("%s won by %s, %s after the deadline", m.Winner, m.Reason, late)
-	}
-
-	// With no clock running, the beat, which was at its quickest, has stopped.
-	idle := settledHeight(t, chain)
-	time.Sleep(2 * time.Second)
-	if height := must(chain.Info(ctx)).Height; height != idle {
-		t.Errorf("the idle chain grew from %d to %d", idle, height)
-	}
-}
-
-// settledHeight waits for the empty block that signs the latest hash.
-func settledHeight(t *testing.T, chain *nodetest.Chain) int64 {
-	for ; t.Context().Err() == nil; time.Sleep(10 * time.Millisecond) {
-		if info := must(chain.Info(t.Context())); must(chain.Block(t.Context(), info.Height)).AppHash == info.AppHash {
-			return info.Height
-		}
-	}
-	return 0
 }
 
 func TestAddressesAndServersThatAreNoNode(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/machine"
 )
@@ -48,7 +49,7 @@ func TestAValidatorWithAWrongClockSaysSoAndKeepsUp(t *testing.T) {
 		return must(alice.Send(t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}})).Height
 	}
 	arrives := func(height int64) {
-		eventually(t, "the node with the wrong clock has the block", func() bool { return wrong.Status().Height > height })
+		testkit.Eventually(t, "the node with the wrong clock has the block", func() bool { return wrong.Status().Height > height })
 	}
 	arrives(send())
 	wantSkew(t, wrong.reports(row.NodeWrongClock, "behind"), -90*time.Second)
@@ -79,7 +80,7 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	sameMachine := s.client.Signer("alice", nodetest.Key("alice"))
 	sameMachine.Lifetime += 24 * time.Hour
 	during := must(sameMachine.Send(t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}))
-	eventually(t, "a block has the wrong time", func() bool { return s.Status().Height > during.Height })
+	testkit.Eventually(t, "a block has the wrong time", func() bool { return s.Status().Height > during.Height })
 	node.SetClock(s.home, 0)
 
 	for range 2 {
@@ -100,7 +101,7 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	// Time passes on the chain as it does here, where CometBFT alone would add a millisecond a block.
 	// A jump that comes just as the node takes note of a block goes off its lead instead, so it may take another.
 	var jumped time.Duration
-	eventually(t, "30 s pass on the chain", func() bool {
+	testkit.Eventually(t, "30 s pass on the chain", func() bool {
 		earlier := s.play()
 		jumped += 30 * time.Second
 		node.SetClock(s.home, jumped)
@@ -153,7 +154,7 @@ func TestANodeSaysThatItWaitsForTheGenesisTime(t *testing.T) {
 	wantError(t, s.send(), waiting)
 
 	node.SetClock(s.home, 30*24*time.Hour)
-	eventually(t, "the chain has begun", func() bool { return s.Status().Status == row.NodeOK })
+	testkit.Eventually(t, "the chain has begun", func() bool { return s.Status().Status == row.NodeOK })
 	if served := must(node.ParseGenesis(must(s.client.Genesis(t.Context())))); !served.GenesisTime.Equal(must(s.home.Genesis()).GenesisTime) {
 		t.Fatalf("the node serves the genesis time %s", served.GenesisTime)
 	}

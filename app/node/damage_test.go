@@ -21,6 +21,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -160,7 +161,7 @@ func TestAWipedFollowerStartsAgainAndAWipedValidatorSignsNothing(t *testing.T) {
 	tip := source.Status().Height
 	rpc := must(rpchttp.New(source.URL(), "/websocket"))
 	must(rpc.BroadcastTxSync(t.Context(), must(source.client.Signer("alice", nodetest.Key("alice")).Sign(t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}))))
-	eventually(t, "it has been asked to sign", func() bool { return strings.Contains(s.logged(), "the record of what this key has signed is lost") })
+	testkit.Eventually(t, "it has been asked to sign", func() bool { return strings.Contains(s.logged(), "the record of what this key has signed is lost") })
 	s.stop()
 	if _, err := os.Stat(s.path("data/" + signingRecord)); err == nil || source.Status().Height != tip {
 		t.Fatal("the validator has signed")

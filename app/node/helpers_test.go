@@ -1,28 +1,23 @@
 package node_test
 
 import (
-	"bytes"
 	"encoding/hex"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 	"github.com/arcade/arcade/x/machine"
 	"github.com/arcade/arcade/x/tictactoe"
 )
-
-// patience bounds every wait. It is for a machine under heavy load.
-const patience = 90 * time.Second
 
 var (
 	oldGames = game.Set{tictactoe.Game()}
@@ -34,15 +29,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }
 
 func wantError(t *testing.T, err error, saying string) {
@@ -60,9 +46,7 @@ type subject struct {
 	config node.Config
 	games  game.Set
 	client *client.Client
-
-	mutex sync.Mutex
-	log   bytes.Buffer
+	log    testkit.Buffer
 }
 
 func newSubject(t *testing.T, games game.Set) *subject {
@@ -92,20 +76,10 @@ func newValidator(t *testing.T) *subject {
 	return s
 }
 
-func (s *subject) Write(line []byte) (int, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.log.Write(line)
-}
-
-func (s *subject) logged() string {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.log.String()
-}
+func (s *subject) logged() string { return s.log.String() }
 
 func (s *subject) tryStart() (err error) {
-	if s.Node, err = node.Start(s.home, s.config, s.games, s); err == nil {
+	if s.Node, err = node.Start(s.home, s.config, s.games, &s.log); err == nil {
 		s.client, err = client.New(s.URL())
 	}
 	return err
@@ -129,11 +103,7 @@ func (s *subject) stop() {
 // fault waits for the node to halt by itself, and returns why it did.
 func (s *subject) fault() error {
 	s.t.Helper()
-	select {
-	case <-s.Halted():
-	case <-time.After(patience):
-		s.t.Fatal("the node runs on")
-	}
+	testkit.Receive(s.t, "the node halts", s.Halted())
 	return s.Stop()
 }
 
@@ -152,7 +122,7 @@ func (s *subject) play() row.Receipt {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	eventually(s.t, "the next block has signed the hash", func() bool { return s.Status().Height > receipt.Height })
+	testkit.Eventually(s.t, "the next block has signed the hash", func() bool { return s.Status().Height > receipt.Height })
 	return receipt
 }
 
@@ -165,7 +135,7 @@ func (s *subject) playTo(height int64) {
 
 func (s *subject) catchesUpWith(other *subject) {
 	s.t.Helper()
-	eventually(s.t, "the node has caught up", func() bool {
+	testkit.Eventually(s.t, "the node has caught up", func() bool {
 		status := s.Status()
 		return status.Status == row.NodeOK && status.Height == other.Status().Height
 	})
@@ -183,7 +153,7 @@ func (s *subject) send() error {
 // reports waits until the node has a status, and both that and its log hold a text.
 func (s *subject) reports(want, saying string) (status row.Node) {
 	s.t.Helper()
-	eventually(s.t, "the node is "+want+" and says "+saying, func() bool {
+	testkit.Eventually(s.t, "the node is "+want+" and says "+saying, func() bool {
 		status = must(s.client.Node(s.t.Context()))
 		return status.Status == want && strings.Contains(status.Detail+strings.Join(status.Warnings, " "), saying) && strings.Contains(s.logged(), saying)
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -30,7 +31,7 @@ func TestASoleValidatorWorksOnWhileAFollowerComesAndGoes(t *testing.T) {
 	follower.play()
 
 	source.stop()
-	eventually(t, "the follower knows that it is alone", func() bool { return follower.Status().Status == row.NodeAlone })
+	testkit.Eventually(t, "the follower knows that it is alone", func() bool { return follower.Status().Status == row.NodeAlone })
 	source.start().play()
 	follower.catchesUpWith(source)
 	follower.stop()
@@ -53,7 +54,7 @@ func TestAPrunedNodeKeepsWhatAJoinerNeeds(t *testing.T) {
 
 	first := source.play()
 	source.playTo(50)
-	eventually(t, "the blocks before the oldest snapshot are pruned", func() bool { return strings.Contains(source.logged(), "first_block=20") })
+	testkit.Eventually(t, "the blocks before the oldest snapshot are pruned", func() bool { return strings.Contains(source.logged(), "first_block=20") })
 	source.stop()
 	source.start()
 	last := source.play()
@@ -69,7 +70,7 @@ func TestAPrunedNodeKeepsWhatAJoinerNeeds(t *testing.T) {
 
 	// One that cannot get the blocks it lacks must not pass for healthy.
 	stale.start()
-	eventually(t, "the stale node sees how far behind it is", func() bool { return stale.Status().Total == source.Status().Height })
+	testkit.Eventually(t, "the stale node sees how far behind it is", func() bool { return stale.Status().Total == source.Status().Height })
 	stale.stop()
 
 	joiner := newSubject(t, newGames)
@@ -79,7 +80,7 @@ func TestAPrunedNodeKeepsWhatAJoinerNeeds(t *testing.T) {
 	joiner.config.Storage = *storage
 	joiner.start().catchesUpWith(source)
 	joiner.playTo(85)
-	eventually(t, "the joiner prunes too", func() bool { return joiner.Status().FirstBlock == 60 })
+	testkit.Eventually(t, "the joiner prunes too", func() bool { return joiner.Status().FirstBlock == 60 })
 	joiner.stop()
 	joiner.start().play()
 	joiner.catchesUpWith(source)
@@ -90,7 +91,7 @@ func TestAFailedSyncSaysWhyAndCanBeTriedAgain(t *testing.T) {
 	source := newValidator(t).start()
 	source.playTo(10)
 	joiner := newSubject(t, newGames)
-	eventually(t, "two snapshots are on offer", func() bool { return slices.Equal(source.Status().Snapshots, []int64{4, 8}) })
+	testkit.Eventually(t, "two snapshots are on offer", func() bool { return slices.Equal(source.Status().Snapshots, []int64{4, 8}) })
 	must(joiner.join(source, node.SyncSnapshot))
 	sound := joiner.config
 

@@ -10,12 +10,13 @@ import (
 
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
 func (s *subject) wantPage(route string, status int, saying ...string) {
 	s.t.Helper()
-	response, err := http.Get(s.URL() + route)
+	response, err := testkit.HTTP.Get(s.URL() + route)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -87,7 +88,7 @@ func TestANodeStopsBeforeItsDiskIsFullAndLosesNothing(t *testing.T) {
 }
 
 func haltedContext(s *subject) context.Context {
-	ctx, cancel := context.WithCancel(s.t.Context())
+	ctx, cancel := context.WithCancel(testkit.Context(s.t))
 	halted := s.Halted()
 	go func() {
 		<-halted

@@ -1,7 +1,6 @@
 package node_test
 
 import (
-	"context"
 	"testing"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -20,8 +20,7 @@ func TestWhatAPeerDroppedIsSentAgainUntilItExpires(t *testing.T) {
 	follower.start().catchesUpWith(source)
 
 	// The validator refuses the second for its rate, and nothing else wakes the chain.
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	defer cancel()
+	ctx := testkit.Context(t)
 	alice, action := follower.client.Signer("alice", nodetest.Key("alice")), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}}
 	for range 2 {
 		must(alice.Send(ctx, action))
@@ -31,8 +30,8 @@ func TestWhatAPeerDroppedIsSentAgainUntilItExpires(t *testing.T) {
 	source.stop()
 	alice.Lifetime = 2 * time.Second
 	rpc := must(rpchttp.New(follower.URL(), "/websocket"))
-	eventually(t, "the follower holds a transaction", func() bool {
+	testkit.Eventually(t, "the follower holds a transaction", func() bool {
 		return must(rpc.BroadcastTxSync(ctx, must(alice.Sign(ctx, action)))).Code == 0
 	})
-	eventually(t, "it has dropped that without a block", func() bool { return must(rpc.NumUnconfirmedTxs(ctx)).Total == 0 })
+	testkit.Eventually(t, "it has dropped that without a block", func() bool { return must(rpc.NumUnconfirmedTxs(ctx)).Total == 0 })
 }

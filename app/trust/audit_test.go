@@ -20,6 +20,7 @@ import (
 	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -29,7 +30,7 @@ func (c *chain) audit(node *client.Client) trust.Audit {
 
 // settled returns the chain once its last block has left the hash alone.
 func (c *chain) settled(t testing.TB) (info row.Info) {
-	eventually(t, "the chain idles", func() bool {
+	testkit.Eventually(t, "the chain idles", func() bool {
 		info = must(c.Info(t.Context()))
 		return must(c.Block(t.Context(), info.Height)).AppHash == info.AppHash
 	})

@@ -43,16 +43,6 @@ func wantError(t *testing.T, err error, part string) {
 	}
 }
 
-// eventually bounds its wait for a machine under heavy load.
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 // chain is a real node with one validator, and the root of its genesis.
 type chain struct {
 	*nodetest.Chain

@@ -11,6 +11,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -39,7 +40,7 @@ func TestHandoversAreRebuiltAndOutlivePruning(t *testing.T) {
 	c.Config.Storage.Archive, c.Config.Storage.KeepBlocks, c.Config.Storage.SnapshotInterval = false, 10, 0
 	c.Restart()
 	last := c.settled(t).Height
-	eventually(t, "old blocks are pruned", func() bool { return must(remote.Blocks(t.Context(), c.URL(), 1)).Oldest >= last-10 })
+	testkit.Eventually(t, "old blocks are pruned", func() bool { return must(remote.Blocks(t.Context(), c.URL(), 1)).Oldest >= last-10 })
 	c.Restart()
 	c.certifies(t, c.Client, won, 2)
 	_, err := c.audit(c.Client).Run(t.Context())
@@ -74,7 +75,7 @@ func TestANodeThatJoinedLateProvesFromTheGenesis(t *testing.T) {
 	c.Config.Storage.SnapshotInterval = 4
 	c.Restart()
 	var status row.Node
-	eventually(t, "there is a snapshot", func() bool {
+	testkit.Eventually(t, "there is a snapshot", func() bool {
 		c.advance()
 		status = must(c.Node(t.Context()))
 		return len(status.Snapshots) > 0
@@ -94,7 +95,7 @@ func TestANodeThatJoinedLateProvesFromTheGenesis(t *testing.T) {
 	running := must(node.Start(home, config, games, io.Discard))
 	t.Cleanup(func() { _ = running.Stop() })
 	joined := must(client.New(running.URL()))
-	eventually(t, "it has the early handovers", func() bool {
+	testkit.Eventually(t, "it has the early handovers", func() bool {
 		handovers, _ := remote.Handovers(t.Context(), joined.URL())
 		return len(handovers) == 2
 	})
@@ -107,7 +108,7 @@ func TestANodeThatJoinedLateProvesFromTheGenesis(t *testing.T) {
 	c.advance()
 	last := c.settled(t).Height
 	must(c.audit(c.Client).Run(t.Context()))
-	eventually(t, "it is level", func() bool { return must(joined.Info(t.Context())).Height >= last })
+	testkit.Eventually(t, "it is level", func() bool { return must(joined.Info(t.Context())).Height >= last })
 	c.Stop()
 
 	reader := &trust.Reader{Node: joined, Root: c.root}

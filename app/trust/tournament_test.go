@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -25,7 +26,7 @@ func (c *chain) cup() (id, aborted uint64) {
 		c.send("validator", &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: power}})
 	}
 	nextMatch := func() (m row.Match) {
-		eventually(c.t, "a match begins", func() bool {
+		testkit.Eventually(c.t, "a match begins", func() bool {
 			running := must(c.TournamentMatches(c.t.Context(), id, client.Paging{})).Rows
 			if len(running) == 1 {
 				m = running[0]
@@ -52,7 +53,7 @@ func (c *chain) cup() (id, aborted uint64) {
 		}
 		c.send(m.Host, m.Move(m.Host, "c1"))
 	}
-	eventually(c.t, "the tournament ends", func() bool { return must(c.Tournament(c.t.Context(), id)).Final })
+	testkit.Eventually(c.t, "the tournament ends", func() bool { return must(c.Tournament(c.t.Context(), id)).Final })
 	return id, first.ID
 }
 

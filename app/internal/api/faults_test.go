@@ -17,6 +17,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/snake"
@@ -45,7 +46,7 @@ func (l *nodeLog) take() string {
 
 func get(t *testing.T, url string) (int, []byte) {
 	t.Helper()
-	response, err := http.Get(url)
+	response, err := testkit.HTTP.Get(url)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +130,7 @@ func TestAFaultIsLoggedAndAnsweredAsInternal(t *testing.T) {
 
 	// A stream that meets the damage on its way ends there, and does not connect again.
 	var last error
-	for _, last = range chain.Watch(t.Context(), client.Topic{}, made.Height-1) {
+	for _, last = range chain.Watch(testkit.Context(t), client.Topic{}, made.Height-1) {
 		if last != nil && pb.CodeOf(last) != pb.Code_INTERNAL {
 			t.Fatal(last)
 		}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node/nodetest"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tetromino"
@@ -97,7 +98,7 @@ func TestAPlayerGetsInPastIdleConnectionsAndUnfinishedPosts(t *testing.T) {
 		t.Errorf("health is %d: %s", status, body)
 	}
 	made := must(chain.Signer("alice").Send(t.Context(), create("alice", "bob")))
-	for update, err := range chain.Watch(t.Context(), client.Topic{Account: "bob"}, made.Height) {
+	for update, err := range chain.Watch(testkit.Context(t), client.Topic{Account: "bob"}, made.Height) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -159,7 +160,7 @@ func TestABatchIsAnsweredCallByCall(t *testing.T) {
 	t.Parallel()
 	chain := nodetest.Start(t, game.Set{tictactoe.Game()}, "alice", "bob")
 	post := func(body string) []byte {
-		response, err := http.Post(chain.URL(), "application/json", strings.NewReader(body))
+		response, err := testkit.HTTP.Post(chain.URL(), "application/json", strings.NewReader(body))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -211,7 +212,7 @@ func TestCometBFTsOwnClientSubscribes(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = comet.Stop() }()
-	events := must(comet.Subscribe(t.Context(), "", query, 100))
+	events := must(comet.Subscribe(testkit.Context(t), "", query, 100))
 	// The client does not wait for its subscription, so send until an event comes.
 	sent := map[string]bool{}
 	var event coretypes.ResultEvent

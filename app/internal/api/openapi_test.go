@@ -18,6 +18,7 @@ import (
 	"github.com/arcade/arcade/app/internal/api"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/snake"
@@ -56,7 +57,7 @@ func newContract(t *testing.T, chain *nodetest.Chain) *contract {
 }
 
 func (c *contract) send(method, path, body string) (int, []byte) {
-	response, err := http.DefaultClient.Do(must(http.NewRequest(method, c.chain.URL()+path, strings.NewReader(body))))
+	response, err := testkit.HTTP.Do(must(http.NewRequest(method, c.chain.URL()+path, strings.NewReader(body))))
 	if err != nil {
 		c.t.Fatal(err)
 	}

@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
 	"github.com/arcade/arcade/app/internal/application"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -154,13 +154,10 @@ func TestEveryHeightFromThreeOnHasASnapshotOnOffer(t *testing.T) {
 		e.block()
 		if slices.Contains([]int64{1, 2, 4, 8, 10, 20, 30}, e.height) {
 			taken = append(taken, e.height)
-			for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
-				if _, err := os.Stat(filepath.Join(e.dir, "snapshots", fmt.Sprint(e.height, ".snapshot"))); err == nil {
-					break
-				} else if time.Now().After(deadline) {
-					t.Fatalf("no snapshot of height %d is taken", e.height)
-				}
-			}
+			testkit.Eventually(t, fmt.Sprint("there is a snapshot of height ", e.height), func() bool {
+				_, err := os.Stat(filepath.Join(e.dir, "snapshots", fmt.Sprint(e.height, ".snapshot")))
+				return err == nil
+			})
 		}
 		offered := e.SnapshotHeights()
 		if e.height >= 3 && len(offered) == 0 || slices.ContainsFunc(offered, func(h int64) bool { return !slices.Contains(taken, h) }) {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -32,14 +32,12 @@ func TestABlockThatIsStuckInRulesNamesTheGameAndTheMove(t *testing.T) {
 		_, err := e.FinalizeBlock(t.Context(), request)
 		done <- err
 	}()
-	for deadline := time.Now().Add(time.Minute); e.Stuck() == "" && time.Now().Before(deadline); {
-		time.Sleep(20 * time.Millisecond)
-	}
+	testkit.Eventually(t, "the block is stuck", func() bool { return e.Stuck() != "" })
 	if report := e.Stuck(); !strings.Contains(report, `rules of tictactoe, mode classic, on the move "c3" after "b2"`) {
 		t.Errorf("the report is %q", report)
 	}
 	close(release)
-	if err := <-done; err != nil || e.Stuck() != "" {
+	if err := testkit.Receive(t, "the block ends", done); err != nil || e.Stuck() != "" {
 		t.Errorf("once the rules have returned, the report is %q: %v", e.Stuck(), err)
 	}
 }

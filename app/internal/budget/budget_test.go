@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 const (
@@ -76,17 +78,11 @@ func serve(t *testing.T, connections int) *port {
 
 func (p *port) until(what string, holds func(*Budget) bool) {
 	p.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
+	testkit.Eventually(p.t, what, func() bool {
 		p.budget.mutex.Lock()
-		done := holds(p.budget)
-		p.budget.mutex.Unlock()
-		if done {
-			return
-		}
-		if time.Now().After(deadline) {
-			p.t.Fatalf("waited in vain until %s", what)
-		}
-	}
+		defer p.budget.mutex.Unlock()
+		return holds(p.budget)
+	})
 }
 
 // age waits until count connections wait, and lets them all have done so for long.

@@ -15,6 +15,8 @@ import (
 	"github.com/cometbft/cometbft/privval"
 	cmtproto "github.com/cometbft/cometbft/proto/tendermint/types"
 	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 type failingProposer struct{ abci.Application }
@@ -30,13 +32,8 @@ func TestAFailureThatCometBFTOnlyLogsIsAFault(t *testing.T) {
 	n := must(New(t.Context(), options))
 	defer n.Close()
 	must(0, n.Start())
-	select {
-	case err := <-faults:
-		if !strings.Contains(err.Error(), "no proposal today") {
-			t.Fatalf("the fault is %v", err)
-		}
-	case <-time.After(time.Minute):
-		t.Fatal("consensus has failed, and nobody was told")
+	if err := testkit.Receive(t, "the failure is told", faults); !strings.Contains(err.Error(), "no proposal today") {
+		t.Fatalf("the fault is %v", err)
 	}
 }
 

@@ -2,12 +2,13 @@ package comet
 
 import (
 	"errors"
-	"sync"
 	"testing"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 	"github.com/cometbft/cometbft/mempool"
 	cmttypes "github.com/cometbft/cometbft/types"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // stuckMempool takes a move at once, and anything else only when it is released.
@@ -30,20 +31,18 @@ func TestAMovePassesAFullQueueAndTheRestIsRefusedAtOnce(t *testing.T) {
 	stuck := stuckMempool{released: make(chan struct{})}
 	in := &intake{Mempool: stuck, app: stuck}
 	answers := make(chan error, maxQueued+1)
-	var senders sync.WaitGroup
 	for range maxQueued + 1 {
-		senders.Go(func() { answers <- in.CheckTx([]byte("run"), nil, mempool.TxInfo{}) })
+		go func() { answers <- in.CheckTx([]byte("run"), nil, mempool.TxInfo{}) }()
 	}
-	if err := <-answers; !errors.Is(err, errOverloaded) {
+	if err := testkit.Receive(t, "a sender is answered", answers); !errors.Is(err, errOverloaded) {
 		t.Errorf("the one too many gets %v", err)
 	}
 	if err := in.CheckTx([]byte("move"), nil, mempool.TxInfo{}); err != nil {
 		t.Errorf("the move gets %v", err)
 	}
 	close(stuck.released)
-	senders.Wait()
 	for range maxQueued {
-		if err := <-answers; err != nil {
+		if err := testkit.Receive(t, "a sender is answered", answers); err != nil {
 			t.Fatalf("one that waited gets %v", err)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // leanedOn lists what the workarounds assume and no quick test can bring about: a file of
@@ -39,7 +41,7 @@ var leanedOn = []struct{ workaround, file, text string }{
 
 func TestCometBFTStillHasWhatTheWorkaroundsLeanOn(t *testing.T) {
 	t.Parallel()
-	module := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/cometbft/cometbft").Output())
+	module := must(exec.CommandContext(testkit.Context(t), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/cometbft/cometbft").Output())
 	for _, c := range leanedOn {
 		source := must(os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), c.file)))
 		rest := strings.Join(strings.Fields(string(source)), " ")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -136,7 +137,7 @@ func commitUntilKilled(dir string) {
 func TestKill(t *testing.T) {
 	dir := t.TempDir()
 	for round := range 8 {
-		child := exec.CommandContext(t.Context(), os.Args[0])
+		child := exec.CommandContext(testkit.Context(t), os.Args[0])
 		child.Env, child.Stderr = append(os.Environ(), childVariable+"="+dir), os.Stderr
 		pipe, err := child.StdoutPipe()
 		must(t, err)

@@ -12,12 +12,11 @@ import (
 
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/snake"
 )
-
-const patience = time.Minute
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -31,7 +30,7 @@ func fetch(t *testing.T, url, header, value string) (int, http.Header, string) {
 	request, err := http.NewRequest(http.MethodGet, url, nil)
 	check(t, err)
 	request.Header.Set(header, value)
-	response, err := http.DefaultClient.Do(request)
+	response, err := testkit.HTTP.Do(request)
 	check(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
@@ -51,7 +50,7 @@ func dial(t *testing.T, chain *nodetest.Chain, path, origin string) *websocket.C
 	}
 	check(t, err)
 	t.Cleanup(func() { conn.Close() })
-	check(t, conn.SetReadDeadline(time.Now().Add(patience)))
+	check(t, conn.SetReadDeadline(time.Now().Add(testkit.Patience)))
 	return conn
 }
 
@@ -116,13 +115,10 @@ func TestRunsAreCapped(t *testing.T) {
 		t.Fatalf("two runs got the codes %v and %v", code, second)
 	}
 	first.Close()
-	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
-		if _, code := open(opening); code == pb.Code_OK {
-			break
-		} else if time.Now().After(deadline) {
-			t.Fatal("the place of a run that has left is not given out again")
-		}
-	}
+	testkit.Eventually(t, "the place of the run that has left is given out again", func() bool {
+		_, code := open(opening)
+		return code == pb.Code_OK
+	})
 }
 
 func TestAStreamOverAWebSocketResumesAndEndsWithTheNode(t *testing.T) {

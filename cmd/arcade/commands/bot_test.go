@@ -15,6 +15,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -44,7 +45,7 @@ type tally struct{ Wins, Draws, Losses int }
 
 func matchWith(t *testing.T, node *client.Client, id uint64, moves int) (m row.Match) {
 	t.Helper()
-	harness.Eventually(t, fmt.Sprint("the match has moves: ", moves), func() bool {
+	testkit.Eventually(t, fmt.Sprint("the match has moves: ", moves), func() bool {
 		m, _ = node.Match(t.Context(), id)
 		return m.ID == id && len(m.Moves) >= moves
 	})
@@ -63,12 +64,12 @@ func TestABotThatWasKilledResumesItsMatch(t *testing.T) {
 		t.Errorf("a second bot: status %d, %s", status, stderr)
 	}
 	bob.Kill()
-	harness.Eventually(t, "its engine has gone", func() bool { return fake.Alive() == 0 })
+	testkit.Eventually(t, "its engine has gone", func() bool { return fake.Alive() == 0 })
 
 	h.Run("move", "gomoku", "bob", "b1", "--as", "alice")
 	bob = h.Background(args...)
 	h.Run("bot", "gomoku", "--as", "alice", "--games", "1")
-	bob.ExpectExit(0, harness.Patience)
+	bob.ExpectExit(0, testkit.Patience)
 	if heard := fake.Heard(); !strings.Contains(heard[len(heard)-1], "BOARD\r\n7,7,2\r\n0,0,1\r\n1,0,2\r\nDONE\r\n") {
 		t.Errorf("the engine heard %q", heard)
 	}
@@ -98,7 +99,7 @@ func TestASeriesOutlivesAKilledNode(t *testing.T) {
 	bob.Says("bob plays gomoku")
 	alice := h.Background("series", "gomoku", "bob", "--as", "alice", "--mode", "standard", "--games", "4", "--clock", "30m", "--wait", "10m", "--json")
 	alice.Says("whose bot must accept")
-	harness.Eventually(t, "a match is under way", func() bool {
+	testkit.Eventually(t, "a match is under way", func() bool {
 		running, _ := node.Running(t.Context(), "", client.Paging{})
 		return slices.ContainsFunc(running.Rows, func(m row.Match) bool { return len(m.Moves) > len(m.Terms.Opening)+1 })
 	})
@@ -106,7 +107,7 @@ func TestASeriesOutlivesAKilledNode(t *testing.T) {
 	bob.Says("trying again")
 	alice.Says("trying again")
 	h.Serve("dev", "--port", port)
-	alice.ExpectExit(0, 3*harness.Patience)
+	alice.ExpectExit(0, 3*testkit.Patience)
 	var score seriesScore
 	if err := json.Unmarshal([]byte(alice.Stdout.String()), &score); err != nil || score.Games != 4 || score.Reasons["time"] != (tally{}) || score.Reasons["resignation"] != (tally{}) {
 		t.Errorf("%s: %v", alice.Output(), err)
@@ -137,18 +138,18 @@ func TestCtrlCLeavesNoEngineAndNoChallenge(t *testing.T) {
 	bob := h.Background("bot", "gomoku", "--as", "bob", "--engine", fake.Line(), "--concurrency", "2", "--challenge", "alice")
 	bob.Says(`cannot play freestyle: the engine refused with "ERROR unsupported size"`)
 	bob.Says("sent challenge")
-	harness.Eventually(t, "the engine thinks", func() bool { return strings.Contains(strings.Join(fake.Heard(), ""), "TURN") })
+	testkit.Eventually(t, "the engine thinks", func() bool { return strings.Contains(strings.Join(fake.Heard(), ""), "TURN") })
 	bob.Interrupt()
-	bob.ExpectExit(0, harness.Patience)
-	harness.Eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
+	bob.ExpectExit(0, testkit.Patience)
+	testkit.Eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
 
 	alice := h.Background("series", "gomoku", "bob", "--as", "alice", "--remote")
-	harness.Eventually(t, "it has challenged", func() bool {
+	testkit.Eventually(t, "it has challenged", func() bool {
 		inbox, _ := node.Inbox(t.Context(), "alice")
 		return len(inbox.Sent) > 0
 	})
 	alice.Interrupt()
-	alice.ExpectExit(1, harness.Patience)
+	alice.ExpectExit(1, testkit.Patience)
 	inbox, err := node.Inbox(t.Context(), "bob")
 	if err != nil || len(inbox.Sent)+len(inbox.Received.Rows) != 0 || len(inbox.Matches) != 1 || inbox.Matches[0].Winner != "none" {
 		t.Errorf("bob's inbox is %+v, %v", inbox, err)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -52,7 +53,7 @@ func TestABotAndASeriesPlayOnThroughRefusalsThatPass(t *testing.T) {
 	if score.Games != 1 || score.Reasons["time"] != nil || score.Reasons["resignation"] != nil {
 		t.Errorf("the match was not played out: %+v", score)
 	}
-	bot.ExpectExit(0, harness.Patience)
+	bot.ExpectExit(0, testkit.Patience)
 }
 
 func TestABotPlaysOnThoughOneOfItsTargetsIsSuspended(t *testing.T) {

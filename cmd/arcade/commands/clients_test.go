@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -48,7 +49,7 @@ func TestTheExampleClientSubmitsARankedRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	server := harness.NewHome(t).Serve("dev", "--port", "0")
-	if output, err := exec.Command("node", script, server.URL, "carol").CombinedOutput(); err != nil || !strings.Contains(string(output), "is ranked") {
+	if output, err := exec.CommandContext(testkit.Context(t), "node", script, server.URL, "carol").CombinedOutput(); err != nil || !strings.Contains(string(output), "is ranked") {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

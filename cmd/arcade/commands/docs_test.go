@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -61,7 +62,7 @@ func TestTheCommandsOfTheDocsWork(t *testing.T) {
 
 // runShell runs commands of the docs in an empty folder, and stops at the first that fails.
 func runShell(t *testing.T, h harness.Home, script string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*harness.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*testkit.Patience)
 	defer cancel()
 	command := exec.CommandContext(ctx, "bash", "-ec", `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT`+"\n"+script)
 	command.Dir, command.Env = t.TempDir(), append(harness.Environment(h.Dir), "PATH="+filepath.Dir(harness.Program(t))+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -10,6 +10,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func lastTournament(t *testing.T, output string) (last row.Tournament) {
@@ -56,7 +57,7 @@ func TestNoInterruptionOfATournamentDecidesAGame(t *testing.T) {
 	run := h.Background(args...)
 	awaitThinking(t, stuck, 1)
 	run.Interrupt()
-	run.ExpectExit(1, harness.Patience)
+	run.ExpectExit(1, testkit.Patience)
 	if paused := lastTournament(t, run.Stdout.String()); paused.Status != "paused" || paused.Running != 0 || stuck.Alive() != 0 {
 		t.Errorf("%d engines are left, and the tournament is %+v", stuck.Alive(), paused)
 	}

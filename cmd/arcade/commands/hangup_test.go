@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestUnderNohupANodeAndABotOutliveTheirTerminal(t *testing.T) {
@@ -53,5 +54,5 @@ func TestDevTakesAPeerPortAndStopsWhenItsTerminalCloses(t *testing.T) {
 	}
 	peer.Close()
 	_ = node.Command.Process.Signal(syscall.SIGHUP)
-	node.ExpectExit(0, harness.Patience)
+	node.ExpectExit(0, testkit.Patience)
 }

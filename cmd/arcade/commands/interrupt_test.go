@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestOneInterruptEndsAWaitForInput(t *testing.T) {
@@ -23,7 +24,7 @@ func TestOneInterruptEndsAWaitForInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer time.AfterFunc(harness.Patience, func() { _ = command.Process.Kill() }).Stop()
+	defer time.AfterFunc(testkit.Patience, func() { _ = command.Process.Kill() }).Stop()
 	// This is more than a pipe holds, so once it is written the command is reading.
 	if _, err := input.Write(make([]byte, 2<<20)); err != nil {
 		t.Fatal(err)

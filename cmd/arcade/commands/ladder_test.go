@@ -9,6 +9,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -28,7 +29,7 @@ func TestTwoBotsPlayALadderThatCanBeAudited(t *testing.T) {
 	bob := h.Background(slices.Concat(common, []string{"--as", "bob", "--from", "alice"})...)
 	alice := h.Background(slices.Concat(common, []string{"--as", "alice", "--challenge", "bob", "--clock", "30m+5s", "--opening", opening})...)
 	for _, bot := range []harness.Job{alice, bob} {
-		bot.ExpectExit(0, 10*harness.Patience)
+		bot.ExpectExit(0, 10*testkit.Patience)
 	}
 
 	running, most := 0, 0

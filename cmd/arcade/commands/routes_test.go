@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestTheRoutesAsCurlAndCometBFTClientsUseThem(t *testing.T) {
@@ -23,7 +24,7 @@ func TestTheRoutesAsCurlAndCometBFTClientsUseThem(t *testing.T) {
 			request, _ = http.NewRequest(http.MethodPost, node.URL+path, strings.NewReader(body))
 			request.Header.Set("Content-Type", "text/plain")
 		}
-		response, err := http.DefaultClient.Do(request)
+		response, err := testkit.HTTP.Do(request)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func writeBook(t *testing.T, openings ...string) string {
@@ -29,7 +30,7 @@ func thinkings(fake enginetest.Engine) int {
 
 func awaitThinking(t *testing.T, fake enginetest.Engine, times int) {
 	t.Helper()
-	harness.Eventually(t, "the engine thinks", func() bool { return thinkings(fake) >= times })
+	testkit.Eventually(t, "the engine thinks", func() bool { return thinkings(fake) >= times })
 }
 
 func TestCtrlCAbortsASeriesWhichThenResumes(t *testing.T) {
@@ -44,7 +45,7 @@ func TestCtrlCAbortsASeriesWhichThenResumes(t *testing.T) {
 	alice := h.Background(append(args, "--engine", stuck.Line(), "--opponent-engine", stuck.Line())...)
 	awaitThinking(t, stuck, 2)
 	alice.Interrupt()
-	alice.ExpectExit(1, harness.Patience)
+	alice.ExpectExit(1, testkit.Patience)
 	alice.Says("Aborted, with no result and no change of rating: 2-3")
 	alice.Says("--resume 1")
 	for _, m := range allRecords(t, node) {
@@ -82,7 +83,7 @@ func TestASeriesStopsAtAVerdictAndLogsItsEngines(t *testing.T) {
 		"--openings", writeBook(t, "h8", strings.Join(long, " ")), "--engine", sound.Line(), "--opponent-engine", crashing.Line(),
 		"--engine-log", logs, "--engine-option", "bob:depth=3")
 	alice.Says("line 2: it has 65 moves, and an opening has at most 64, so it is left out")
-	alice.ExpectExit(0, harness.Patience)
+	alice.ExpectExit(0, testkit.Patience)
 	// Each won pair adds ln 10 to the ratio, so the second decides.
 	alice.Says("SPRT: H1 accepted")
 	alice.Says("Matches: 1-4\n")
@@ -99,13 +100,13 @@ func TestASeriesStartsNoClockWhileAnEngineLoads(t *testing.T) {
 	h, node := botChain(t)
 	slow := enginetest.New(t, "loading-later")
 	alice := h.Background("series", "gomoku", "bob", "--as", "alice", "--clock", "30m", "--games", "1", "--opening", "a1 a3 b1 b3 c1 c3 d1 d3", "--opponent-engine", slow.Line())
-	harness.Eventually(t, "the engine loads", func() bool { return len(slow.Heard()) == 2 })
+	testkit.Eventually(t, "the engine loads", func() bool { return len(slow.Heard()) == 2 })
 	// IDs are given in order, so the series has sent no challenge if this one gets the first.
 	if id := harness.Read[struct{ ID uint64 }](h, "challenge", "tictactoe", "alice", "--as", "bob").ID; id != 1 {
 		t.Errorf("the series has taken %d IDs", id-1)
 	}
 	slow.Release()
-	alice.ExpectExit(0, harness.Patience)
+	alice.ExpectExit(0, testkit.Patience)
 	if m := matchWith(t, node, 2, 9); m.Winner != "alice" {
 		t.Errorf("the match is %+v", m)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // Each of these would be taken for something else in one of the files.
@@ -29,7 +30,7 @@ func mustMatch(t *testing.T, text string, patterns ...string) {
 
 // playByLines plays a player's side of a tournament by typed words, and returns what was printed.
 func playByLines(t *testing.T, h harness.Home, player, words string) (printed func() string) {
-	command, output := h.Command("play", "gomoku", "--tournament", "1", "--as", player), new(harness.Buffer)
+	command, output := h.Command("play", "gomoku", "--tournament", "1", "--as", player), new(testkit.Buffer)
 	command.Stdout, command.Stderr = output, output
 	keyboard, err := command.StdinPipe()
 	if err == nil {
@@ -55,7 +56,7 @@ func TestATournamentFromItsCreationToItsFiles(t *testing.T) {
 	}
 	awaitStanding := func(holds func(row.Tournament) bool) {
 		t.Helper()
-		harness.Eventually(t, "the tournament gets there", func() bool { return holds(harness.Read[row.Tournament](h, "tournament", "show", "1")) })
+		testkit.Eventually(t, "the tournament gets there", func() bool { return holds(harness.Read[row.Tournament](h, "tournament", "show", "1")) })
 	}
 	direct("create", "gomoku", "--name", awkwardName, "--clock", "30m+0s", "--first-move", "30m", "--draw-after", "9", "--rated")
 	watcher := h.Background("tournament", "show", "1", "--watch")
@@ -87,8 +88,8 @@ func TestATournamentFromItsCreationToItsFiles(t *testing.T) {
 	}
 	ann := playByLines(t, h, "ann", annWords)
 	playByLines(t, h, "ben", benWords)
-	watcher.ExpectExit(0, harness.Patience)
-	harness.Eventually(t, "ann is told the end", func() bool { return strings.Contains(ann(), "What the organiser did") })
+	watcher.ExpectExit(0, testkit.Patience)
+	testkit.Eventually(t, "ann is told the end", func() bool { return strings.Contains(ann(), "What the organiser did") })
 	mustMatch(t, ann(), `You win`, `A draw`, `1 +ann +1.5 +0.75 +2 +1-1-0`)
 	mustMatch(t, watcher.Output(), `org removed cy: =1\+1`, `\(match 2, aborted\)`, `ann 1-0 ben`, `ben ½-½ ann`, `1 ann +x +1.5 +·\n`, `Finished. ann wins.`)
 
@@ -118,7 +119,7 @@ func TestAProgramEntersOnlyWhereItIsAdmitted(t *testing.T) {
 	}
 	h.Run("tournament", "start", "2", "--as", "org")
 	for _, entrant := range entrants {
-		entrant.ExpectExit(0, harness.Patience)
+		entrant.ExpectExit(0, testkit.Patience)
 		mustMatch(t, entrant.Output(), "tournament 2 is finished")
 	}
 }

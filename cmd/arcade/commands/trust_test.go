@@ -11,13 +11,14 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // falseNode answers the routes under a prefix as it likes, and passes the rest on.
 // The lie gets the request's path and a way to ask the real node.
 func falseNode(t *testing.T, honest *harness.Server, prefix string, lie func(path string, ask func(string) string) string) string {
 	ask := func(path string) string {
-		response, err := http.Get(honest.URL + path)
+		response, err := testkit.HTTP.Get(honest.URL + path)
 		if err != nil {
 			return err.Error()
 		}
@@ -121,14 +122,10 @@ func TestCtrlCEndsAnAuditAndRemovesItsFolder(t *testing.T) {
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- audit.Wait() }()
-	select {
-	case <-downloading:
-	case err := <-ended:
-		t.Fatalf("the audit ended early: %v", err)
-	}
+	testkit.Receive(t, "the audit downloads", downloading)
 	during, _ := os.ReadDir(temporary)
 	_ = audit.Process.Signal(os.Interrupt)
-	err := <-ended
+	err := testkit.Receive(t, "the audit ends", ended)
 	if left, _ := os.ReadDir(temporary); audit.ProcessState.ExitCode() != 1 || len(during) != 1 || len(left) != 0 {
 		t.Fatalf("ended with %v, having made %v and left %v", err, during, left)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -73,7 +74,7 @@ func TestWhatWasReportedCommittedSurvivesKill(t *testing.T) {
 			})
 		}
 		enough := count() + 10 + round
-		harness.Eventually(t, "some accounts are made", func() bool { return count() >= enough })
+		testkit.Eventually(t, "some accounts are made", func() bool { return count() >= enough })
 		node.Kill()
 		cancel()
 		writers.Wait()

@@ -10,6 +10,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestFourValidatorsLoseNothingWhenKilled(t *testing.T) {
@@ -116,7 +117,7 @@ func TestALapsedClockEndsAMatchAmongFourValidators(t *testing.T) {
 	// Nothing more is sent: the nodes must wake the chain themselves.
 	for _, m := range v {
 		var ended []row.Match
-		harness.Eventually(t, "the match has ended", func() bool {
+		testkit.Eventually(t, "the match has ended", func() bool {
 			ended, _ = m.Client.Load().Between(t.Context(), "tictactoe", "alice", "bob")
 			return len(ended) == 1 && ended[0].Winner != "none"
 		})
@@ -134,7 +135,7 @@ func TestAFifthNodeJoinsFromASnapshotAndIsVotedIn(t *testing.T) {
 	testnet.StartAll(v...)
 	testnet.Commits(v...)
 	v[0].Run("create", "tictactoe", "bob", "--as", "alice")
-	harness.Eventually(t, "the idle chain has a snapshot", func() bool { return len(v[1].Status().Snapshots) > 0 })
+	testkit.Eventually(t, "the idle chain has a snapshot", func() bool { return len(v[1].Status().Snapshots) > 0 })
 
 	fifth := testnet.NewMember(harness.NewHome(t))
 	hash := harness.Read[node.Founding](v[0].Home, "genesis", "show").GenesisHash

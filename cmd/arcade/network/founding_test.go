@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestThreePeopleFoundAChainWithoutSharingAKey(t *testing.T) {
@@ -60,7 +61,7 @@ func TestThreePeopleFoundAChainWithoutSharingAKey(t *testing.T) {
 	testnet.Commits(ann, ben)
 
 	// A snapshot from after the change is checked from the genesis, through the change.
-	harness.Eventually(t, "the oldest snapshot is after the change", func() bool {
+	testkit.Eventually(t, "the oldest snapshot is after the change", func() bool {
 		testnet.Commits(ann)
 		proposal := harness.Read[row.Page[row.Proposal]](ann.Home, "council", "proposals").Rows[0]
 		return ann.Status().Snapshots[0] > proposal.Height+2
@@ -86,13 +87,13 @@ func TestTestnetStartRunsEveryNodeQuietly(t *testing.T) {
 	t.Parallel()
 	v := testnet.New(t, 4)
 	all := harness.NewHome(t).Background("testnet", "start", filepath.Dir(v[0].Dir), "--json")
-	harness.Eventually(t, "four nodes serve", func() bool { return strings.Count(all.Stdout.String(), "\n") == 4 })
+	testkit.Eventually(t, "four nodes serve", func() bool { return strings.Count(all.Stdout.String(), "\n") == 4 })
 
 	for lines := bufio.NewScanner(strings.NewReader(all.Stdout.String())); lines.Scan(); {
 		var line harness.Server
 		v[0].Must(json.Unmarshal(lines.Bytes(), &line))
 		for _, route := range []string{"/v1/health", "/metrics"} {
-			response, err := http.Get(line.URL + route)
+			response, err := testkit.HTTP.Get(line.URL + route)
 			if v[0].Must(err); response.Body.Close() != nil || response.StatusCode != http.StatusOK {
 				t.Fatalf("%s%s answers %s", line.URL, route, response.Status)
 			}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/app/row"
-	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -32,7 +32,7 @@ func startLoad(members ...*testnet.Member) *load {
 	)
 	l := &load{members: members, committed: map[string]row.Receipt{}, through: map[*testnet.Member]int{}}
 	var ctx context.Context
-	ctx, l.cancel = context.WithTimeout(members[0].T.Context(), 3*harness.Patience)
+	ctx, l.cancel = context.WithTimeout(members[0].T.Context(), 3*testkit.Patience)
 	members[0].T.Cleanup(l.senders.Wait)
 	for _, m := range members {
 		l.senders.Go(func() {
@@ -67,7 +67,7 @@ func (l *load) flows(members ...*testnet.Member) {
 	}
 	for _, m := range members {
 		m.T.Helper()
-		harness.Eventually(m.T, "the load flows through "+filepath.Base(m.Dir), func() bool { return l.count(m) >= wanted[m] })
+		testkit.Eventually(m.T, "the load flows through "+filepath.Base(m.Dir), func() bool { return l.count(m) >= wanted[m] })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestBotsFinishASwissThoughAValidatorAndABotRestart(t *testing.T) {
@@ -34,12 +35,12 @@ func TestBotsFinishASwissThoughAValidatorAndABotRestart(t *testing.T) {
 	}
 	bots[0].Kill()
 	h.Run("tournament", "start", "1", "--as", "ann", "--node", v[0].Server.URL)
-	harness.Eventually(t, "a match has ended", func() bool { return read().Decided > 0 })
+	testkit.Eventually(t, "a match has ended", func() bool { return read().Decided > 0 })
 	testnet.KillAll(v[3])
 	bots[0] = h.Background(as(0, "bot", "tictactoe", "--tournament", "1")...)
 	testnet.StartAll(v[3])
 	for _, bot := range bots {
-		bot.ExpectExit(0, 3*harness.Patience)
+		bot.ExpectExit(0, 3*testkit.Patience)
 		bot.Says("tournament 1 is finished")
 	}
 	testnet.Agree(v...)

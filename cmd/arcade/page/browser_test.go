@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -19,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // lanHost stands for a node on a LAN. It is loopback, but the browser does not know
@@ -56,7 +55,7 @@ func findChromium(t *testing.T) string {
 func newVisitor(t *testing.T) *visitor {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findChromium(t)), chromedp.StartTimeout(harness.Patience), chromedp.DisableGPU,
+		chromedp.ExecPath(findChromium(t)), chromedp.StartTimeout(testkit.Patience), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("host-resolver-rules", "MAP "+lanHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -120,7 +119,7 @@ func (v *visitor) check(err error) {
 
 func (v *visitor) do(actions ...chromedp.Action[chromedp.Void]) {
 	v.t.Helper()
-	ctx, cancel := context.WithTimeout(v.ctx, harness.Patience)
+	ctx, cancel := context.WithTimeout(v.ctx, testkit.Patience)
 	defer cancel()
 	v.check(chromedp.Do(ctx, actions...))
 }
@@ -162,19 +161,18 @@ func (v *visitor) await(result any, expression string, args ...any) {
 		quoted[i], _ = json.Marshal(arg)
 	}
 	expression = fmt.Sprintf(expression, quoted...)
-	ctx, cancel := context.WithTimeout(v.ctx, 2*harness.Patience)
+	ctx, cancel := context.WithTimeout(v.ctx, 2*testkit.Patience)
 	defer cancel()
-	for deadline := time.Now().Add(harness.Patience); ; time.Sleep(20 * time.Millisecond) {
-		value, err := chromedp.Run(ctx, chromedp.Evaluate[string]("JSON.stringify(("+expression+") || null)"))
-		if err == nil && value != "null" {
-			v.check(json.Unmarshal([]byte(value), result))
-			return
-		}
-		if time.Now().After(deadline) {
-			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
-			v.t.Fatalf("gave up waiting for %s (%v) on a page that says:\n%s", expression, err, text)
-		}
+	var value string
+	var err error
+	if !testkit.ComesTrue(func() bool {
+		value, err = chromedp.Run(ctx, chromedp.Evaluate[string]("JSON.stringify(("+expression+") || null)"))
+		return err == nil && value != "null"
+	}) {
+		text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
+		v.t.Fatalf("gave up waiting for %s (%v) on a page that says:\n%s", expression, err, text)
 	}
+	v.check(json.Unmarshal([]byte(value), result))
 }
 
 func (v *visitor) until(expression string, args ...any) {
@@ -265,7 +263,7 @@ func (v *visitor) isSignedInAs(name string) {
 func (v *visitor) downloaded(name string) string {
 	v.t.Helper()
 	path := filepath.Join(v.downloads, name)
-	harness.Eventually(v.t, name+" is downloaded", func() bool {
+	testkit.Eventually(v.t, name+" is downloaded", func() bool {
 		info, err := os.Stat(path)
 		return err == nil && info.Size() > 0
 	})

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/node/nodetest"
-	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -113,7 +113,7 @@ func TestExplorerLeadsOnFromWhatItShows(t *testing.T) {
 	}
 
 	var newest int64
-	harness.Eventually(t, "the newest block leads nowhere", func() bool {
+	testkit.Eventually(t, "the newest block leads nowhere", func() bool {
 		newest = must(chain.Info(t.Context())).Height
 		guest.open(fmt.Sprint(site, "/#/chain/blocks/", newest))
 		var next string

@@ -8,8 +8,8 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
-	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/arcade/internal/testnet"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -50,7 +50,7 @@ func TestAClockIsHeldDuringAnOutage(t *testing.T) {
 	testnet.StartAll(v[1])
 	watcher.until("document.querySelector('.clock.running') && !document.body.innerText.includes('The chain has stopped')")
 	// Only the chain can say that time is up, whatever the browser's own clock says.
-	harness.Eventually(t, "the clock stops short of zero", func() bool {
+	testkit.Eventually(t, "the clock stops short of zero", func() bool {
 		var text string
 		skipAMinute()
 		watcher.await(&text, "document.querySelector('.to-move .clock')?.innerText")

@@ -16,6 +16,7 @@ import (
 	"github.com/arcade/arcade/app/node/nodetest"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -49,7 +50,7 @@ func (v *visitor) sharedTournament() (string, uint64) {
 // nextMatch waits for a running match of a tournament that is newer than another.
 func nextMatch(t *testing.T, chain *nodetest.Chain, tournament, after uint64) (match row.Match) {
 	t.Helper()
-	harness.Eventually(t, "a match begins", func() bool {
+	testkit.Eventually(t, "a match begins", func() bool {
 		if rows := must(chain.TournamentMatches(t.Context(), tournament, client.Paging{})).Rows; len(rows) > 0 {
 			match = rows[0]
 		}
@@ -255,7 +256,7 @@ func TestClaimsAFallenFlag(t *testing.T) {
 	join(t, chain, id, "alice")
 	must(chain.Signer("org").Send(t.Context(), &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: pb.Power_POWER_START}}))
 	// A machine too slow for the claim's ten seconds pauses the tournament, and the match is then played again.
-	harness.Eventually(t, "the flag is claimed", func() bool {
+	testkit.Eventually(t, "the flag is claimed", func() bool {
 		tournament := must(chain.Tournament(t.Context(), id))
 		if tournament.Status == "paused" {
 			must(chain.Signer("org").Send(t.Context(), &pb.Action_Direct{Direct: &pb.Direct{Tournament: id, Power: pb.Power_POWER_RESUME}}))

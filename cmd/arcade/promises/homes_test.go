@@ -7,13 +7,13 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // The homes in testdata/homes were written by the program as it then was, and every
@@ -86,7 +86,7 @@ func TestFrozenHomesOpenAndPlayOn(t *testing.T) {
 
 func signedAppHash(t *testing.T, url string, height int64) string {
 	t.Helper()
-	response, err := http.Get(fmt.Sprintf("%s/header?height=%d", url, height))
+	response, err := testkit.HTTP.Get(fmt.Sprintf("%s/header?height=%d", url, height))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // exampleOf fills in a route's path with what the tour has made.
@@ -132,7 +134,7 @@ func (tr *tour) ask(method, target, body string) (status int, text string) {
 	if err != nil {
 		tr.T.Fatal(err)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := testkit.HTTP.Do(request)
 	if err != nil {
 		tr.T.Fatal(err)
 	}

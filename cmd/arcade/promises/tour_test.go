@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // tour runs commands with --json, and notes the fields that they print. It leaves a
@@ -77,9 +78,9 @@ func (tr *tour) keep(name, field, command string) {
 func (tr *tour) beside(command string, following ...string) {
 	tr.T.Helper()
 	job := tr.Background(tr.args(command)...)
-	harness.Eventually(tr.T, command+" prints a line", func() bool { return job.Stdout.String() != "" })
+	testkit.Eventually(tr.T, command+" prints a line", func() bool { return job.Stdout.String() != "" })
 	tr.run(following...)
-	job.ExpectExit(0, harness.Patience)
+	job.ExpectExit(0, testkit.Patience)
 	tr.note(command, job.Stdout.String())
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // releasedProgram is the release's own binary, which scripts/check-promises builds.
@@ -186,7 +187,7 @@ func (u *upgrade) playWithTheRelease(nodeURL string) {
 			bots = append(bots, h.Background(unlocked(h, player, strings.Fields(command)...)...))
 		}
 		for _, bot := range bots {
-			bot.ExpectExit(0, harness.Patience)
+			bot.ExpectExit(0, testkit.Patience)
 		}
 	}
 	records := as[row.Page[row.Match]](u.visitor, "carol", "history"+onNode).Rows
@@ -202,7 +203,7 @@ func (u *upgrade) playWithTheRelease(nodeURL string) {
 	waiting.Says("carol plays tictactoe")
 	as[any](u.current, "validator", "tournament start", cup)
 	u.current.Run(unlocked(u.current, "alice", "bot", "tictactoe", "--tournament", cup)...)
-	waiting.ExpectExit(0, harness.Patience)
+	waiting.ExpectExit(0, testkit.Patience)
 
 	// What she reads now includes things that her program has never heard of.
 	as[any](u.current, "validator", "council propose suspend bob")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // running matches the time that is left of ten minutes, once they have begun.
@@ -40,7 +41,7 @@ func TestAPersonsAttemptOutlivesACrashAndARestartOfTheNode(t *testing.T) {
 	node.Kill()
 	x.see(`(?s)Waiting for the chain.*cannot be`)
 	h.Serve("dev", "--accounts", "alice", "--port", node.URL[strings.LastIndex(node.URL, ":")+1:])
-	harness.Eventually(t, "play goes on by itself", func() bool {
+	testkit.Eventually(t, "play goes on by itself", func() bool {
 		screen := x.screen()
 		return strings.Contains(screen, "██") && !strings.Contains(screen, "Resuming in")
 	})

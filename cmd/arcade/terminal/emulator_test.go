@@ -22,6 +22,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // What keys send.
@@ -42,7 +43,7 @@ type terminal struct {
 	master, tty *os.File
 	before      *term.State
 	exited      chan struct{}
-	raw         harness.Buffer
+	raw         testkit.Buffer
 
 	mutex    sync.Mutex
 	emulator *vt.Emulator
@@ -134,13 +135,14 @@ func (x *terminal) screen() string {
 func (x *terminal) see(pattern string) string {
 	x.t.Helper()
 	wanted := regexp.MustCompile(pattern)
-	for deadline := time.Now().Add(harness.Patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if match := wanted.FindStringSubmatch(x.screen()); match != nil {
-			return match[min(1, len(match)-1)]
-		}
+	var match []string
+	if !testkit.ComesTrue(func() bool {
+		match = wanted.FindStringSubmatch(x.screen())
+		return match != nil
+	}) {
+		x.t.Fatalf("the screen never matched %s:\n%s", pattern, x.screen())
 	}
-	x.t.Fatalf("the screen never matched %s:\n%s", pattern, x.screen())
-	return ""
+	return match[min(1, len(match)-1)]
 }
 
 // on sends keys once the screen matches a pattern.
@@ -182,7 +184,7 @@ func (x *terminal) wait() int {
 	x.t.Helper()
 	select {
 	case <-x.exited:
-	case <-time.After(harness.Patience):
+	case <-time.After(testkit.Patience):
 		x.t.Fatalf("the program does not end:\n%s", x.screen())
 	}
 	return x.command.ProcessState.ExitCode()
@@ -203,7 +205,7 @@ func (x *terminal) ends(status int) {
 			x.t.Errorf("the terminal's modes are not restored (%v)", err)
 		}
 	})
-	harness.Eventually(x.t, "the screen, the cursor and the mouse are given back", func() bool {
+	testkit.Eventually(x.t, "the screen, the cursor and the mouse are given back", func() bool {
 		x.mutex.Lock()
 		defer x.mutex.Unlock()
 		raw := x.raw.String()

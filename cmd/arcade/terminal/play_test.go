@@ -14,6 +14,7 @@ import (
 
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func playingHome(t *testing.T, accounts string) (harness.Home, *harness.Server) {
@@ -97,7 +98,7 @@ func TestAKilledRunIsSentFromItsCheckpoint(t *testing.T) {
 	h, _ := playingHome(t, "alice")
 	x := inTerminal(h, "play", "tetromino")
 	score := dropPiece(x)
-	harness.Eventually(t, "the run is on disk", func() bool { return len(savedRuns(h)) == 1 })
+	testkit.Eventually(t, "the run is on disk", func() bool { return len(savedRuns(h)) == 1 })
 	if out := h.Run("submit"); out != "" {
 		t.Fatalf("a run in progress was sent: %s", out)
 	}
@@ -157,8 +158,8 @@ func TestThePassphraseIsAskedBeforeTheScreen(t *testing.T) {
 	h := harness.NewHome(t)
 	create := h.Command("account", "create", "carol", "--node", node.URL)
 	create.Env = append(create.Env, "ARCADE_PASSPHRASE=open sesame")
-	if out, err := create.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+	if _, stderr, status := harness.TryCommand(create); status != 0 {
+		t.Fatalf("status %d: %s", status, stderr)
 	}
 	playKeys, _ := filepath.Glob(filepath.Join(h.Dir, "keys", "*play*"))
 	for _, key := range playKeys {
@@ -204,7 +205,7 @@ func TestPauseResizeAndNoColour(t *testing.T) {
 func TestJSONStandsAloneBesideTheScreen(t *testing.T) {
 	t.Parallel()
 	h, out := harness.NewHome(t), filepath.Join(t.TempDir(), "run.json")
-	var stdout harness.Buffer
+	var stdout testkit.Buffer
 	command := h.Command("play", "tetromino", "--offline", "--seed", "2a", "--json", "--out", out)
 	command.Stdout = &stdout
 	x := openTerminal(t, command)

@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/engine"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
 	"github.com/arcade/arcade/cmd/internal/transact"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
@@ -68,16 +69,13 @@ func (c *club) run(b Bot) (wait, stop func()) {
 			c.t.Errorf("%s stopped: %v", b.Name(), err)
 		}
 	}()
-	c.t.Cleanup(func() { cancel(); <-ended })
 	wait = func() {
 		c.t.Helper()
-		select {
-		case <-ended:
-		case <-time.After(90 * time.Second):
-			c.t.Fatalf("%s does not end", b.Name())
-		}
+		testkit.Receive(c.t, b.Name()+" ends", ended)
 	}
-	return wait, func() { cancel(); wait() }
+	stop = func() { cancel(); wait() }
+	c.t.Cleanup(stop)
+	return wait, stop
 }
 
 func (c *club) send(by string, actions ...pb.ActionKind) row.Receipt {
@@ -96,12 +94,10 @@ func (c *club) challenge(from, to, mode string, terms pb.Terms) uint64 {
 
 func (c *club) eventually(what string, holds func() bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			c.mutex.Lock()
-			defer c.mutex.Unlock()
-			c.t.Fatalf("gave up waiting until %s: %+v", what, c.events)
-		}
+	if !testkit.ComesTrue(holds) {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.t.Fatalf("gave up waiting until %s: %+v", what, c.events)
 	}
 }
 

@@ -1,13 +1,13 @@
 package bot
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -105,8 +105,7 @@ func TestAnEntrantWhoIsRemovedIsToldSo(t *testing.T) {
 	id := c.organise(pb.PairingTerms{Match: &pb.Terms{Total: tenMins}})
 	b := c.bot("bob", 1)
 	fake := c.engine(b)
-	ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
-	defer cancel()
+	ctx := testkit.Context(t)
 	farewell := make(chan error, 1)
 	open := c.tournament(id, "it exists", func(row.Tournament) bool { return true })
 	go func() {
@@ -118,7 +117,7 @@ func TestAnEntrantWhoIsRemovedIsToldSo(t *testing.T) {
 	}()
 	c.said("bob is in tournament")
 	c.direct(pb.Direct{Tournament: id, Power: pb.Power_POWER_REMOVE, Player: "bob", Reason: "too strong"})
-	if err := <-farewell; err == nil || !strings.Contains(err.Error(), "bob was removed by the organiser") || fake.Alive() != 0 {
+	if err := testkit.Receive(t, "bob is out", farewell); err == nil || !strings.Contains(err.Error(), "bob was removed by the organiser") || fake.Alive() != 0 {
 		t.Errorf("got %v, with %d engines left", err, fake.Alive())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 )
@@ -36,15 +37,6 @@ func start(t *testing.T, habits ...string) (*Instance, enginetest.Engine) {
 	player := (&Command{Args: fake.Args, MoveTime: 30 * time.Second}).Start(standard)
 	t.Cleanup(func() { player.Close(t.Context()) })
 	return player, fake
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }
 
 func expectMove(t *testing.T, player *Instance, moves, want string) {
@@ -96,14 +88,14 @@ func TestMisbehaviour(t *testing.T) {
 	} {
 		t.Run(habit, func(t *testing.T) {
 			player, fake := start(t, habit, "parent")
-			eventually(t, "it has a child", func() bool { return fake.Alive() == 2 })
+			testkit.Eventually(t, "it has a child", func() bool { return fake.Alive() == 2 })
 			var clock Clock
 			if want.kind == Hang {
 				clock = Clock{PerMove: time.Second, Deadline: time.Now().Add(200 * time.Millisecond)}
 			}
 			_, err := player.Move(t.Context(), after(t, "a1"), clock)
 			expectFailure(t, err, want.kind, want.text)
-			eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
+			testkit.Eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
 		})
 	}
 }
@@ -118,7 +110,7 @@ func expectFailure(t *testing.T, err error, kind FailureKind, text string) {
 func TestASecondAnswerIsNotTheNextMove(t *testing.T) {
 	player, _ := start(t, "twice")
 	expectMove(t, player, "", "f6")
-	eventually(t, "it has answered again", func() bool { return len(player.process.answers) > 0 })
+	testkit.Eventually(t, "it has answered again", func() bool { return len(player.process.answers) > 0 })
 	if _, err := player.Move(t.Context(), after(t, "f6 a1"), Clock{}); err == nil || !strings.Contains(err.Error(), "not asked") {
 		t.Errorf("got %v", err)
 	}
@@ -131,7 +123,7 @@ func TestCloseKillsAnEngineThatStays(t *testing.T) {
 	if heard := fake.Heard(); !strings.HasSuffix(heard[0], "END\r\n") {
 		t.Errorf("heard %q", heard)
 	}
-	eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
+	testkit.Eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
 }
 
 func TestAnInterruptedEngineIsReplaced(t *testing.T) {

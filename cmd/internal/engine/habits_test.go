@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/gomoku"
 )
@@ -29,13 +30,13 @@ func TestAStrayLineExplainsASilence(t *testing.T) {
 		_, err := player.Move(t.Context(), after(t, ""), Clock{})
 		failed <- err
 	}()
-	eventually(t, "it has spoken", func() bool {
+	testkit.Eventually(t, "it has spoken", func() bool {
 		player.process.mutex.Lock()
 		defer player.process.mutex.Unlock()
 		return player.process.lastRemark != ""
 	})
 	player.process.kill()
-	expectFailure(t, <-failed, Crash, `its last line was "pawn to e4\x1b[2J"`)
+	expectFailure(t, testkit.Receive(t, "the move fails", failed), Crash, `its last line was "pawn to e4\x1b[2J"`)
 }
 
 func TestOptions(t *testing.T) {
@@ -95,7 +96,7 @@ func TestOwnFolder(t *testing.T) {
 func TestTheLogHasEveryLineFromTheStart(t *testing.T) {
 	dir := t.TempDir()
 	player := (&Command{Args: enginetest.New(t, "crash", "chatty").Args, LogDir: dir, Player: "ann"}).Start(standard)
-	<-player.Loaded()
+	testkit.Receive(t, "it has loaded", player.Loaded())
 	player.LogAs("match-7")
 	_, _ = player.Move(t.Context(), after(t, "h8"), Clock{})
 	player.Close(t.Context())
@@ -108,9 +109,9 @@ func TestTheLogHasEveryLineFromTheStart(t *testing.T) {
 
 func TestAnEngineThatExitedWhileItWaitedIsStartedAgain(t *testing.T) {
 	player, _ := start(t)
-	<-player.Loaded()
+	testkit.Receive(t, "it has loaded", player.Loaded())
 	player.process.kill()
-	<-player.process.gone
+	testkit.Receive(t, "it has gone", player.process.gone)
 	player.Revive()
 	expectMove(t, player, "", "a1")
 }

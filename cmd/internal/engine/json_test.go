@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tetromino"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -100,7 +101,7 @@ func TestFailuresInARun(t *testing.T) {
 		runner, fake := startRun(t, mode, habit)
 		_, err := runner.Inputs(t.Context(), 0, mode.Start(game.Seed{}))
 		expectFailure(t, err, want, "the engine")
-		eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
+		testkit.Eventually(t, "no process is left", func() bool { return fake.Alive() == 0 })
 		runner.Close(t.Context(), 0, 0)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/outbox"
 	"github.com/arcade/arcade/cmd/internal/transact"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/tictactoe"
@@ -33,7 +34,7 @@ func TestTwoWhoAskAtOnceMeetInOneGame(t *testing.T) {
 			}
 			both.Go(func() {
 				var err error
-				if refs[i], err = p.Meet(t.Context(), request); err != nil {
+				if refs[i], err = p.Meet(testkit.Context(t), request); err != nil {
 					t.Error(err)
 				}
 				refs[i].Sent = false

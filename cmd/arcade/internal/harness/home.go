@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -9,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // Home runs a program in one home folder.
@@ -42,13 +43,20 @@ func (h Home) Command(args ...string) *exec.Cmd {
 
 // Try returns what a command printed, and its exit status.
 func (h Home) Try(args ...string) (stdout, stderr string, status int) {
-	var out, errOut bytes.Buffer
-	command := h.Command(args...)
-	command.Stdout, command.Stderr = &out, &errOut
-	if err := command.Run(); command.ProcessState == nil {
+	return TryCommand(h.Command(args...))
+}
+
+// TryCommand is Try for a prepared command. One that does not end is killed, and has the status -1.
+func TryCommand(command *exec.Cmd) (stdout, stderr string, status int) {
+	p, err := start(command)
+	if err != nil {
 		return "", err.Error(), -1
 	}
-	return out.String(), errOut.String(), command.ProcessState.ExitCode()
+	// One command may play a whole tournament.
+	if !p.endsWithin(2 * testkit.Patience) {
+		p.Kill()
+	}
+	return p.Stdout.String(), p.Stderr.String(), p.Command.ProcessState.ExitCode()
 }
 
 // Run returns the output of a command that must succeed.

@@ -10,18 +10,22 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // Process is a command that runs beside the test.
 type Process struct {
 	Command        *exec.Cmd
-	Stdout, Stderr Buffer
+	Stdout, Stderr testkit.Buffer
 	exited         chan struct{}
 }
 
 func start(command *exec.Cmd) (*Process, error) {
 	p := &Process{Command: command, exited: make(chan struct{})}
 	command.Stdout, command.Stderr = &p.Stdout, &p.Stderr
+	// A child that outlives the process would hold its output open for ever.
+	command.WaitDelay = testkit.Patience
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
@@ -44,7 +48,7 @@ func (p *Process) Kill() {
 // Stop is Ctrl-C, which must end the process with success.
 func (p *Process) Stop() error {
 	_ = p.Command.Process.Signal(os.Interrupt)
-	if !p.endsWithin(Patience) {
+	if !p.endsWithin(testkit.Patience) {
 		return errors.New("the process does not stop")
 	}
 	if !p.Command.ProcessState.Success() {
@@ -90,7 +94,7 @@ func (j Job) Interrupt() {
 // Says waits until the job has printed a text.
 func (j Job) Says(text string) {
 	j.t.Helper()
-	Eventually(j.t, "it says "+text, func() bool { return strings.Contains(j.Output(), text) })
+	testkit.Eventually(j.t, "it says "+text, func() bool { return strings.Contains(j.Output(), text) })
 }
 
 // ExpectExit waits for the job to end with a status.
@@ -129,7 +133,7 @@ func StartServer(command *exec.Cmd) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(testkit.Patience); time.Now().Before(deadline); {
 		if p.endsWithin(5*time.Millisecond) || strings.Contains(p.Stdout.String(), "\n") {
 			break
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -96,7 +97,7 @@ func (m *Member) Status() row.Node {
 // Await waits until the node reports a status.
 func (m *Member) Await(status string) {
 	m.T.Helper()
-	harness.Eventually(m.T, filepath.Base(m.Dir)+" is "+status, func() bool { return m.Status().Status == status })
+	testkit.Eventually(m.T, filepath.Base(m.Dir)+" is "+status, func() bool { return m.Status().Status == status })
 }
 
 var accountsMade atomic.Int64
@@ -120,7 +121,7 @@ func (m *Member) Invite(ctx context.Context, by *Member) (string, row.Receipt, e
 func Commits(members ...*Member) {
 	for _, m := range members {
 		m.T.Helper()
-		ctx, cancel := context.WithTimeout(m.T.Context(), harness.Patience)
+		ctx, cancel := context.WithTimeout(m.T.Context(), testkit.Patience)
 		_, _, err := m.Invite(ctx, members[0])
 		cancel()
 		m.Must(err)
@@ -131,7 +132,7 @@ func Commits(members ...*Member) {
 func Agree(members ...*Member) {
 	t := members[0].T
 	t.Helper()
-	harness.Eventually(t, "all stand at one height", func() bool {
+	testkit.Eventually(t, "all stand at one height", func() bool {
 		var first row.Info
 		for i, m := range members {
 			info, err := m.Client.Load().Info(t.Context())

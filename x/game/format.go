@@ -10,15 +10,19 @@ type Format struct {
 	// Read lists the moves without judging them. Lines end in "\n", and the text
 	// may be any bytes at all. The mode is the one that the user named, or "".
 	Read func(text, mode string) (Transcript, error)
-	// Write is given the board and the players' names, which may be empty.
+	// Write is given the board and the players' names, which may be empty. A format that is only read has none.
 	Write func(b *Board, first, second string) string
 
-	// A format whose files can hold several games, one after another, sets the last two.
-	// A tournament can then be exported in it.
+	// NamesCells says that its files hold moves as the board names them, such as h8, and leave open
+	// whether row 1 is at the top. The user may then turn them over.
+	NamesCells bool
+	// ReadBinary is offered the bytes of each file first, if the format has a form that is not text.
+	ReadBinary func(data []byte, mode string) (t Transcript, isBinary bool, err error)
 
-	// Length returns how many bytes the first game of a text takes, or 0 if the text ends before the game does.
+	// Length is set if a file can hold several games, one after another. It returns how many bytes
+	// the first game of a text takes, or 0 if the text ends before the game is sure to.
 	Length func(text string) int
-	// WriteHeaded is Write with all that is known of the game.
+	// WriteHeaded is Write with all that is known of the game. With it and Length, a tournament can be exported in the format.
 	WriteHeaded func(b *Board, heading Heading) string
 }
 
@@ -46,6 +50,12 @@ type Transcript struct {
 	Lines []int
 	// First and Second name the players, if the text does.
 	First, Second string
-	// Stated is the result that the text gives, if it gives one.
-	Stated Outcome
+	// Charset is the character set that the text names for itself, if it does.
+	Charset string
+	// Stated is the result that the text gives, if it gives one. A board that ends otherwise refutes the
+	// file, unless a clock or a referee has Overruled it, or the result was only Inferred from the text.
+	Stated              Outcome
+	Overruled, Inferred bool
+	// Notes warn the user of what was not understood.
+	Notes []string
 }

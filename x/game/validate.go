@@ -86,11 +86,11 @@ func (g Game) validate() error {
 		if err := formats.add(f.Name); err != nil {
 			return fmt.Errorf("format %q: %w", f.Name, err)
 		}
-		if f.Detect == nil || f.Read == nil || f.Write == nil {
-			return fmt.Errorf("format %q: set Detect, Read and Write", f.Name)
+		if f.Detect == nil || f.Read == nil {
+			return fmt.Errorf("format %q: set Detect and Read", f.Name)
 		}
-		if (f.Length == nil) != (f.WriteHeaded == nil) {
-			return fmt.Errorf("format %q: set both Length and WriteHeaded, or neither", f.Name)
+		if f.WriteHeaded != nil && (f.Length == nil || f.Write == nil) {
+			return fmt.Errorf("format %q: with WriteHeaded, set Length and Write too", f.Name)
 		}
 	}
 	return nil

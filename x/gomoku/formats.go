@@ -10,31 +10,94 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// modeFor chooses the mode of a file with a board of the given size, or 0 if it
-// states none. The user's word goes before what the file says of its rule.
-func modeFor(size int, asked, rule string) (string, error) {
-	if size != 0 && size != 15 && size != 20 {
-		return "", fmt.Errorf("the board is %d×%[1]d, but gomoku is played on 15×15 or 20×20", size)
-	}
-	name := strings.ToLower(asked)
-	if name == "" {
-		name = "freestyle"
-		for _, v := range variants {
-			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(rule)), v.name) && v.exact[black] && size != 20 {
-				name = v.name
-			}
+// ruleNames are tried in order. Gomocup's numbers are sums: 1 for exactly five, and 4 for renju.
+// Its 2 and 8 are games that Arcade lacks, and Yixin's 2 is renju, so those stay unknown.
+var ruleNames = []struct {
+	mode  string
+	names *regexp.Regexp
+}{
+	{"renju", regexp.MustCompile(`^[45]$|renju|\brif\b|yamaguchi|soos.rv|taraguchi|tarannikov|sakata|[连連]珠|有禁`)},
+	{"freestyle", regexp.MustCompile(`^0?$|\bfree|fastgame|^go-?moku$|[无無]禁`)},
+	{"standard", regexp.MustCompile(`^1$|standard|exact|swap ?2`)},
+}
+
+// modeNamed returns the mode that a file's word for its rule means, or "".
+func modeNamed(rule string) string {
+	for _, known := range ruleNames {
+		if known.names.MatchString(strings.ToLower(strings.TrimSpace(rule))) {
+			return known.mode
 		}
-		size = cmp.Or(size, 15)
 	}
-	if name == "freestyle" && size == 15 {
-		return "freestyle15", nil
+	return ""
+}
+
+// chooseMode sets the mode of a file with a board of the given size, or 0 if it
+// states none. The user's word goes before what the file says of its rule.
+func chooseMode(t *game.Transcript, size int, asked, rule string) error {
+	if size != 0 && size != 15 && size != 20 {
+		return fmt.Errorf("the board is %d×%[1]d, but gomoku is played on 15×15 or 20×20", size)
+	}
+	if t.Mode = strings.ToLower(asked); t.Mode == "" {
+		t.Mode, size = "freestyle", cmp.Or(size, 15)
+		switch named := modeNamed(rule); {
+		case named == "":
+			t.Notes = append(t.Notes, fmt.Sprintf("the rule %.40q is not known, so the game is judged as freestyle; --mode names another", rule))
+		case named != "freestyle" && size == 20:
+			t.Notes = append(t.Notes, fmt.Sprintf("its rule is %s, which Arcade has only on 15×15, so the game is judged as freestyle", named))
+		default:
+			t.Mode = named
+		}
+	}
+	if t.Mode == "freestyle" && size == 15 {
+		t.Mode = "freestyle15"
 	}
 	for _, v := range variants {
-		if v.name == name && size != 0 && v.size != size {
-			return "", fmt.Errorf("the board is %d×%[1]d, but %s is played on %d×%[3]d", size, name, v.size)
+		if v.name == t.Mode && size != 0 && v.size != size {
+			return fmt.Errorf("the board is %d×%[1]d, but %s is played on %d×%[3]d", size, v.name, v.size)
 		}
 	}
-	return name, nil
+	return nil
+}
+
+// resultWords are tried in order on a result in lower case. Black is the first player.
+var resultWords = []struct {
+	outcome game.Outcome
+	words   *regexp.Regexp
+}{
+	{game.FirstWins, regexp.MustCompile(`^((b|black)\s*(\+|$|w[io]n)|1\s*[-:]\s*0$|黑.?[胜勝])`)},
+	{game.SecondWins, regexp.MustCompile(`^((w|white)\s*(\+|$|w[io]n)|0\s*[-:]\s*1$|白.?[胜勝])`)},
+	{game.Draw, regexp.MustCompile(`^(0$|d$|draw|jigo|1/2|½|0\.5|和)`)},
+	{game.Open, regexp.MustCompile(`^(|[?*-]|void|unknown|unfinished)$`)},
+}
+
+// stateResult sets the result that a file gives in words, or notes that they mean nothing known.
+func stateResult(t *game.Transcript, result string) {
+	for _, known := range resultWords {
+		if known.words.MatchString(strings.ToLower(strings.TrimSpace(result))) {
+			t.Stated = known.outcome
+			return
+		}
+	}
+	t.Notes = append(t.Notes, fmt.Sprintf("the result %.40q is not understood, and is left out", result))
+}
+
+var otherWinner = [...]game.Outcome{game.FirstWins: game.SecondWins, game.SecondWins: game.FirstWins, game.Draw: game.Draw}
+
+// changeSides is for a file that names its players, and its winner, in the other order.
+func changeSides(t *game.Transcript) {
+	t.First, t.Second, t.Stated = t.Second, t.First, otherWinner[t.Stated]
+}
+
+func addMove(t *game.Transcript, move string, line int) {
+	t.Moves, t.Lines = append(t.Moves, move), append(t.Lines, line)
+}
+
+// cellAt names a cell by its numbers from 0. Off the board it stays as it was written, for the error to quote.
+func cellAt(column, row, size int, written string) string {
+	if min(column, row) < 0 || max(column, row) >= size {
+		return written
+	}
+	return game.Point{Row: row, Column: column}.String()
 }
 
 // points returns the cells of a board's moves.
@@ -48,136 +111,23 @@ func points(b *game.Board) []game.Point {
 	return cells
 }
 
-var psqFormat = game.Format{
-	Name:   "psq",
-	Detect: regexp.MustCompile(`^\s*(?i:piskvorky)`).MatchString,
-	Read:   readPSQ,
-	Write:  writePSQ,
-}
-
-var (
-	psqHeader = regexp.MustCompile(`^(?i:piskvorky\s*(\d{1,3})\s*x\s*(\d{1,3}))\s*(,|$)`)
-	psqMove   = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*,\s*-?\d+$`)
-	// psqBroken is what is left of a move that was cut or mistyped.
-	psqBroken = regexp.MustCompile(`^-?\d+\s*,(\s*-?\d*\s*$|.*,)|^-?\d+[\s;]+-?\d+[\s;]+-?\d+$`)
-	psqCode   = regexp.MustCompile(`^-?\d+$`)
-	psqLeague = regexp.MustCompile(`^\d+\s*,(.+)$`)
-)
-
-func readPSQ(text, mode string) (game.Transcript, error) {
-	var (
-		t                     game.Transcript
-		size, number, trailer int
-		league                string
-	)
-	for line := range strings.Lines(text) {
-		number++
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		if size == 0 {
-			header := psqHeader.FindStringSubmatch(line)
-			if header == nil || header[1] != header[2] || integer(header[1]) == 0 {
-				return t, fmt.Errorf(`line %d: a psq file starts with a square board, as in "Piskvorky 20x20, 11:11, 0"`, number)
-			}
-			size = integer(header[1])
-			continue
-		}
-		if move := psqMove.FindStringSubmatch(line); move != nil {
-			if trailer != 0 {
-				return t, fmt.Errorf("line %d is not a move (x,y,milliseconds), but moves follow it", trailer)
-			}
-			name := move[1] + "," + move[2]
-			if x, y := integer(move[1]), integer(move[2]); min(x, y) >= 1 && max(x, y) <= size {
-				name = game.Point{Row: y - 1, Column: x - 1}.String()
-			}
-			t.Moves, t.Lines = append(t.Moves, name), append(t.Lines, number)
-			continue
-		}
-		trailer = cmp.Or(trailer, number)
-		switch named := psqLeague.FindStringSubmatch(line); {
-		case psqBroken.MatchString(line):
-			return t, fmt.Errorf("line %d: %.40q is cut short or damaged; a move is x,y,milliseconds", number, line)
-		case psqHeader.MatchString(line):
-			return t, fmt.Errorf("line %d: a second game starts; keep one in each file", number)
-		case named != nil:
-			league = named[1]
-		case psqCode.MatchString(line):
-		case t.First == "":
-			t.First = line
-		case t.Second == "":
-			t.Second = line
-		}
-	}
-	if size == 0 {
-		return t, fmt.Errorf("line %d: the psq header is missing", number)
-	}
-	var err error
-	t.Mode, err = modeFor(size, mode, league)
-	return t, err
-}
-
 // integer reads digits that a pattern has already matched.
 func integer(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n
 }
 
-func writePSQ(b *game.Board, first, second string) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Piskvorky %dx%[1]d, 11:11, 0\r\n", b.Mode.Rows)
-	for _, p := range points(b) {
-		fmt.Fprintf(&out, "%d,%d,0\r\n", p.Column+1, p.Row+1)
-	}
-	name := func(given, otherwise string) string {
-		return cmp.Or(strings.Join(strings.Fields(strings.ReplaceAll(given, ",", " ")), " "), otherwise)
-	}
-	winner := 0
-	if b.Outcome != game.Draw {
-		winner = int(b.Outcome)
-	}
-	fmt.Fprintf(&out, "%s\r\n%s\r\n-1\r\n%d,%s\r\n", name(first, "black"), name(second, "white"), winner, b.Mode.Name)
-	return out.String()
+// filledLine is a line that is not blank, without the spaces around it.
+type filledLine struct {
+	number int
+	text   string
 }
 
-const posWinner = `(?:black|white|draw|unknown)\b`
-
-var (
-	posWord = regexp.MustCompile(`(?i)^\s*` + posWinner)
-	posMove = regexp.MustCompile(`(?i)^[a-z]\d+`)
-)
-
-// Cells with spaces between and no word before them are a plain move list, which
-// could be any game's, so Detect leaves them.
-var posFormat = game.Format{
-	Name:   "pos",
-	Detect: regexp.MustCompile(`(?i)^\s*(` + posWinner + `|[a-z]\d+[a-z]\d)`).MatchString,
-	Read:   readPos,
-	Write: func(b *game.Board, _, _ string) string {
-		return strings.Join(b.Moves(), "") + "\n"
-	},
-}
-
-func readPos(text, mode string) (game.Transcript, error) {
-	t := game.Transcript{Mode: mode}
-	word := posWord.FindString(text)
-	line := 1 + strings.Count(word, "\n")
-	for rest := text[len(word):]; rest != ""; {
-		if strings.IndexByte(" \t\n,;:", rest[0]) >= 0 {
-			line += strings.Count(rest[:1], "\n")
-			rest = rest[1:]
-			continue
+func filledLines(text string) (lines []filledLine) {
+	for i, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, filledLine{i + 1, line})
 		}
-		move := posMove.FindString(rest[:min(len(rest), game.MaxMoveLength)])
-		if move == "" && len(rest) >= 4 && strings.EqualFold(rest[:4], "undo") {
-			move = rest[:4]
-		}
-		if move == "" {
-			rest, _, _ = strings.Cut(rest, "\n")
-			return t, fmt.Errorf("move %d (line %d): %.12q is not a cell such as h8", len(t.Moves)+1, line, rest)
-		}
-		t.Moves, t.Lines = append(t.Moves, move), append(t.Lines, line)
-		rest = rest[len(move):]
 	}
-	return t, nil
+	return lines
 }

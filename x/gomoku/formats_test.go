@@ -37,8 +37,12 @@ func fuzzFormat(f *testing.F, format game.Format, samples ...string) {
 		if err != nil {
 			return
 		}
-		again, err := format.Read(strings.ReplaceAll(format.Write(b, "alice", "bob"), "\r", ""), "")
-		if err != nil || strings.Join(again.Moves, " ") != b.Log || again.Mode != read.Mode {
+		back := format
+		if format.Write == nil {
+			back = psqFormat
+		}
+		again, err := back.Read(strings.ReplaceAll(back.Write(b, "alice", "bob"), "\r", ""), "")
+		if err != nil || strings.Join(again.Moves, " ") != b.Log || must(g.Board(again.Mode)).Name != b.Mode.Name {
 			t.Errorf("%q in %s reads back as %+v, %v", b.Log, read.Mode, again, err)
 		}
 	})
@@ -53,3 +57,31 @@ func FuzzSGF(f *testing.F) {
 }
 
 func FuzzPos(f *testing.F) { fuzzFormat(f, posFormat, "white h8 i9", "h8i9J10 undo") }
+
+func FuzzRec(f *testing.F) { fuzzFormat(f, recFormat, "a.exe\nb.exe\n7,7,0\n19,0,15\n-1\n") }
+
+func FuzzSav(f *testing.F) { fuzzFormat(f, savFormat, "15\n15\n2\n7 7\n0 14\n") }
+
+func FuzzPlayOK(f *testing.F) {
+	fuzzFormat(f, playOKFormat, "[Black \"a\"]\n[GameType \"61,15\"]\n1. h8 h9 2. i8 white 3. -- i9 1-0",
+		"1. h8 -- 2. h9 -- 3. h7 black 4. h6 i8 5. -- j8 6. j8 -- 0-1")
+}
+
+func FuzzBinaryPos(f *testing.F) {
+	f.Add([]byte{3, 0, 112, 224})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		read, isBinary, err := readBinaryPos(data, "")
+		if !isBinary {
+			return
+		}
+		if err != nil || len(read.Moves) != int(data[0]) {
+			t.Fatalf("%d moves, %v", len(read.Moves), err)
+		}
+		b := must(Game().Board(read.Mode)).Start()
+		for i, move := range read.Moves {
+			if p := must(b.Parse(move)); p.Column*15+p.Row != int(data[i+1]) {
+				t.Errorf("byte %d is read as %s", data[i+1], move)
+			}
+		}
+	})
+}

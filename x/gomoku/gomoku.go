@@ -38,7 +38,7 @@ func Game() game.Game {
 			"diagonally, wins. Six or more wins too in freestyle, but not in standard. In renju black loses " +
 			"by making six, two fours or two open threes with one stone, unless it also makes five.",
 		Rules:     1,
-		Formats:   []game.Format{psqFormat, sgfFormat, posFormat},
+		Formats:   []game.Format{psqFormat, sgfFormat, posFormat, recFormat, savFormat, playOKFormat},
 		Relatives: []string{"swap2"},
 	}
 	for i := range variants {

@@ -26,6 +26,7 @@ var (
 	sgfStart = regexp.MustCompile(`\(\s*;`)
 	// In these character sets the second byte of a character can be ']' or '\'.
 	sgfDoubleByte = regexp.MustCompile(`(?i)CA\s*\[\s*(gb|big5|cp936)`)
+	sgfOverruled  = regexp.MustCompile(`(?i)\+\s*(t|time|f|forfeit)$`)
 	sgfEscaper    = strings.NewReplacer(`\`, `\\`, `]`, `\]`)
 )
 
@@ -36,7 +37,9 @@ type sgfReader struct {
 	line       int
 	doubleByte bool
 	size       int
-	rule       string
+	// asked is the mode that the user named, and rule the file's word for it.
+	asked, rule string
+	passed      bool
 }
 
 // newSGFReader starts at the first game of a text, or returns nil if there is none.
@@ -73,11 +76,11 @@ func readSGF(text, mode string) (game.Transcript, error) {
 	if r == nil {
 		return game.Transcript{}, errors.New(`line 1: an SGF file starts with "(;"`)
 	}
+	r.asked = mode
 	if err := r.read(); err != nil {
 		return game.Transcript{}, fmt.Errorf("line %d: %w", r.line, err)
 	}
-	var err error
-	r.Mode, err = modeFor(r.size, mode, r.rule)
+	err := chooseMode(&r.Transcript, r.size, mode, r.rule)
 	return r.Transcript, err
 }
 
@@ -89,7 +92,8 @@ func (r *sgfReader) read() error {
 		c := r.next()
 		switch {
 		case c <= ' ':
-		case c|0x20 >= 'a' && c|0x20 <= 'z' && (used || len(name) < 32):
+		// The standard has no digits in names, but renju's programs write 5A for an offered fifth stone.
+		case (c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9') && (used || len(name) < 32):
 			if used {
 				name, used = "", false
 			}
@@ -169,15 +173,7 @@ func (r *sgfReader) value() (value string, closed bool) {
 func (r *sgfReader) property(name, value string) error {
 	switch name {
 	case "B", "W":
-		number, cell := len(r.Moves)+1, strings.ToLower(value)
-		if due := "BW"[len(r.Moves)%2:][:1]; name != due {
-			return fmt.Errorf("move %d is %s's, but it is %s's turn", number, name, due)
-		}
-		if len(cell) != 2 || min(cell[0], cell[1]) < 'a' || max(cell[0], cell[1]) > 'z' {
-			return fmt.Errorf("move %d: %.12q is not a point such as hh", number, value)
-		}
-		p := game.Point{Row: int(cell[1] - 'a'), Column: int(cell[0] - 'a')}
-		r.Moves, r.Lines = append(r.Moves, p.String()), append(r.Lines, r.line)
+		return r.move(name, value)
 	case "AB", "AW", "AE":
 		return fmt.Errorf("%s sets up a position, but a record holds only moves", name)
 	case "SZ":
@@ -197,10 +193,33 @@ func (r *sgfReader) property(name, value string) error {
 		r.First = value
 	case "PW":
 		r.Second = value
+	case "CA":
+		r.Charset = value
 	case "RE":
-		winner, _, _ := strings.Cut(strings.ToLower(value), "+")
-		r.Stated = map[string]game.Outcome{"b": game.FirstWins, "w": game.SecondWins, "0": game.Draw, "draw": game.Draw}[winner]
+		stateResult(&r.Transcript, value)
+		r.Overruled = sgfOverruled.MatchString(value)
 	}
+	return nil
+}
+
+func (r *sgfReader) move(colour, value string) error {
+	number, cell := len(r.Moves)+1, strings.ToLower(value)
+	// On 20×20 the point tt is the last cell.
+	large := r.size >= 20 || r.size == 0 && strings.EqualFold(r.asked, variants[0].name)
+	if cell == "" || cell == "pass" || cell == "tt" && !large {
+		r.passed = true
+		return nil
+	}
+	if r.passed {
+		return fmt.Errorf("move %d follows a pass, and Arcade's rules have none: passes can only end a record", number)
+	}
+	if due := "BW"[len(r.Moves)%2:][:1]; colour != due {
+		return fmt.Errorf("move %d is %s's, but it is %s's turn", number, colour, due)
+	}
+	if len(cell) != 2 || min(cell[0], cell[1]) < 'a' || max(cell[0], cell[1]) > 'z' {
+		return fmt.Errorf("move %d: %.12q is not a point such as hh", number, value)
+	}
+	addMove(&r.Transcript, game.Point{Row: int(cell[1] - 'a'), Column: int(cell[0] - 'a')}.String(), r.line)
 	return nil
 }
 

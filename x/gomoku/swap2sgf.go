@@ -29,8 +29,6 @@ func isSwap2SGF(text string) bool {
 	return sgfStart.MatchString(text) && swap2Opening.MatchString(text)
 }
 
-var otherWinner = [...]game.Outcome{game.FirstWins: game.SecondWins, game.SecondWins: game.FirstWins, game.Draw: game.Draw}
-
 func writeSwap2SGF(b *game.Board, heading game.Heading) string {
 	opening := "swap2"
 	for stones, move := range b.Moves() {
@@ -63,7 +61,7 @@ func readSwap2SGF(text, mode string) (game.Transcript, error) {
 	}
 	t.Moves, t.Lines = slices.Insert(t.Moves, stones, colour), slices.Insert(t.Lines, stones, t.Lines[stones-1])
 	if secondHasBlack := (stones == firstChoice) == (colour == takeBlack); secondHasBlack {
-		t.First, t.Second, t.Stated = t.Second, t.First, otherWinner[t.Stated]
+		changeSides(&t)
 	}
 	return t, nil
 }

@@ -238,12 +238,12 @@ func TestReplaysAnImportedRecord(t *testing.T) {
 	t.Parallel()
 	findChromium(t)
 	chain := nodetest.Start(t, game.Set{gomoku.Game()}, "alice")
-	record := &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: "h8 i9 h9"}}
+	record := &pb.Action_Import{Import: &pb.Import{Game: "gomoku", Moves: "h8 i9 h9", Caption: &pb.Caption{First: "<b>ann", Second: "ben"}}}
 	id := must(chain.Signer("alice").Send(t.Context(), record)).IDs[0]
 	guest := newVisitor(t).onSmallPhone()
 	guest.expectFailedRequests("404")
 	guest.open(fmt.Sprintf("%s/#/match/%d?at=2", onLAN(chain.URL()), id))
-	guest.sees("Move 2 of 3", "never ranked")
+	guest.sees("Move 2 of 3", "never ranked", "<b>ann against ben")
 	guest.seesAtOnce(".board", ".scrubber")
 	guest.press(" ")
 	guest.sees("Unfinished after 3 moves")

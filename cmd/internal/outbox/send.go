@@ -111,6 +111,20 @@ func (s Sender) Draw(ctx context.Context, g game.Game, mode *game.RunMode) (reco
 	}, nil
 }
 
+// importAction leaves out the caption on a chain that is too old to keep one.
+func (s Sender) importAction(ctx context.Context, r record.Record, result record.Result) (pb.ActionKind, error) {
+	action := &pb.Action_Import{Import: &pb.Import{Game: r.Game, Mode: result.Mode, Rules: r.Rules, Moves: result.Board.Log}}
+	caption := r.Caption(result.Board)
+	if caption == nil {
+		return action, nil
+	}
+	info, err := s.Node.Info(ctx)
+	if err == nil && info.Protocol >= 2 {
+		action.Import.Caption = caption
+	}
+	return action, err
+}
+
 // Send checks a run or the record of a board game, and returns once the chain has
 // judged it. Sending it again gives the same ID.
 func (s Sender) Send(ctx context.Context, r record.Record) (Sent, error) {
@@ -123,7 +137,9 @@ func (s Sender) Send(ctx context.Context, r record.Record) (Sent, error) {
 	}
 	var action pb.ActionKind
 	if r.Run == nil {
-		action = &pb.Action_Import{Import: &pb.Import{Game: r.Game, Mode: result.Mode, Rules: r.Rules, Moves: result.Board.Log}}
+		if action, err = s.importAction(ctx, r, result); err != nil {
+			return Sent{}, err
+		}
 	} else {
 		action = &pb.Action_Submit{Submit: &pb.Submit{
 			Game: r.Game, Mode: result.Mode, Rules: r.Rules, Seed: r.Run.Seed[:], Inputs: r.Run.Inputs,

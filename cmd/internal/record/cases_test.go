@@ -61,6 +61,9 @@ func TestRealGomokuRecords(t *testing.T) {
 		if want := fmt.Sprintln(rule, moves, winner, how, slices.Sorted(strings.SplitSeq(fouls, ","))); got != want {
 			t.Errorf("%s: got %swant %s", file, got, want)
 		}
+		if stated := map[string]string{"black": "first", "white": "second", "draw": "draw"}[c[7]]; result.Stated != stated || result.Notes != nil {
+			t.Errorf("%s: it states %q and notes %q, but %s is recorded", file, result.Stated, result.Notes, c[7])
+		}
 		if strings.HasSuffix(file, ".psq") && must(verify("-", data, record.Hints{})).Mode != rule {
 			t.Errorf("%s: without a hint its mode is not %s", file, rule)
 		}

@@ -110,7 +110,7 @@ func readJSON(games game.Set, text string) (Record, error) {
 	}
 	r := Record{Game: g.Name, Mode: strings.TrimSpace(f.Mode), Rules: *f.Rules, ID: f.ID, ChainID: f.ChainID}
 	if f.Inputs == nil {
-		r.Moves, r.Host, r.Challenger, r.Winner, r.Reason = *f.Moves, f.Host, f.Challenger, f.Winner, f.Reason
+		r.Moves, r.Host, r.Challenger, r.Winner, r.Reason = *f.Moves, printable(f.Host), printable(f.Challenger), printable(f.Winner), f.Reason
 		return r, nil
 	}
 	r.Run = &Run{Score: *f.Score, Player: f.Player, Ticket: f.Ticket, Bot: f.Bot}

@@ -15,8 +15,8 @@ var moveNumber = regexp.MustCompile(`^\d+[.)]+`)
 
 // readList reads moves with spaces, commas or semicolons between. It skips move
 // numbers, and comments from "#" to the end of the line.
-func readList(candidates game.Set, text, mode string) (Record, error) {
-	t := game.Transcript{Mode: mode}
+func readList(candidates game.Set, text string, hints Hints) (Record, error) {
+	t := game.Transcript{Mode: hints.Mode}
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -31,13 +31,13 @@ func readList(candidates game.Set, text, mode string) (Record, error) {
 		return Record{}, errors.New("the file holds no move")
 	}
 	if len(candidates) == 1 {
-		return fromTranscript(candidates[0], t)
+		return fromTranscript(candidates[0], t, hints.Rows)
 	}
 	g, err := likeliest(candidates, t)
 	if err != nil {
 		return Record{}, err
 	}
-	return fromTranscript(g, t)
+	return fromTranscript(g, t, hints.Rows)
 }
 
 // likeliest returns the game in which most of the moves could be a first move, and

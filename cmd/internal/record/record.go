@@ -4,10 +4,13 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -29,11 +32,18 @@ type Record struct {
 	// Occasion is written, and not read back.
 	Occasion
 
-	// stated is the result that a file in one of the game's formats gave.
-	stated game.Outcome
-	// lines holds the line of each move in the file that was read.
-	lines []int
+	// Notes warn of what was not understood in the file that was read.
+	Notes []string
+	// These are as in game.Transcript.
+	stated              game.Outcome
+	overruled, inferred bool
+	lines               []int
+	// rows is how that file counted them. Moves always count from the top.
+	rows notation.Rows
 }
+
+// ReasonStated is the Reason of an imported game whose result rests on its file's word alone.
+const ReasonStated = "stated"
 
 // Occasion says in which tournament a game was played, and when.
 type Occasion struct {
@@ -109,6 +119,8 @@ type BoardResult struct {
 	Stated string `json:"stated,omitempty"`
 
 	Board *game.Board `json:"-"`
+	// Notes are the record's, and any that the replay adds.
+	Notes []string `json:"-"`
 }
 
 // View returns how the run or the board stands at the end.
@@ -137,11 +149,34 @@ func (r Record) Check(games game.Set) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result.Mode, result.BoardResult = b.Mode.Name, &BoardResult{Moves: b.Plies, Winner: b.Outcome.String(), Board: b}
-	if stated := r.statedOutcome(); stated != game.Open {
+	result.Mode, result.BoardResult = b.Mode.Name, &BoardResult{Moves: b.Plies, Winner: b.Outcome.String(), Board: b, Notes: r.Notes}
+	if r.stated != game.Open && b.Outcome != game.Open && r.stated != b.Outcome && !r.overruled {
+		conflict := fmt.Sprintf("the file states %s, but after move %d the board says, in the mode %s: %s",
+			Claim(r.stated.String()), b.Plies, b.Mode.Name, b.View().Status)
+		if !r.inferred {
+			return Result{}, errors.New(conflict)
+		}
+		result.Notes = append(slices.Clone(r.Notes), conflict+". The board counts")
+	} else if stated := r.statedOutcome(); stated != game.Open {
 		result.Stated = stated.String()
 	}
 	return result, nil
+}
+
+// Claim words a stated result, to follow "states".
+func Claim(stated string) string {
+	if stated == game.Draw.String() {
+		return "a draw"
+	}
+	return fmt.Sprintf("that the %s player won", stated)
+}
+
+// Players joins two names, of which either or both may be missing.
+func Players(first, second string) string {
+	if first+second == "" {
+		return ""
+	}
+	return cmp.Or(first, "?") + " against " + cmp.Or(second, "?")
 }
 
 // statedOutcome returns the result that the record claims. A player may be named "first", so names come before words.
@@ -201,7 +236,7 @@ func (r Record) checkBoard(g game.Game) (*game.Board, error) {
 		}
 		b := boards[len(boards)-1].Clone()
 		if err := b.Play(move); err != nil {
-			return nil, fmt.Errorf("%s: %w", r.place(i), err)
+			return nil, fmt.Errorf("%s: %w", r.place(i), r.rows.TurnError(mode, err))
 		}
 		boards = append(boards, b)
 	}

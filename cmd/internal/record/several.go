@@ -36,19 +36,26 @@ func ReadEach(games game.Set, name string, from io.Reader, hints Hints) iter.Seq
 			yield(Numbered{}, err)
 			return
 		}
+		if err := refuseForeign(head); err != nil {
+			yield(Numbered{}, err)
+			return
+		}
 		start, whole := string(text.Decode(head)), text.NewReader(io.MultiReader(bytes.NewReader(head), from))
+		if inside, err := unfence(games, decode(head)); err == nil && len(head) <= MaxBytes {
+			start, whole = inside, strings.NewReader(inside)
+		}
 		number := 0
 		read := func(data []byte, linesBefore int) bool {
 			number++
-			r, err := Read(games, name, data, hints)
+			content := decode(data)
+			r, err := readText(games, name, content, hints)
 			if err != nil && len(data)+linesBefore <= MaxBytes {
 				// Only so does the error count its lines from the top of the file.
-				_, err = Read(games, name, append(bytes.Repeat([]byte("\n"), linesBefore), data...), hints)
+				_, err = readText(games, name, strings.Repeat("\n", linesBefore)+content, hints)
 			}
 			for i := range r.lines {
 				r.lines[i] += linesBefore
 			}
-			r.Host, r.Challenger = printable(r.Host), printable(r.Challenger)
 			return yield(Numbered{r, number}, err)
 		}
 		if holdsGameList(start) {
@@ -77,15 +84,15 @@ var errStopped = errors.New("stopped")
 
 // formatWithSeveral returns the format in which a text goes on after its first game, if there is one.
 func formatWithSeveral(games game.Set, start string) (game.Format, bool) {
-	for _, g := range games.Newest() {
-		for _, f := range g.Formats {
-			if f.Length == nil || strings.HasPrefix(strings.TrimSpace(start), "{") || !f.Detect(start) {
-				continue
-			}
-			if first := f.Length(start); first > 0 && f.Detect(start[first:]) {
-				return f, true
-			}
+	for _, f := range formatsOf(games.Newest()) {
+		if isJSON(start) || !f.Detect(start) {
+			continue
 		}
+		if f.Length == nil {
+			break
+		}
+		first := f.Length(start)
+		return f, first > 0 && f.Detect(start[first:])
 	}
 	return game.Format{}, false
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/suggest"
 )
@@ -15,6 +16,11 @@ import (
 // or one of its game's formats. Those hold a board game, or the board of a run
 // against the computer, and are written only for a record that passes Check.
 func (r Record) Write(games game.Set, format string) ([]byte, error) {
+	return r.WriteWith(games, format, notation.FromTop)
+}
+
+// WriteWith is Write that counts rows as told, in a format that leaves that open.
+func (r Record) WriteWith(games game.Set, format string, rows notation.Rows) ([]byte, error) {
 	format = strings.ToLower(format)
 	if format == "" || format == "json" {
 		data, err := json.MarshalIndent(r, "", "  ")
@@ -26,35 +32,39 @@ func (r Record) Write(games game.Set, format string) ([]byte, error) {
 	}
 	known := []string{"json"}
 	for _, f := range g.Formats {
+		if f.Write == nil {
+			continue
+		}
 		if f.Name == format {
-			return r.writeAs(games, f)
+			return r.writeAs(games, f, rows)
 		}
 		known = append(known, f.Name)
 	}
 	return nil, fmt.Errorf("%s cannot be written as %q%s", g.Name, format, suggest.Hint(format, known))
 }
 
-func (r Record) writeAs(games game.Set, f game.Format) ([]byte, error) {
+func (r Record) writeAs(games game.Set, f game.Format, rows notation.Rows) ([]byte, error) {
 	result, err := r.Check(games)
 	if err != nil {
 		return nil, err
 	}
-	if r.Run == nil && f.WriteHeaded != nil {
-		heading := game.Heading{
-			First: r.Host, Second: r.Challenger, Event: r.Event, Round: r.Round, Note: r.Note,
-			Outcome: cmp.Or(r.statedOutcome(), result.Board.Outcome), Reason: r.Reason,
-		}
-		if !r.Date.IsZero() {
-			heading.Date = r.Date.Format(time.DateOnly)
-		}
-		return []byte(f.WriteHeaded(result.Board, heading)), nil
-	}
+	heading := game.Heading{First: r.Host, Second: r.Challenger, Event: r.Event, Round: r.Round, Note: r.Note, Reason: r.Reason}
+	var b *game.Board
 	if r.Run == nil {
-		return []byte(f.Write(result.Board, r.Host, r.Challenger)), nil
-	}
-	b := game.BoardOf(result.End)
-	if b == nil {
+		b = result.Board
+	} else if b, heading.First, heading.Second = game.BoardOf(result.End), r.Run.Player, "computer"; b == nil {
 		return nil, fmt.Errorf("%s holds only board games; write this run as json", f.Name)
 	}
-	return []byte(f.Write(b, r.Run.Player, "computer")), nil
+	if f.NamesCells {
+		b = b.Clone()
+		b.Log = rows.Turn(b.Mode, b.Log)
+	}
+	if r.Run != nil || f.WriteHeaded == nil {
+		return []byte(f.Write(b, heading.First, heading.Second)), nil
+	}
+	heading.Outcome = cmp.Or(r.statedOutcome(), b.Outcome)
+	if !r.Date.IsZero() {
+		heading.Date = r.Date.Format(time.DateOnly)
+	}
+	return []byte(f.WriteHeaded(b, heading)), nil
 }

@@ -186,6 +186,8 @@ func Ending(r record.Record, result record.Result) string {
 	switch {
 	case result.RunResult != nil:
 		return sentence(cmp.Or(result.End.View().Status, "the player stopped here")) + "."
+	case result.Stated != "" && result.Stated != result.Winner && (r.Reason == "" || r.Reason == record.ReasonStated):
+		return "The record states " + record.Claim(result.Stated) + "."
 	case r.Reason != "" && r.Reason != result.Board.Reason:
 		return clean(draw.Outcome(r.Winner, r.Reason)) + "."
 	}

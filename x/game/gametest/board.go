@@ -208,6 +208,9 @@ func checkEnd(g game.Game, b *game.Board) error {
 		}
 	}
 	for _, f := range g.Formats {
+		if f.Write == nil {
+			continue
+		}
 		text := strings.ReplaceAll(f.Write(b.Clone(), "alice", "bob"), "\r\n", "\n")
 		t, err := f.Read(text, b.Mode.Name)
 		if err != nil {

@@ -152,7 +152,7 @@ func (f *botFlags) books(env *command.Env, g game.Game, main *game.BoardMode) (m
 	if f.openings == "" {
 		return books, nil
 	}
-	added, err := readBook(env, f.openings, main, machine.Protocol)
+	added, err := readBook(env, f.openings, f.terms.Rows, main, machine.Protocol)
 	books[main.Name] = slices.Concat(main.Openings, added)
 	return books, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/command/internal/playing"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/cmd/internal/series"
 	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/x/game"
@@ -231,31 +232,31 @@ func readOpenings(env *command.Env, node *client.Client, f *seriesFlags, mode *g
 		if err != nil {
 			return nil, err
 		}
-		return readBook(env, f.openings, mode, info.Protocol)
+		return readBook(env, f.openings, f.terms.Rows, mode, info.Protocol)
 	case !single && len(mode.Openings) > 0:
 		return mode.Openings, nil
 	case arg.Word(f.terms.Opening) == "":
 		return []string{""}, nil
 	}
-	openings, err := series.ReadOpenings(mode, f.terms.Opening)
+	openings, err := series.ReadOpenings(mode, f.terms.Rows.Turn(mode, f.terms.Opening))
 	if err != nil {
-		return nil, fmt.Errorf("--opening: %w", err)
+		return nil, fmt.Errorf("--opening: %w", f.terms.Rows.TurnError(mode, err))
 	}
 	return openings, nil
 }
 
 // readBook reads a file of openings, but for those that are too long under a protocol.
-func readBook(env *command.Env, name string, mode *game.BoardMode, protocol uint32) ([]string, error) {
+func readBook(env *command.Env, name string, rows notation.Rows, mode *game.BoardMode, protocol uint32) ([]string, error) {
 	content, err := env.ReadInput(name, series.MaxOpeningsBytes)
 	if err != nil {
 		return nil, err
 	}
-	openings, err := series.ReadBook(mode, string(content), rulebook.OpeningLimit(protocol), func(tooLong error) error {
+	openings, err := series.ReadBook(mode, rows.Turn(mode, string(content)), rulebook.OpeningLimit(protocol), func(tooLong error) error {
 		env.Warn("Note: %s: %s, so it is left out.", name, tooLong)
 		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, rows.TurnError(mode, err))
 	}
 	return openings, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/draw"
+	"github.com/arcade/arcade/cmd/internal/record"
 )
 
 const largestPage = 1000
@@ -128,7 +129,11 @@ func runsTable(runs []row.Run) string {
 	}
 	lines := []string{"RUN\tSUBMITTED\tGAME\tSCORE\tSTANDING"}
 	for _, r := range runs {
-		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%d\t%s", r.ID, r.SubmittedAt.Local().Format(draw.TimeLayout), r.Game, r.Mode, r.Score, r.Standing))
+		standing := r.Standing
+		if players := record.Players(r.First, r.Second); players != "" {
+			standing += ": " + players
+		}
+		lines = append(lines, fmt.Sprintf("%d\t%s\t%s %s\t%d\t%s", r.ID, r.SubmittedAt.Local().Format(draw.TimeLayout), r.Game, r.Mode, r.Score, standing))
 	}
 	return draw.Table(lines...)
 }

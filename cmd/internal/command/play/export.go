@@ -15,6 +15,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/cmd/internal/record"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -49,7 +50,7 @@ func formatNames(env *command.Env) []string {
 	names := []string{"json", csvFormat, certificateFormat}
 	for _, g := range env.Games {
 		for _, format := range g.Formats {
-			if !slices.Contains(names, format.Name) {
+			if format.Write != nil && !slices.Contains(names, format.Name) {
 				names = append(names, format.Name)
 			}
 		}
@@ -67,8 +68,8 @@ func formatOf(env *command.Env, path, gameName string) string {
 }
 
 // writeRecord writes a file that a user named.
-func writeRecord(env *command.Env, path, format string, r record.Record) error {
-	data, err := r.Write(env.Games, cmp.Or(format, formatOf(env, path, r.Game)))
+func writeRecord(env *command.Env, path, format string, rows notation.Rows, r record.Record) error {
+	data, err := r.WriteWith(env.Games, cmp.Or(format, formatOf(env, path, r.Game)), rows)
 	if err != nil {
 		return err
 	}
@@ -96,6 +97,7 @@ func checkNoKey(path string) error {
 
 func exportCommand(env *command.Env) *cobra.Command {
 	var format, out string
+	var rows notation.Rows
 	cmd := &cobra.Command{
 		Use:   "export ID",
 		Short: "Write a run, a match or a tournament as a file",
@@ -128,13 +130,16 @@ func exportCommand(env *command.Env) *cobra.Command {
 			if _, err := r.Check(env.Games); err != nil {
 				return err
 			}
+			if rows == notation.FromBottom && cmp.Or(format, formatOf(env, out, r.Game)) == "json" {
+				env.Warn("Note: JSON always counts rows from the top. --rows is for --format pos.")
+			}
 			if out != "" && out != "-" {
-				if err := writeRecord(env, out, format, r); err != nil {
+				if err := writeRecord(env, out, format, rows, r); err != nil {
 					return err
 				}
 				return env.Print(map[string]any{"id": id, "file": out}, "Wrote %s.", out)
 			}
-			data, err := r.Write(env.Games, format)
+			data, err := r.WriteWith(env.Games, format, rows)
 			switch {
 			case err != nil:
 				return err
@@ -149,5 +154,6 @@ func exportCommand(env *command.Env) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&format, "format", "", strings.Join(formatNames(env), ", ")+" (default json, or as --out ends)")
 	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write (default standard output)")
+	rows.AddTo(cmd, "a pos file")
 	return cmd
 }

@@ -98,6 +98,9 @@ func (f playFlags) check(cmd *cobra.Command, named bool) error {
 	if flag := given(cmd, challengeFlags...); flag != "" && !f.live() {
 		return arg.Usage("--%s is a term of a challenge: name the opponent with --vs NAME", flag)
 	}
+	if given(cmd, "rows") != "" && given(cmd, "opening") == "" {
+		return arg.Usage("--rows says how --opening is written; the board is always drawn with row 1 at the top")
+	}
 	if flag := given(cmd, runFlags...); flag != "" && f.vs != "computer" {
 		return arg.Usage(`--%s is for a run, and does not go with --vs %s`, flag, f.vs)
 	}

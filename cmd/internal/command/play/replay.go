@@ -43,6 +43,7 @@ func replayCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			warnOf(env, args[0], r.Notes)
 			result, err := r.Check(env.Games)
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)

@@ -11,6 +11,7 @@ import (
 	"github.com/arcade/arcade/cmd/internal/command/internal/matches"
 	"github.com/arcade/arcade/cmd/internal/command/internal/signing"
 	"github.com/arcade/arcade/cmd/internal/keyring"
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/record"
 	"github.com/arcade/arcade/cmd/internal/term"
@@ -105,7 +106,7 @@ func printSummary(env *command.Env, summary term.Summary, out string) error {
 		failures = append(failures, printLeftTournament(env, *summary.Tournament))
 	}
 	if out != "" && summary.Last != nil {
-		failures = append(failures, writeRecord(env, out, "", *summary.Last))
+		failures = append(failures, writeRecord(env, out, "", notation.FromTop, *summary.Last))
 	}
 	return errors.Join(failures...)
 }
@@ -119,7 +120,7 @@ func printLeftMatch(env *command.Env, m row.Match) error {
 
 func printRun(env *command.Env, result *play.Result) error {
 	if result.Sent != nil {
-		return printSent(env, result.File, *result.Sent)
+		return printSent(env, result.File, 0, *result.Sent)
 	}
 	if result.Unsaved != nil {
 		text, _ := result.MarshalJSON()

@@ -1,6 +1,9 @@
 package play
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -78,51 +81,92 @@ func submitCommand(env *command.Env) *cobra.Command {
 					return err
 				}
 			}
-			senders := map[string]outbox.Sender{}
-			var misuse error
-			err = eachFile(env, files, func(file string) error {
-				r, err := readRecord(env, file, hints)
-				if err == nil {
-					_, err = r.Check(env.Games)
-				}
-				if err != nil {
-					return err
-				}
-				name, err := senderName(env, r)
-				if arg.IsUsage(err) {
-					misuse = err
-					return nil
-				}
-				if _, unlocked := senders[name]; err == nil && !unlocked {
-					senders[name], err = sender(env, node, name)
-				}
-				if err != nil {
-					delete(senders, name)
-					return err
-				}
-				sent, err := senders[name].Send(env.Ctx, r)
-				if err != nil {
-					return err
-				}
-				return printSent(env, file, sent)
-			})
-			if misuse != nil {
-				return misuse
-			}
-			return err
+			s := submission{env: env, node: node, hints: hints, senders: map[string]outbox.Sender{}, imported: map[uint64]bool{}}
+			err = eachFile(env, files, s.sendFile)
+			s.warnOfLosses()
+			return cmp.Or(s.misuse, err)
 		}),
 	}
 	addHintFlags(cmd, &hints)
 	return cmd
 }
 
-func printSent(env *command.Env, file string, sent outbox.Sent) error {
+// submission is one use of the command, over all its files.
+type submission struct {
+	env     *command.Env
+	node    *client.Client
+	hints   record.Hints
+	senders map[string]outbox.Sender
+	misuse  error
+
+	imported    map[uint64]bool
+	captionLost bool
+}
+
+func (s *submission) sendFile(name string) error {
+	return readVerifiable(s.env, name, func(file io.Reader, certificate []byte) error {
+		if certificate != nil {
+			return errCertificate
+		}
+		return eachGame(s.env, name, file, s.hints, func(r record.Numbered, result record.Result) error {
+			err := s.send(name, r, result)
+			if err != nil && r.Number > 0 {
+				err = fmt.Errorf("game %d, and any after it: %w", r.Number, err)
+			}
+			return err
+		})
+	})
+}
+
+func (s *submission) send(file string, r record.Numbered, result record.Result) error {
+	name, err := senderName(s.env, r.Record)
+	if arg.IsUsage(err) {
+		s.misuse = err
+		return nil
+	}
+	if _, unlocked := s.senders[name]; err == nil && !unlocked {
+		s.senders[name], err = sender(s.env, s.node, name)
+	}
+	if err != nil {
+		delete(s.senders, name)
+		return err
+	}
+	sent, err := s.senders[name].Send(s.env.Ctx, r.Record)
+	if err != nil {
+		return err
+	}
+	if r.Run == nil {
+		s.imported[sent.ID] = true
+		s.captionLost = s.captionLost || r.Caption(result.Board) != nil && sent.First+sent.Second+sent.Stated == ""
+	}
+	return printSent(s.env, file, r.Number, sent)
+}
+
+func (s *submission) warnOfLosses() {
+	if s.captionLost {
+		s.env.Warn("Note: only the moves are kept. A chain keeps a record's names and stated result from protocol 2 on.")
+	}
+	if len(s.imported) < 2 {
+		return
+	}
+	if info, err := s.node.Info(s.env.Ctx); err == nil && len(s.imported) > int(info.Limits.GetSpareRuns()) {
+		s.env.Warn("Note: this chain keeps only an account's last %d unranked runs and records, so it has already dropped the first of these %d. Keep your files.",
+			info.Limits.GetSpareRuns(), len(s.imported))
+	}
+}
+
+func printSent(env *command.Env, file string, number int, sent outbox.Sent) error {
 	value := struct {
-		File string `json:"file"`
+		File   string `json:"file"`
+		Number int    `json:"number,omitempty"`
 		outbox.Sent
-	}{file, sent}
+	}{file, number, sent}
 	if sent.Seed == "" {
-		return env.Print(value, "Imported %s as record %d: %s %s, %s, unranked.", file, sent.ID, sent.Game, sent.Mode, draw.Count(len(sent.Moves), "move"))
+		description := sent.Game + " " + sent.Mode
+		if players := record.Players(sent.First, sent.Second); players != "" {
+			description = players + ", " + description
+		}
+		return env.Print(value, "Imported %s as record %d: %s, %s, unranked.", placeInFile(file, number), sent.ID, description, draw.Count(len(sent.Moves), "move"))
 	}
 	return env.Print(value, "Run %d: %s %s, score %d, %s.", sent.ID, sent.Game, sent.Mode, sent.Score, sent.Verdict())
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,13 +19,16 @@ import (
 func addHintFlags(cmd *cobra.Command, hints *record.Hints) {
 	cmd.Flags().StringVar(&hints.Game, "game", "", "the `GAME` of a file that does not say")
 	cmd.Flags().StringVar(&hints.Mode, "mode", "", "the `MODE` of a file that does not say")
+	hints.Rows.AddTo(cmd, "a move list or pos file")
 }
+
+var errCertificate = errors.New(`it is a certificate, which "arcade verify" checks; "arcade export ID" writes its game as a record`)
 
 // readRecord reads a file that a user named, or standard input for "-".
 func readRecord(env *command.Env, name string, hints record.Hints) (r record.Record, err error) {
 	err = readVerifiable(env, name, func(file io.Reader, certificate []byte) (err error) {
 		if certificate != nil {
-			return errors.New(`it is a certificate, which "arcade verify" checks; "arcade export ID" writes its game as a record`)
+			return errCertificate
 		}
 		r, err = record.ReadFrom(env.Games, name, file, hints)
 		return err
@@ -77,6 +81,7 @@ func verifyCommand(env *command.Env) *cobra.Command {
 		Example: `  arcade verify run.json
   arcade verify certificate.json --genesis genesis.json
   arcade verify --mode renju games/*.psq
+  arcade verify --mode renju --rows bottom copied-from-yixin.txt
   echo h8 i9 undo j9 | arcade verify --game gomoku -`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if _, err := env.Games.Find(hints.Game); hints.Game != "" && err != nil {
@@ -101,12 +106,14 @@ func verifyFile(env *command.Env, prover *proof.Prover, name string, hints recor
 		if prover.RootNamed() {
 			return errors.New("it is no certificate, so no validator vouches for it: leave out --genesis and --validators to replay it all the same")
 		}
-		return verifyRecords(env, name, file, hints)
+		return eachGame(env, name, file, hints, func(r record.Numbered, result record.Result) error { return printVerified(env, name, r, result) })
 	})
 }
 
-// verifyRecords goes on after a bad game, and fails at the end if there was one.
-func verifyRecords(env *command.Env, name string, file io.Reader, hints record.Hints) (failure error) {
+// eachGame replays the games of a file. It goes on after a bad one, and fails at the end if there was one.
+// An error of use ends it.
+func eachGame(env *command.Env, name string, file io.Reader, hints record.Hints, use func(record.Numbered, record.Result) error) (failure error) {
+	var noted []string
 	for r, err := range record.ReadEach(env.Games, name, file, hints) {
 		if env.Ctx.Err() != nil {
 			return env.Ctx.Err()
@@ -115,33 +122,44 @@ func verifyRecords(env *command.Env, name string, file io.Reader, hints record.H
 		if err == nil {
 			result, err = r.Check(env.Games)
 		}
-		if err != nil {
+		notes := r.Notes
+		if result.BoardResult != nil {
+			notes = result.Notes
+		}
+		// The games of one file mostly have the same notes.
+		if !slices.Equal(notes, noted) {
+			warnOf(env, placeInFile(name, r.Number), notes)
+		}
+		if noted = notes; err != nil {
 			failure = reportBadFile(env, name, r.Number, err)
-			continue
-		}
-		line, players := struct {
-			fileResult
-			Number int `json:"number,omitempty"`
-		}{fileResult{name, result}, r.Number}, ""
-		if r.Number > 0 && r.Host != "" {
-			players = fmt.Sprintf("%s against %s, ", r.Host, r.Challenger)
-		}
-		if err := env.Print(line, "%s: %s%s%s", placeInFile(name, r.Number), players, describeResult(result), describeStated(result)); err != nil {
+		} else if err := use(r, result); err != nil {
 			return err
 		}
 	}
 	return failure
 }
 
-// describeStated adds a file's own result, where the board does not show it.
-func describeStated(result record.Result) string {
-	switch {
-	case result.BoardResult == nil || result.Stated == "" || result.Stated == result.Winner:
-		return ""
-	case result.Stated == "draw":
-		return "; the file states a draw"
+func warnOf(env *command.Env, place string, notes []string) {
+	for _, note := range notes {
+		env.Warn("Warning: %s: %s.", place, note)
 	}
-	return fmt.Sprintf("; the file states that the %s player won", result.Stated)
+}
+
+func printVerified(env *command.Env, name string, r record.Numbered, result record.Result) error {
+	line := struct {
+		fileResult
+		Number int    `json:"number,omitempty"`
+		First  string `json:"first,omitempty"`
+		Second string `json:"second,omitempty"`
+	}{fileResult{name, result}, r.Number, r.Host, r.Challenger}
+	description := describeResult(result)
+	if players := record.Players(r.Host, r.Challenger); players != "" {
+		description = players + ", " + description
+	}
+	if result.BoardResult != nil && result.Stated != "" && result.Stated != result.Winner {
+		description += "; the file states " + record.Claim(result.Stated)
+	}
+	return env.Print(line, "%s: %s", placeInFile(name, r.Number), description)
 }
 
 type fileResult struct {

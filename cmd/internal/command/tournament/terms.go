@@ -13,6 +13,7 @@ import (
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/command"
 	"github.com/arcade/arcade/cmd/internal/command/internal/arg"
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/cmd/internal/series"
 	"github.com/arcade/arcade/internal/rulebook"
 	"github.com/arcade/arcade/internal/text"
@@ -35,12 +36,13 @@ var formats = map[string]pb.TournamentFormat{
 
 // The flags that only one kind of format has.
 var (
-	pairingFlags = []string{"rounds", "games", "clock", "first-move", "rated", "openings", "book", "draw-after", "concurrency"}
+	pairingFlags = []string{"rounds", "games", "clock", "first-move", "rated", "openings", "rows", "book", "draw-after", "concurrency"}
 	scoreFlags   = []string{"ends", "attempts", "count", "length", "pauses"}
 )
 
 // termsFlags state a tournament's terms. The chain fills in what is left at zero.
 type termsFlags struct {
+	rows                             notation.Rows
 	name, format, mode, only, starts string
 	players                          []string
 
@@ -68,6 +70,7 @@ func (f *termsFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.firstMove, "first-move", "", "the `TIME` for a first move, after which a player has forfeited (default by the clock)")
 	flags.BoolVar(&f.rated, "rated", false, "count the games for the ratings")
 	flags.StringVar(&f.openings, "openings", "", "a `FILE` with an opening on each line, which the rounds go through")
+	f.rows.AddTo(cmd, "an opening")
 	flags.BoolVar(&f.book, "book", false, "go through the mode's own openings (default with --only bots)")
 	flags.Uint32Var(&f.drawAfter, "draw-after", 0, "a game is drawn after `N` moves")
 	flags.Uint32Var(&f.concurrency, "concurrency", 0, "at most `N` games at once (default no limit)")
@@ -220,16 +223,16 @@ func (f *termsFlags) readBook(env *command.Env, mode *game.BoardMode) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	book, err := series.ReadOpenings(mode, string(content))
+	book, err := series.ReadOpenings(mode, f.rows.Turn(mode, string(content)))
 	if size := len(strings.Join(book, "")); err == nil && (len(book) > rulebook.MaxOpenings || size > rulebook.MaxBookBytes) {
 		err = fmt.Errorf("it has %d openings in %d bytes, and a tournament takes up to %d in %d: keep only the first lines, since a round uses only one for two games",
 			len(book), size, rulebook.MaxOpenings, rulebook.MaxBookBytes)
 	}
 	if err == nil && f.drawAfter > 0 {
-		err = checkShorter(mode, string(content), int(f.drawAfter))
+		err = checkShorter(mode, f.rows.Turn(mode, string(content)), int(f.drawAfter))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.openings, err)
+		return nil, fmt.Errorf("%s: %w", f.openings, f.rows.TurnError(mode, err))
 	}
 	return book, nil
 }

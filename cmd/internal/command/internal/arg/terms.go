@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/cmd/internal/notation"
 	"github.com/arcade/arcade/cmd/internal/play"
 	"github.com/arcade/arcade/cmd/internal/series"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -17,9 +18,11 @@ import (
 // TermsFlags are the flags that state a challenge's terms.
 type TermsFlags struct {
 	Mode, Opening, First string
-	Rated, Takebacks     bool
-	clock, expires       string
-	drawAfter            uint32
+	// Rows holds for Opening, and for a file of openings that the command takes.
+	Rows             notation.Rows
+	Rated, Takebacks bool
+	clock, expires   string
+	drawAfter        uint32
 }
 
 // AddTo gives a command the flags.
@@ -30,6 +33,7 @@ func (f *TermsFlags) AddTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.Rated, "rated", false, "count the result for the ratings")
 	flags.BoolVar(&f.Takebacks, "takebacks", false, "allow takebacks that the other player grants (default unless rated)")
 	flags.StringVar(&f.Opening, "opening", "", "`MOVES` that are on the board from the start")
+	f.Rows.AddTo(cmd, "an opening")
 	flags.Uint32Var(&f.drawAfter, "draw-after", 0, "the game is drawn after `N` moves")
 	flags.StringVar(&f.First, "first", "me", "who has the first side: me, opponent or random")
 	flags.StringVar(&f.expires, "expires", "", "how long the challenge stands (default 1d; 15m with a clock of an hour or less)")
@@ -46,7 +50,8 @@ func (f *TermsFlags) Invite(cmd *cobra.Command, g game.Game, opponent string) (*
 	terms.Opening = strings.Join(strings.Fields(strings.ReplaceAll(f.Opening, ",", " ")), " ")
 	// Accept every spelling that a file of openings may use. The chain refuses anything else.
 	if mode, err := g.Board(Word(f.Mode)); err == nil {
-		if read, _ := series.ReadOpenings(mode, f.Opening); len(read) == 1 {
+		terms.Opening = f.Rows.Turn(mode, terms.Opening)
+		if read, _ := series.ReadOpenings(mode, f.Rows.Turn(mode, f.Opening)); len(read) == 1 {
 			terms.Opening = read[0]
 		}
 	}

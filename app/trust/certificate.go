@@ -14,6 +14,7 @@ import (
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/field"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -157,10 +158,7 @@ func readCertificate(file []byte) (c evidence.Certificate, words map[string]json
 	if bytes.Count(fields["handovers"], []byte(",")) >= handover.Max {
 		return c, nil, fmt.Errorf("the certificate has more than the limit of %d changes of validators", handover.Max)
 	}
-	if err := json.Unmarshal(file, &c); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("the field %q cannot be a %s", wrong.Field, wrong.Value)
-		}
+	if err := field.ReadJSON(file, &c, json.Unmarshal); err != nil {
 		return c, nil, damaged(err)
 	}
 	if c.Kind != "certificate" || c.Format < 1 {

@@ -100,7 +100,7 @@ func TestEditedCertificates(t *testing.T) {
 		{`"host": "alice"`, `"host": "carol"`, "do not lead"},
 		{`Z"`, `+01:00"`, `the record's "at"`},
 		{`"id": 1`, `"id": 2`, "do not lead"},
-		{`"id": 1`, `"id": "1"`, `"record.id" cannot be a string`},
+		{`"id": 1`, `"id": "1"`, "record.id must be a whole number"},
 		{`"table": "match"`, `"table": "params"`, "holds no match or run"},
 		{`"record": {`, `"record": {"winner": "bob"}, "record": {`, "there twice"},
 		{`"record": {`, `"score": 9000, "record": {`, `"score" is unknown`},

@@ -12,6 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/arcade/arcade/internal/text"
 )
 
 func strictTOML(data []byte, into any) error {
@@ -30,6 +32,7 @@ var tomlReader = Reader{"toml", func(value, into any) error {
 
 // ReadTOML fills a struct, and explains any failure. It refuses a setting that it does not know.
 func ReadTOML(data []byte, into any) error {
+	data = TidyTOML(data)
 	var tables map[string]any
 	if broken, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(data, &tables)); ok {
 		return explainSyntax(data, broken)
@@ -39,6 +42,9 @@ func ReadTOML(data []byte, into any) error {
 	}
 	return InTOML(data, cmp.Or(tomlReader.Blame("", tables, reflect.TypeOf(into)), errUnplaced))
 }
+
+// TidyTOML lets settings be pasted from a web page or a mail, whose spaces and line ends TOML would refuse.
+func TidyTOML(data []byte) []byte { return text.Unfence([]byte(text.Tidy(string(data)))) }
 
 var assignment = regexp.MustCompile(`^\s*([\w.-]{1,80})\s*=\s*(.*)`)
 
@@ -61,6 +67,7 @@ func explainSyntax(data []byte, broken *toml.DecodeError) error {
 
 // InTOML puts before an error the line of its setting, if the file has that.
 func InTOML(data []byte, err error) error {
+	data = TidyTOML(data)
 	return withLine(err, func(steps []string) (line int) {
 		var parser unstable.Parser
 		var section []string

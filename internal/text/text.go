@@ -8,6 +8,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -36,3 +37,9 @@ var tidier = strings.NewReplacer(
 
 // Tidy ends every line with "\n" and removes characters that the writer could not see.
 func Tidy(s string) string { return tidier.Replace(s) }
+
+var fenced = regexp.MustCompile("(?s)^(\\s*)```(?i:json|toml|text)?(.*)```\\s*$")
+
+// Unfence returns what was copied from a chat or from notes without the code fence around
+// it, if it has one. Every line keeps its number.
+func Unfence(data []byte) []byte { return fenced.ReplaceAll(data, []byte("$1$2")) }

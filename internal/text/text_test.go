@@ -29,3 +29,17 @@ func TestTidyKeepsTheNumberOfLines(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestUnfenceKeepsTheLines(t *testing.T) {
+	for pasted, want := range map[string]string{
+		"\n```json\r\n{}\r\n```\r\n": "\n\r\n{}\r\n",
+		"```{}```":                   "{}",
+		"```ab12```":                 "ab12",
+		"{\"a\":\"```\"}":            "{\"a\":\"```\"}",
+		"```\n{":                     "```\n{",
+	} {
+		if got := text.Unfence([]byte(pasted)); string(got) != want {
+			t.Errorf("%q becomes %q", pasted, got)
+		}
+	}
+}

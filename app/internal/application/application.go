@@ -153,7 +153,7 @@ func (a *App) Info(context.Context, *abci.RequestInfo) (*abci.ResponseInfo, erro
 func (a *App) InitChain(_ context.Context, request *abci.RequestInitChain) (*abci.ResponseInitChain, error) {
 	if a.store.Latest() == nil {
 		if err := a.commitGenesis(request); err != nil {
-			return nil, fmt.Errorf("%w, so it cannot start a chain", err)
+			return nil, err
 		}
 	}
 	response := &abci.ResponseInitChain{AppHash: a.store.Latest().Hash()}

@@ -115,7 +115,7 @@ func (c *Config) SetPeerPort(port int) { c.P2P.Listen = hostport.WithPort(c.P2P.
 
 func parseConfig(text []byte) (Config, error) {
 	var header struct{ Format int }
-	if toml.Unmarshal(text, &header) == nil && header.Format != homeFormat {
+	if toml.Unmarshal(field.TidyTOML(text), &header) == nil && header.Format != homeFormat {
 		if header.Format > homeFormat {
 			return Config{}, fmt.Errorf("it has format %d, and this program reads up to %d: install a newer release", header.Format, homeFormat)
 		}

@@ -27,7 +27,8 @@ func ParseCard(text []byte) (Card, error) {
 		return card, errors.New(`it is no card, or is cut short: a card is what "arcade genesis card" prints`)
 	}
 	// Chat programs make some spaces unbreakable, and no field of a card has any.
-	text = bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" "))
+	lineEnds := bytes.Repeat([]byte("\n"), bytes.Count(text[:first], []byte("\n"))) // An error names the line.
+	text = append(lineEnds, bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" "))...)
 	if err := field.ReadJSON(text, &card, json.Unmarshal); err != nil {
 		return card, fmt.Errorf("it is not one whole card: %w", err)
 	}

@@ -81,6 +81,9 @@ func checkAppState(doc *cmttypes.GenesisDoc) error {
 	} else if err != nil {
 		return err
 	}
+	if _, known := pb.SignUp_value[strings.ToUpper(genesis.SignUp)]; !known {
+		return fmt.Errorf(`app_state.sign_up is "anyone", "invited" or "validators", not %.40q`, genesis.SignUp)
+	}
 	for i, account := range genesis.Accounts {
 		if err := checkPublicKey(account.Key); err != nil {
 			return fmt.Errorf("app_state.accounts[%d].key: %w", i, err)

@@ -61,6 +61,13 @@ func TestAMistakeInTheConfigNamesItsSettingAndLine(t *testing.T) {
 	}
 }
 
+func TestAConfigMayBePastedFromAWebPage(t *testing.T) {
+	config, err := parseConfig([]byte("```toml\rformat\u00a0= 1\r[http]\r\u00a0\u00a0max_runs = 7\u200b\r```\r"))
+	if err != nil || config.HTTP.MaxRuns != 7 {
+		t.Errorf("max_runs is %d: %v", config.HTTP.MaxRuns, err)
+	}
+}
+
 func TestPeerIDsMayBeInCapitals(t *testing.T) {
 	id := strings.Repeat("aB", 20)
 	config, err := parseConfig(fmt.Appendf(nil, "format = 1\n[cometbft.p2p]\nseeds = '%s@a:1'\npersistent_peers = '%[1]s@a:1'\n"+
@@ -102,6 +109,7 @@ func TestAMistakeInAGenesisNamesItsFieldAndLine(t *testing.T) {
 		{`"max_age_num_blocks": "`, `"max_age_num_blocks": "-`, "consensus_params.evidence.max_age_num_blocks must be"},
 		{`"protocol": `, `"protocol": -`, "app_state.protocol must be a whole number from 0"},
 		{`"sign_up"`, `"signup"`, `unknown field "app_state.signup"; did you mean "app_state.sign_up"?`},
+		{`"anyone"`, `"anyone."`, "app_state.sign_up is "},
 		{`"abab`, `"Obab`, "peers[0]: "},
 	} {
 		at := strings.LastIndex(string(sound), c.from)

@@ -37,3 +37,9 @@ func (env *Env) ReadInput(name string, limit int64) ([]byte, error) {
 	}
 	return content, err
 }
+
+// ReadJSON is ReadInput for JSON, which people pass on in chats: it drops a code fence around the whole.
+func (env *Env) ReadJSON(name string, limit int64) ([]byte, error) {
+	content, err := env.ReadInput(name, limit)
+	return text.Unfence(content), err
+}

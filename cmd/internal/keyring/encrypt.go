@@ -19,10 +19,9 @@ const maxWorkFactor = 20
 // workFactor is age's own default. Tests lower it.
 var workFactor = 18
 
-// encrypt returns an armored age file, which the age tool can open too. An accent may
-// be part of its letter or follow it, depending on where it was typed, so it is always composed.
+// encrypt returns an armored age file, which the age tool can open too.
 func encrypt(text, passphrase string) (string, error) {
-	recipient, err := age.NewScryptRecipient(norm.NFC.String(passphrase))
+	recipient, err := age.NewScryptRecipient(canonical(passphrase))
 	if err != nil {
 		return "", err
 	}
@@ -42,7 +41,7 @@ func decrypt(sealed, passphrase string) (string, error) {
 	if passphrase == "" {
 		return "", ErrWrongPassphrase
 	}
-	// The first release encrypted with the accents as they were typed.
+	// The first release encrypted with the passphrase as it was typed.
 	var identities []age.Identity
 	for _, spelling := range spellings(passphrase) {
 		identity, err := age.NewScryptIdentity(spelling)
@@ -66,9 +65,15 @@ func decrypt(sealed, passphrase string) (string, error) {
 	return string(text), nil
 }
 
-// spellings returns a passphrase composed, as typed and decomposed. None is there twice, since each try is slow.
+// canonical removes differences that nobody can see. Depending on where it was typed, an
+// accent is part of its letter or follows it, and a space may be one that does not break.
+func canonical(passphrase string) string {
+	return norm.NFC.String(strings.ReplaceAll(passphrase, "\u00a0", " "))
+}
+
+// spellings returns a passphrase canonical, as typed and decomposed. None is there twice, since each try is slow.
 func spellings(passphrase string) []string {
-	return slices.Compact([]string{norm.NFC.String(passphrase), passphrase, norm.NFD.String(passphrase)})
+	return slices.Compact([]string{canonical(passphrase), passphrase, norm.NFD.String(canonical(passphrase))})
 }
 
 // headerReader is an identity that opens nothing, and keeps what age shows it.

@@ -152,10 +152,7 @@ func Parse(data []byte) (Key, error) {
 	if len(data) > MaxFileSize {
 		return Key{}, damaged("it is over %d bytes", MaxFileSize)
 	}
-	content := strings.TrimSpace(text.Tidy(string(text.Decode(data))))
-	if fenced, ok := strings.CutPrefix(content, "```"); ok { // copied from a chat or from notes
-		content = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```"))
-	}
+	content := strings.TrimSpace(string(text.Unfence([]byte(text.Tidy(string(text.Decode(data)))))))
 	if seed, ok := decode32(strings.TrimPrefix(strings.Join(strings.Fields(content), ""), "0x")); ok {
 		return clearKey("", "", seed), nil
 	}

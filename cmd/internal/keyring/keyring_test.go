@@ -80,7 +80,7 @@ func TestAPassphraseOpensHoweverItsAccentsAreWritten(t *testing.T) {
 		}
 	}
 	for _, passphrase := range []string{composed, decomposed, mixed} {
-		opens(must(Generate("ann", Active, passphrase)), composed, decomposed, mixed)
+		opens(must(Generate("ann", Active, passphrase)), composed, decomposed, mixed, strings.ReplaceAll(mixed, " ", "\u00a0"))
 	}
 	// The first release encrypted with the bytes that it was given.
 	released := func(passphrase string) Key {
@@ -98,6 +98,7 @@ func TestAPassphraseOpensHoweverItsAccentsAreWritten(t *testing.T) {
 	opens(released(composed), composed, decomposed, mixed)
 	opens(released(decomposed), composed, decomposed, mixed)
 	opens(released(mixed), mixed)
+	opens(released("a\u00a0b"), "a\u00a0b")
 	opens(released("cr\xe8me"), "cr\xe8me")
 }
 

@@ -3,6 +3,7 @@
 package pins
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,6 +62,8 @@ func Parse(text []byte) (Pin, error) {
 		return parseGenesis(text)
 	case kind.Format > Format:
 		return Pin{}, newer(kind.Format)
+	case err != nil && bytes.Contains(text, []byte(`"format"`)):
+		return Pin{}, field.ReadJSON(text, &kind, json.Unmarshal)
 	case kind.Format != Format:
 		return Pin{}, errors.New(`it is neither a genesis.json nor a list of validators as "arcade trust --json" prints it`)
 	case kind.Genesis != nil:

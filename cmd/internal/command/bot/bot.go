@@ -65,8 +65,8 @@ With --tournament it joins one, plays nothing else, and exits when that is over.
 	f.terms.AddTo(cmd)
 	flags := cmd.Flags()
 	f.terms.First, flags.Lookup("first").DefValue = "random", "random"
-	flags.StringSliceVar(&f.modes, "modes", nil, "accept only these `MODES`, with commas between")
-	flags.StringSliceVar(&f.from, "from", nil, "accept only from these `NAMES`")
+	flags.StringArrayVar(&f.modes, "modes", nil, "accept only these `MODES`, with commas between")
+	flags.StringArrayVar(&f.from, "from", nil, "accept only from these `NAMES`")
 	flags.StringVar(&f.only, "only", "", "accept only rated or only unrated matches")
 	flags.StringVar(&f.minClock, "min-clock", "", "accept no total, or limit for a move, under this `TIME`")
 	flags.StringVar(&f.maxClock, "max-clock", "", "accept none over this `TIME`, and no match without a clock")
@@ -74,7 +74,7 @@ With --tournament it joins one, plays nothing else, and exits when that is over.
 	flags.StringVar(&f.tournament, "tournament", "", "join the tournament with this `ID`, play it, and exit when it is over")
 	flags.BoolVar(&f.lobby, "lobby", false, "also accept challenges to anyone")
 	flags.BoolVar(&f.noPlain, "no-plain", false, "do not answer in plain games")
-	flags.StringSliceVar(&f.targets, "challenge", nil, "keep challenging these `NAMES`")
+	flags.StringArrayVar(&f.targets, "challenge", nil, "keep challenging these `NAMES`")
 	flags.BoolVar(&f.postInLobby, "challenge-lobby", false, "keep challenging anyone")
 	flags.BoolVar(&f.loud, "moves", false, "also print each move in a match")
 	return cmd

@@ -117,7 +117,7 @@ func readData(env *command.Env, typed string) ([]byte, error) {
 	if looksLikeJSON(inline) || len(bytes.TrimSpace(inline)) == 0 {
 		return restoreQuotes(inline), nil
 	}
-	data, err := env.ReadInput(typed, maxDataBytes)
+	data, err := env.ReadJSON(typed, maxDataBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%.80q is neither JSON nor a file", typed)
 	}

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +51,7 @@ type chainFlags struct {
 
 func addChainFlags(cmd *cobra.Command, accounts ...string) *chainFlags {
 	f := new(chainFlags)
-	cmd.Flags().StringSliceVar(&f.accounts, "accounts", accounts, "the `NAMES` to make keys and accounts for")
+	cmd.Flags().StringArrayVar(&f.accounts, "accounts", accounts, "the `NAMES` to make keys and accounts for")
 	f.addRules(cmd)
 	return f
 }
@@ -68,16 +67,12 @@ func (f *chainFlags) check() error {
 	if _, err := arg.SignUp("--sign-up", f.signUp); err != nil {
 		return err
 	}
-	var names []string
-	for _, typed := range f.accounts {
-		if err := pb.CheckName(arg.Word(typed)); err != nil {
+	f.accounts = arg.Words(f.accounts)
+	for _, name := range f.accounts {
+		if err := pb.CheckName(name); err != nil {
 			return arg.Usage("%w", err)
 		}
-		if !slices.Contains(names, arg.Word(typed)) {
-			names = append(names, arg.Word(typed))
-		}
 	}
-	f.accounts = names
 	return nil
 }
 

@@ -179,7 +179,7 @@ func installGenesisCommand(env *command.Env) *cobra.Command {
 			if !env.Home().HasConfig() {
 				return fmt.Errorf(`%s has made no card: choose that home with --home, or follow the chain with "arcade init --join"`, env.Home())
 			}
-			file, err := env.ReadInput(args[0], node.MaxGenesisBytes)
+			file, err := env.ReadJSON(args[0], node.MaxGenesisBytes)
 			if err != nil {
 				return err
 			}
@@ -226,6 +226,6 @@ func chosenGenesis(env *command.Env, args []string) (name string, file []byte, e
 		return "", nil, fmt.Errorf("%s has no chain: choose a home with --home, or name a genesis file", env.Home())
 	}
 	name = append(args, env.Home().GenesisPath())[0]
-	file, err = env.ReadInput(name, node.MaxGenesisBytes)
+	file, err = env.ReadJSON(name, node.MaxGenesisBytes)
 	return name, file, err
 }

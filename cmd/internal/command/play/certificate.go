@@ -91,7 +91,7 @@ func readVerifiable(env *command.Env, name string, use func(file io.Reader, cert
 	if err != nil {
 		return err
 	}
-	decoded := text.Decode(head)
+	decoded := text.Unfence(text.Decode(head))
 	// A tournament's name in an SGF file may hold the words that mark a certificate.
 	if !trust.IsCertificate(decoded) || bytes.HasPrefix(decoded, []byte("(;")) {
 		decoded = nil

@@ -60,7 +60,7 @@ func (f *termsFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.name, "name", "", "what the tournament is called, as `TEXT`")
 	flags.StringVar(&f.format, "format", "", "roundrobin, gauntlet, swiss or score (default roundrobin for a board game, else score)")
 	flags.StringVar(&f.mode, "mode", "", `the mode, as "arcade games" lists them`)
-	flags.StringSliceVar(&f.players, "players", nil, "the `NAMES` of those who may join (default anyone); in a gauntlet the first meets all the others")
+	flags.StringArrayVar(&f.players, "players", nil, "the `NAMES` of those who may join (default anyone); in a gauntlet the first meets all the others")
 	flags.StringVar(&f.only, "only", "", "admit only people, or only bots")
 	flags.StringVar(&f.starts, "starts", "", "`WHEN` it starts: 90s, 7d, 18:00 or \"2031-12-31 18:00\" (default when you start it)")
 
@@ -89,7 +89,7 @@ func (f *termsFlags) addTo(cmd *cobra.Command) {
 func (f *termsFlags) terms(env *command.Env, cmd *cobra.Command, g game.Game) (*pb.TournamentTerms, error) {
 	terms := &pb.TournamentTerms{
 		Name: strings.TrimSpace(f.name), Game: g.Name, Mode: arg.Word(f.mode),
-		Players: arg.Words(strings.Fields(strings.ReplaceAll(strings.Join(f.players, " "), ";", " "))),
+		Players: arg.Words(f.players),
 	}
 	var err error
 	if terms.Format, err = f.formatOf(g); err != nil {

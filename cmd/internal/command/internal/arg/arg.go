@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/arcade/arcade/internal/text"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
 )
@@ -61,10 +63,13 @@ func ID(typed string) (uint64, error) {
 	return id, nil
 }
 
-// Words returns a typed list without its blanks and repeats.
+// Words returns the names in the values of a flag, without repeats. A value may be a whole
+// file of them, or a row or column of a spreadsheet. The flag must be a StringArray, since
+// a StringSlice silently drops all but its first line.
 func Words(typed []string) (list []string) {
-	for _, each := range typed {
-		if each = Word(each); each != "" && !slices.Contains(list, each) {
+	isBetween := func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;"`, c) }
+	for _, each := range strings.FieldsFunc(text.Tidy(strings.Join(typed, ",")), isBetween) {
+		if each = Word(each); !slices.Contains(list, each) {
 			list = append(list, each)
 		}
 	}

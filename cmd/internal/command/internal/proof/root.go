@@ -103,7 +103,7 @@ func (p *Prover) findRoot() (Trusted, error) {
 
 // ReadPin reads a root from a file that the user named.
 func ReadPin(env *command.Env, name string) (pins.Pin, error) {
-	text, err := env.ReadInput(name, pins.MaxBytes)
+	text, err := env.ReadJSON(name, pins.MaxBytes)
 	if err != nil {
 		return pins.Pin{}, err
 	}

@@ -58,6 +58,7 @@ var steps = []struct {
 	{"four-flood", false, func(b *bench) { b.underFloods("four_", 4) }},
 	{"contest", false, (*bench).contest},
 	{"memory", false, (*bench).memoryUnderLoad},
+	{"records", false, (*bench).records},
 }
 
 func main() {
@@ -75,7 +76,7 @@ func main() {
 	flag.BoolVar(&b.quick, "quick", false, "the main figures alone, from shorter runs")
 	flag.StringVar(&b.profile, "cpuprofile", "", "write profiles of executing moves to `file`.100000 and file.1000000")
 	asJSON := flag.Bool("json", false, "print one line of JSON, and the table on standard error")
-	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, flood, four-flood, contest, memory")
+	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, flood, four-flood, contest, memory, records")
 	flag.Parse()
 
 	var release context.CancelFunc

@@ -73,11 +73,7 @@ func Open(dir string, games game.Set, options Options) (*App, error) {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	open := store.Open
-	if options.Scratch {
-		open = store.OpenScratch
-	}
-	db, err := open(dir, machine.Load)
+	db, err := store.Open(dir, machine.Load, store.Options{Scratch: options.Scratch, Logger: options.Logger})
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +111,7 @@ func (a *App) Read(ask func(v machine.View, height int64) error) error {
 	if latest == nil {
 		return query.ErrNoState
 	}
+	defer latest.Pin()()
 	return machine.Read(latest, func(v machine.View) error { return ask(v, latest.Height()) })
 }
 

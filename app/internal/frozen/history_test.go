@@ -45,7 +45,7 @@ func replay(t *testing.T, path string, seen *Coverage) {
 	check(err)
 	genesis, err := machine.ParseGenesis(history.AppState)
 	check(err)
-	db, err := store.OpenScratch(t.TempDir(), machine.Load)
+	db, err := store.Open(t.TempDir(), machine.Load, store.Options{Scratch: true})
 	check(err)
 	defer db.Close()
 	m, writes := machine.New(games), db.Begin(0)

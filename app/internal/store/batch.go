@@ -12,12 +12,19 @@ import (
 )
 
 const (
-	headPrefix = 'h'
-	rowPrefix  = 'r'
-	txPrefix   = 't'
+	headPrefix    = 'h'
+	rowPrefix     = 'r'
+	spanPrefix    = 's'
+	txPrefix      = 't'
+	historyPrefix = 'x'
+
+	// dormant marks, in Badger's byte for the user, an Archived row from which nothing
+	// in memory derives. A start need not decode it. A row without the mark is only slower.
+	dormant = 1
 
 	stampStep = 2
-	headSize  = 8 + len(merkle.Hash{})
+	// A head of format 1 ends before the tally.
+	shortHeadSize = 8 + len(merkle.Hash{})
 	// maxWriteSize bounds the memory of one write. Badger does not count large values.
 	maxWriteSize = 64 << 20
 	// minSortedKeys is the fewest keys for which a second sync costs less than
@@ -25,12 +32,22 @@ const (
 	minSortedKeys = 1024
 )
 
-func appendRowKey(to []byte, key string) []byte { return append(append(to, rowPrefix), key...) }
+func diskKey(prefix byte, key string) []byte { return append([]byte{prefix}, key...) }
 
 // head is the record that makes a commit count.
 type head struct {
 	height int64
 	root   merkle.Hash
+	// history is nil until the entries under state.History are on disk.
+	history *tally
+}
+
+func (h head) encode() []byte {
+	encoded := append(binary.BigEndian.AppendUint64(nil, uint64(h.height)), h.root[:]...)
+	if h.history != nil {
+		encoded = append(encoded, h.history.encode()...)
+	}
+	return encoded
 }
 
 type interruption struct{ writes, keysPerWrite int }
@@ -44,7 +61,7 @@ type batch struct {
 	sorted     *badger.KVLoader // takes the values in place of txn, if set
 	keys, size int              // in txn
 	left       interruption
-	rowKeys    []byte // many keys to an allocation
+	keyBytes   []byte // many keys to an allocation
 	err        error
 }
 
@@ -67,19 +84,24 @@ func (b *batch) expectSorted(keys int) {
 	}
 }
 
-func (b *batch) setRow(key string, value []byte) {
-	if len(b.rowKeys)+1+len(key) > cap(b.rowKeys) {
-		b.rowKeys = make([]byte, 0, 4*MaxKeySize)
+// put is set for a key of the state under a prefix.
+func (b *batch) put(prefix byte, key string, value []byte, mark byte) {
+	if len(b.keyBytes)+1+len(key) > cap(b.keyBytes) {
+		b.keyBytes = make([]byte, 0, 4*MaxKeySize)
 	}
-	start := len(b.rowKeys)
-	b.rowKeys = appendRowKey(b.rowKeys, key)
-	b.set(b.rowKeys[start:], value)
+	start := len(b.keyBytes)
+	b.keyBytes = append(append(b.keyBytes, prefix), key...)
+	b.set(b.keyBytes[start:], value, mark)
 }
 
 // set deletes the key if value is nil.
-func (b *batch) set(key, value []byte) {
+func (b *batch) set(key, value []byte, mark byte) {
 	if b.sorted != nil && value != nil && b.err == nil {
-		b.err = b.sorted.Set(&pb.KV{Key: key, Value: value, Version: b.stamp})
+		entry := pb.KV{Key: key, Value: value, Version: b.stamp}
+		if mark != 0 {
+			entry.UserMeta = []byte{mark}
+		}
+		b.err = b.sorted.Set(&entry)
 		return
 	}
 	if b.keys > 0 && (b.keys == b.left.keysPerWrite || b.size > maxWriteSize) {
@@ -91,12 +113,12 @@ func (b *batch) set(key, value []byte) {
 	if value == nil {
 		b.err = b.txn.Delete(key)
 	} else {
-		b.err = b.txn.Set(key, value)
+		b.err = b.txn.SetEntry(badger.NewEntry(key, value).WithMeta(mark))
 	}
 	if errors.Is(b.err, badger.ErrTxnTooBig) && b.keys > 0 {
 		b.err = nil
 		b.flush()
-		b.set(key, value)
+		b.set(key, value, mark)
 		return
 	}
 	b.keys++
@@ -119,13 +141,18 @@ func (b *batch) wrote() {
 	}
 }
 
-// finish writes the head, with or after everything else.
-func (b *batch) finish(h head) error {
+// drain makes what the loader was given durable. Later values go into transactions.
+func (b *batch) drain() {
 	if b.sorted != nil && b.err == nil {
 		b.err, b.sorted = b.sorted.Finish(), nil
 		b.wrote()
 	}
-	b.set([]byte{headPrefix}, append(binary.BigEndian.AppendUint64(nil, uint64(h.height)), h.root[:]...))
+}
+
+// finish writes the head, with or after everything else.
+func (b *batch) finish(h head) error {
+	b.drain()
+	b.set([]byte{headPrefix}, h.encode(), 0)
 	b.flush()
 	return b.err
 }
@@ -142,10 +169,14 @@ func (d *disk) readHead() (h head, stamp uint64, err error) {
 		return h, 0, err
 	}
 	value, err := item.ValueCopy(nil)
-	if err != nil || len(value) != headSize {
+	if err != nil || len(value) != shortHeadSize && len(value) != shortHeadSize+tallySize {
 		return h, 0, damaged("its height cannot be read")
 	}
-	return head{int64(binary.BigEndian.Uint64(value)), merkle.Hash(value[8:])}, item.Version(), nil
+	h = head{height: int64(binary.BigEndian.Uint64(value)), root: merkle.Hash(value[8:])}
+	if len(value) > shortHeadSize {
+		h.history = new(decodeTally(value[shortHeadSize:]))
+	}
+	return h, item.Version(), nil
 }
 
 // undoTornCommit hides whatever lies above the head at stamp, by committing the old
@@ -163,7 +194,7 @@ func (d *disk) undoTornCommit(h head, stamp uint64) (uint64, error) {
 		if err != nil {
 			return err
 		}
-		batch.set(key, old)
+		batch.set(key, old, 0)
 		return batch.err
 	})
 	if err != nil {

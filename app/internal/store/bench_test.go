@@ -114,7 +114,7 @@ func BenchmarkOneRowBlock(b *testing.B) {
 func BenchmarkOpenEmpty(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
-		s, err := Open(b.TempDir(), testLoader)
+		s, err := Open(b.TempDir(), testLoader, Options{})
 		must(b, err)
 		must(b, s.Close())
 	}

@@ -27,8 +27,9 @@ const (
 type Block struct {
 	base    *Version // an empty version if there is none
 	height  int64
-	changes []ordered.Entry // the last write to each key
-	changed map[string]int  // indexes into changes
+	changes []ordered.Entry   // the last write to each key
+	changed map[string]int    // indexes into changes
+	history map[string][]byte // the new entries under state.History, which are not in changes
 	txs     []txEntry
 	err     error
 
@@ -64,6 +65,9 @@ func (b *Block) Get(key string) ([]byte, error) {
 	if i, ok := b.changed[key]; ok {
 		return b.changes[i].Value, nil
 	}
+	if value, ok := b.history[key]; ok {
+		return value, nil
+	}
 	return b.base.Get(key)
 }
 
@@ -72,8 +76,12 @@ func (b *Block) Prefetch(keys []string) { b.base.entries.Prefetch(keys) }
 
 // Set implements state.Writer. An entry that breaks a limit makes Commit fail.
 func (b *Block) Set(key string, value []byte, kind state.Kind) {
-	if err := checkEntry(key, value); err != nil {
+	if err := checkEntry(key, value, kind); err != nil {
 		b.err = err
+		return
+	}
+	if inHistory(key) {
+		b.setHistory(key, value)
 		return
 	}
 	i, ok := b.changed[key]
@@ -99,8 +107,23 @@ func (b *Block) Set(key string, value []byte, kind state.Kind) {
 	b.hashed = false
 }
 
-func checkEntry(key string, value []byte) error {
+func (b *Block) setHistory(key string, value []byte) {
 	switch {
+	case value == nil && b.history[key] == nil:
+		b.err = fmt.Errorf("the entry %q is history, and cannot be deleted", key)
+	case value == nil:
+		delete(b.history, key)
+	case b.history == nil:
+		b.history = map[string][]byte{key: value}
+	default:
+		b.history[key] = value
+	}
+}
+
+func checkEntry(key string, value []byte, kind state.Kind) error {
+	switch {
+	case kind != state.Derived && inHistory(key):
+		return fmt.Errorf("the row %.40q has the key of an index entry", key)
 	case key == "" || len(key) > MaxKeySize:
 		return fmt.Errorf("key %.40q has %d bytes, not 1 to %d", key, len(key), MaxKeySize)
 	case value != nil && len(value) == 0 || len(value) > MaxValueSize:
@@ -109,8 +132,11 @@ func checkEntry(key string, value []byte) error {
 	return nil
 }
 
-// Scan implements state.Reader.
+// Scan implements state.Reader, without the entries under state.History.
 func (b *Block) Scan(from, to string, reverse bool, visit func(key string) bool) {
+	if strings.HasPrefix(from, state.History) {
+		panic(state.Fault{Err: fmt.Errorf("a block cannot scan the history from %q", from)})
+	}
 	b.currentKeys(from, to).Scan(from, to, reverse, visit)
 }
 
@@ -205,7 +231,7 @@ func (b *Block) Commit() error {
 		ordered.Sort(changes)
 		tree.Wait()
 		tree.Go(func() { next.entries = b.base.entries.Apply(changes) })
-		s.failure = b.save(s.disk.newBatch(next.stamp, interrupt), changes)
+		s.failure = b.save(next, s.disk.newBatch(next.stamp, interrupt), changes)
 		tree.Wait()
 		if s.failure == nil {
 			s.publish(next)
@@ -228,15 +254,42 @@ func (b *Block) check() error {
 	return b.err
 }
 
-func (b *Block) save(batch *batch, sorted []ordered.Entry) error {
-	batch.expectSorted(len(sorted) + len(b.txs))
+// save writes the block, and gives the next version its history.
+func (b *Block) save(next *Version, batch *batch, sorted []ordered.Entry) error {
+	added := make([]ordered.Entry, 0, len(b.history))
+	for key, value := range b.history {
+		added = append(added, ordered.Entry{Key: key, Value: value})
+	}
+	ordered.Sort(added)
+	history, spans, err := b.base.history.extend(next.store.disk, b.base.stamp, added)
+	if err != nil {
+		return err
+	}
+	next.history = history
+
+	batch.expectSorted(len(sorted) + len(added) + len(b.txs))
 	for _, change := range sorted {
 		if change.Kind != state.Derived {
-			batch.setRow(change.Key, change.Value)
+			batch.put(rowPrefix, change.Key, change.Value, next.store.markOf(change))
 		}
 	}
-	for i := range b.txs {
-		batch.set(b.txs[i].key[:], b.txs[i].place[:])
+	for _, span := range spans {
+		batch.put(spanPrefix, span.Key, span.Value, 0)
 	}
-	return batch.finish(head{b.height, b.rows.Root()})
+	for i := range b.txs {
+		batch.set(b.txs[i].key[:], b.txs[i].place[:], 0)
+	}
+	for _, entry := range added {
+		batch.put(historyPrefix, entry.Key, entry.Value, 0)
+	}
+	return batch.finish(next.head())
+}
+
+func (s *Store) markOf(row ordered.Entry) byte {
+	if row.Kind != state.Archived || row.Value == nil {
+		return 0
+	}
+	// A row that the loader refuses gets no mark, so the next start meets that error.
+	mark, _ := derive(s.load, &row, func(string, []byte) {})
+	return mark
 }

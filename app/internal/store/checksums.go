@@ -22,12 +22,15 @@ import (
 	"github.com/dgraph-io/badger/v4/y"
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/arcade/arcade/x/state"
 )
 
 // Badger keeps its keys in files called tables, and each block of a table has a checksum.
 // But it answers "not found" for a key whose block fails the check, and its own check of
 // a whole table panics on one. Rows are safe from that, since the Merkle tree says which
-// must exist. The index of transactions is not, so this file checks tables itself.
+// must exist, and the history has its tallies. The index of transactions has neither, so
+// this file checks tables itself.
 
 // checkTables checks every table in use, before Badger opens them.
 func checkTables(dir string) error {
@@ -67,8 +70,8 @@ func (d *disk) checkAbsent(key []byte, stamp uint64) error {
 	return nil
 }
 
-// Scrub checks every table against its checksums, and calls rest after each one. It stops
-// early if rest returns false. It may run beside commits.
+// Scrub checks every table against its checksums and then the history against its tallies,
+// and calls rest after each part. It stops early if rest returns false. It may run beside commits.
 func (s *Store) Scrub(rest func() bool) error {
 	var tables []badger.TableInfo
 	err := s.disk.use(func() error {
@@ -77,10 +80,30 @@ func (s *Store) Scrub(rest func() bool) error {
 	})
 	for _, t := range tables {
 		if err = s.disk.use(func() error { return s.disk.checkOpenTable(t.ID, nil) }); err != nil || !rest() {
-			break
+			return err
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.scrubHistory(rest)
+}
+
+// scrubHistory finds what was lost with a damaged table that has since been rewritten.
+func (s *Store) scrubHistory(rest func() bool) error {
+	const keysBetweenRests = 100_000
+	for from := state.History; s.Latest() != nil; {
+		v, keys := s.Latest(), 0
+		release := v.Pin()
+		err := v.scanHistory(from, afterAllKeys, false, func(key string) bool {
+			from, keys = key, keys+1
+			return keys < keysBetweenRests
+		})
+		if release(); err != nil || keys < keysBetweenRests || !rest() {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkOpenTable is checkTable for a table that Badger may have replaced since it was listed.

@@ -43,7 +43,7 @@ func TestAFlippedBitAnywhereInATableKeepsTheStoreShut(t *testing.T) {
 		// Spread over the file, and then each of its last bytes, which say where its index is.
 		at := func(size int) int { return min(i*size/60, size-80+i) }
 		flipBit(t, table, at)
-		if _, err := Open(dir, testLoader); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), filepath.Base(table)) {
+		if _, err := Open(dir, testLoader, Options{}); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), filepath.Base(table)) {
 			t.Fatalf("flip %d gives %v", i, err)
 		}
 		flipBit(t, table, at)

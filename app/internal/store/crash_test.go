@@ -23,10 +23,10 @@ func TestCrashAtEveryStep(t *testing.T) {
 		for writes := 0; ; writes++ {
 			s, before := open(t, t.TempDir()), model{}
 			if !genesis {
-				must(t, before.fill(s, 0, 9).Commit())
+				must(t, before.record(before.fill(s, 0, 9), 4).Commit())
 			}
 			after := maps.Clone(before)
-			b := after.fill(s, 1, 12)
+			b := after.record(after.fill(s, 1, 12), 4)
 			after.put(b, "row000001", "")
 			b.IndexTx(txHash(1), 0)
 			for i := range 3 {
@@ -119,7 +119,7 @@ const (
 
 // commitUntilKilled prints each height that it commits.
 func commitUntilKilled(dir string) {
-	s, err := Open(dir, testLoader)
+	s, err := Open(dir, testLoader, Options{})
 	for end := time.Now().Add(time.Minute); err == nil && time.Now().Before(end); {
 		var height int64
 		if v := s.Latest(); v != nil {
@@ -146,7 +146,7 @@ func TestKill(t *testing.T) {
 		var reported int64
 		_, err = fmt.Fscanln(out, &reported)
 		must(t, err)
-		if _, err := Open(dir, testLoader); !errors.Is(err, ErrLocked) {
+		if _, err := Open(dir, testLoader, Options{}); !errors.Is(err, ErrLocked) {
 			t.Errorf("a second process got %v", err)
 		}
 		time.Sleep(time.Duration(round) * 700 * time.Microsecond) // only varies the moment
@@ -173,7 +173,7 @@ func TestKill(t *testing.T) {
 func closedStore(t *testing.T) (string, model) {
 	dir, m := t.TempDir(), model{}
 	s := open(t, dir)
-	must(t, m.fill(s, 0, 2000).Commit())
+	must(t, m.record(m.fill(s, 0, 2000), 300).Commit())
 	must(t, m.fill(s, 1, 10).Commit())
 	must(t, s.Close())
 	return dir, m
@@ -193,7 +193,7 @@ func TestDamageIsNoticed(t *testing.T) {
 			db, err := badger.OpenManaged(badgerOptions(dir))
 			must(t, err)
 			batch := (&disk{db: db}).newBatch(db.MaxVersion(), nil)
-			batch.set([]byte(key), value)
+			batch.set([]byte(key), value, 0)
 			batch.flush()
 			must(t, errors.Join(batch.err, db.Close()))
 		}
@@ -215,6 +215,7 @@ func TestDamageIsNoticed(t *testing.T) {
 		"extra row":     inBadger("rextra", []byte("L")),
 		"lost row":      inBadger("rrow000100", nil),
 		"lost head":     inBadger("h", nil),
+		"lost span":     inBadger("s"+state.History, nil),
 		"short head":    inBadger("h", []byte{1}),
 		"flipped bit":   inFile("*.sst", func(b []byte) []byte { b[len(b)/2] ^= 1; return b }),
 		"flipped index": inFile("*.sst", func(b []byte) []byte { b[len(b)-40] ^= 1; return b }),
@@ -230,7 +231,7 @@ func TestDamageIsNoticed(t *testing.T) {
 			dir, _ := closedStore(t)
 			damage(t, dir)
 			for range 2 {
-				if _, err := Open(dir, testLoader); !errors.Is(err, ErrDamaged) {
+				if _, err := Open(dir, testLoader, Options{}); !errors.Is(err, ErrDamaged) {
 					t.Fatalf("got %v", err)
 				}
 			}
@@ -240,8 +241,8 @@ func TestDamageIsNoticed(t *testing.T) {
 
 func TestNewerFormat(t *testing.T) {
 	dir, _ := closedStore(t)
-	must(t, os.WriteFile(filepath.Join(dir, formatFile), []byte("2\n"), 0o600))
-	if _, err := Open(dir, testLoader); !errors.Is(err, ErrNewerFormat) {
+	must(t, os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendln(nil, format+1), 0o600))
+	if _, err := Open(dir, testLoader, Options{}); !errors.Is(err, ErrNewerFormat) {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -249,7 +250,7 @@ func TestNewerFormat(t *testing.T) {
 func TestLoaderErrorIsNotDamage(t *testing.T) {
 	dir, m := closedStore(t)
 	refusal := errors.New("unknown table")
-	_, err := Open(dir, func(string, []byte, func(string, []byte, state.Kind)) error { return refusal })
+	_, err := Open(dir, func(string, []byte, func(string, []byte, state.Kind)) error { return refusal }, Options{})
 	if !errors.Is(err, refusal) || errors.Is(err, ErrDamaged) {
 		t.Fatalf("got %v", err)
 	}

@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	format     = 1
+	format     = 2
 	formatFile = "FORMAT"
 	lockFile   = "IN-USE"
 )
 
-// checkFormat reads the format file, or writes it in a new folder.
+// checkFormat refuses a format that it cannot read or upgrade, and writes the file in a new folder.
 func checkFormat(dir string) error {
 	path := filepath.Join(dir, formatFile)
 	text, err := os.ReadFile(path)
@@ -41,17 +41,26 @@ func checkFormat(dir string) error {
 	switch {
 	case data && !manifest: // Badger would delete every table
 		return damaged("the file %s is missing", badger.ManifestFilename)
-	case found == format:
+	case found > 0:
 		return nil
 	case manifest:
 		return damaged("the file %s is missing or unreadable", formatFile)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	return writeFormat(dir)
+}
+
+// writeFormat writes over the old number in place, so that a crash leaves one or the other.
+func writeFormat(dir string) error {
+	path, text := filepath.Join(dir, formatFile), fmt.Sprintln(format)
+	if found, err := os.ReadFile(path); err == nil && string(found) == text {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(file, format)
-	return errors.Join(err, file.Sync(), file.Close())
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Truncate(int64(len(text))), file.Sync(), file.Close())
 }
 
 func isLog(name string) bool { return filepath.Ext(name) == ".mem" || filepath.Ext(name) == ".vlog" }

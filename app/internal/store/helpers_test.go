@@ -28,7 +28,8 @@ func must(t tb, err error) {
 }
 
 // In these tests a row is Archived if its value starts with 'A', and has an index entry
-// if its value starts with 'I'.
+// if its value starts with 'I'. With 'H' it is Archived and the rest of its value is a key
+// in the history. 'B' is both 'H' and 'I'.
 func testLoader(key string, value []byte, set func(string, []byte, state.Kind)) error {
 	kind := state.Live
 	switch value[0] {
@@ -36,6 +37,12 @@ func testLoader(key string, value []byte, set func(string, []byte, state.Kind)) 
 		kind = state.Archived
 	case 'I':
 		set(indexPrefix+key, value[:1], state.Derived)
+	case 'B':
+		set(indexPrefix+key, value[:1], state.Derived)
+		fallthrough
+	case 'H':
+		kind = state.Archived
+		set(state.History+string(value[1:]), []byte(key), state.Derived)
 	}
 	set(key, value, kind)
 	return nil
@@ -81,7 +88,7 @@ func (m model) root() []byte {
 	}
 	var rows []row
 	for key, value := range m {
-		if !strings.HasPrefix(key, indexPrefix) {
+		if !strings.HasPrefix(key, indexPrefix) && !inHistory(key) {
 			rows = append(rows, row{sha256.Sum256([]byte(key)), sha256.Sum256([]byte(value))})
 		}
 	}
@@ -136,7 +143,7 @@ func (m model) checkProof(t tb, v *Version, key string) {
 
 func open(t testing.TB, dir string) *Store {
 	t.Helper()
-	s, err := Open(dir, testLoader)
+	s, err := Open(dir, testLoader, Options{})
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -153,6 +160,19 @@ func (m model) fill(s *Store, height int64, n int) *Block {
 	b := s.Begin(height)
 	for i := range n {
 		m.put(b, fmt.Sprintf("row%06d", i), fmt.Sprintf("%c%d at %d", "LAI"[i%3], i, height))
+	}
+	return b
+}
+
+// record adds n rows that stay. Their keys in the history are scattered, or all at its end.
+func (m model) record(b *Block, n int) *Block {
+	for i := range n {
+		key := fmt.Sprintf("record%04d.%06d", b.height, i)
+		place := fmt.Sprintf("%.8x", sha256.Sum256([]byte(key)))
+		if i%4 == 0 {
+			place = key
+		}
+		m.put(b, key, string("HHHHB"[i%5])+place)
 	}
 	return b
 }

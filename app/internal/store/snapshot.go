@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/arcade/arcade/app/internal/store/merkle"
 	"github.com/arcade/arcade/app/internal/store/ordered"
 	"github.com/arcade/arcade/x/state"
 )
@@ -76,7 +77,7 @@ func (s *Store) Restore(height int64, wantHash []byte, r io.Reader) error {
 		err := s.restore(v, wantHash, r, batch)
 		switch {
 		case err == nil:
-			s.publish(v)
+			s.publishLoaded(v)
 		case batch.err != nil:
 			s.failure = batch.err
 		case s.disk.db.MaxVersion() > 0:
@@ -92,19 +93,19 @@ func (s *Store) Restore(height int64, wantHash []byte, r io.Reader) error {
 }
 
 func (s *Store) restore(v *Version, wantHash []byte, r io.Reader, batch *batch) error {
-	var rows rowHasher
+	var rows merkle.Builder
 	err := readSnapshot(r, func(key string, value []byte) error {
 		if s.disk.closing.Load() {
 			return ErrClosed
 		}
-		rows.add([]ordered.Entry{{Key: key, Value: value}})
-		batch.setRow(key, value)
+		rows.Add(merkle.NewLeaf(key, value))
+		batch.put(rowPrefix, key, value, 0)
 		return batch.err
 	})
 	if err != nil {
 		return err
 	}
-	if v.rows = rows.finish(); !bytes.Equal(v.Hash(), wantHash) {
+	if v.rows = rows.Finish(); !bytes.Equal(v.Hash(), wantHash) {
 		return fmt.Errorf("%w: its rows hash to %X, not %X", ErrBadSnapshot, v.Hash(), wantHash)
 	}
 	if batch.flush(); batch.err != nil {
@@ -112,13 +113,16 @@ func (s *Store) restore(v *Version, wantHash []byte, r io.Reader, batch *batch) 
 	}
 	// The loader sees the rows only now that they are known to be the chain's.
 	entries := entryLoader{load: s.load}
-	if err := s.disk.eachChunk(v.stamp, entries.add); err != nil {
+	if err := s.disk.eachChunk(v.stamp, func(rows []ordered.Entry) error {
+		entries.add(rows)
+		return nil
+	}); err != nil {
 		return err
 	}
 	if v.entries, err = entries.finish(); err != nil {
 		return err
 	}
-	return batch.finish(head{v.height, v.rows.Root()})
+	return s.writeHistory(v, batch, func(int) {}, v.stamp)
 }
 
 // readSnapshot checks the form of a stream and visits its rows.

@@ -28,7 +28,7 @@ func export(t tb, v *Version) string {
 func TestSnapshotRoundTrip(t *testing.T) {
 	source, m := open(t, t.TempDir()), model{}
 	must(t, m.fill(source, 0, 30_000).Commit())
-	must(t, m.fill(source, 1, 100).Commit())
+	must(t, m.record(m.fill(source, 1, 100), 1000).Commit())
 	stream := export(t, source.Latest())
 
 	s := open(t, t.TempDir())
@@ -50,7 +50,7 @@ func TestSnapshotRoundTrip(t *testing.T) {
 	if err := s.Restore(restoredAt, m.root(), strings.NewReader(stream)); !errors.Is(err, ErrNotEmpty) {
 		t.Fatalf("got %v", err)
 	}
-	must(t, m.fill(s, restoredAt+1, 5).Commit())
+	must(t, m.record(m.fill(s, restoredAt+1, 5), 1000).Commit())
 	m.check(t, reopen(t, s).Latest())
 }
 
@@ -58,7 +58,7 @@ func TestBadSnapshots(t *testing.T) {
 	s, err := Open(t.TempDir(), func(string, []byte, func(string, []byte, state.Kind)) error {
 		t.Error("the loader saw a row of a false snapshot")
 		return nil
-	})
+	}, Options{})
 	must(t, err)
 	defer s.Close()
 	streams := []string{
@@ -86,19 +86,23 @@ func TestBadSnapshots(t *testing.T) {
 }
 
 func TestCrashAtEveryStepOfRestore(t *testing.T) {
-	const rows = 2
-	for writes := range rows + 2 {
+	source, want := open(t, t.TempDir()), model{}
+	must(t, want.record(want.fill(source, 0, 2), 2).Commit())
+	stream := export(t, source.Latest())
+	// Each row, the marks of the three that are dormant, two entries, their span and the head.
+	const steps = 4 + 3 + 2 + 1 + 1
+	for writes := range steps + 1 {
 		s := open(t, t.TempDir())
 		s.Interrupt(writes, 1)
-		if err := s.Restore(restoredAt, twoRowsModel.root(), strings.NewReader(twoRows)); !errors.Is(err, ErrInterrupted) {
+		if err := s.Restore(restoredAt, want.root(), strings.NewReader(stream)); !errors.Is(err, ErrInterrupted) {
 			t.Fatalf("got %v", err)
 		}
-		if s = reopen(t, s); writes > rows {
-			twoRowsModel.check(t, s.Latest())
+		if s = reopen(t, s); writes == steps {
+			want.check(t, s.Latest())
 			continue
 		}
 		m := model{}
-		must(t, m.fill(s, 0, 2).Commit())
+		must(t, m.record(m.fill(s, 1, 2), 1).Commit())
 		m.check(t, reopen(t, s).Latest())
 	}
 }
@@ -110,7 +114,7 @@ func FuzzSnapshot(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		m := model{}
 		err := readSnapshot(bytes.NewReader(stream), func(key string, value []byte) error {
-			if _, repeated := m[key]; repeated || checkEntry(key, value) != nil {
+			if _, repeated := m[key]; repeated || checkEntry(key, value, state.Derived) != nil {
 				t.Fatalf("the row %q, %q was let through", key, value)
 			}
 			m[key] = string(value)

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
@@ -47,20 +48,29 @@ type Store struct {
 	floor   atomic.Uint64  // Badger may discard what only lower stamps need
 }
 
-// Open opens the database in dir, or makes one, and reads its rows through load.
-func Open(dir string, load state.Loader) (*Store, error) { return openStore(dir, load, true) }
+// Options are the ways to open a database.
+type Options struct {
+	// Scratch is for a database that need not survive a crash of the machine.
+	Scratch bool
+	// Logger hears how far an upgrade is. The default is silence.
+	Logger *slog.Logger
 
-// OpenScratch is Open for a database that need not survive a crash of the machine.
-func OpenScratch(dir string, load state.Loader) (*Store, error) { return openStore(dir, load, false) }
+	interrupt *interruption // of an upgrade
+}
 
-func openStore(dir string, load state.Loader, durable bool) (*Store, error) {
-	d, err := openDisk(dir, durable)
+// Open opens the database in dir, or makes one, and reads its rows through load. It
+// upgrades one of an earlier format.
+func Open(dir string, load state.Loader, options Options) (*Store, error) {
+	if options.Logger == nil {
+		options.Logger = slog.New(slog.DiscardHandler)
+	}
+	d, err := openDisk(dir, !options.Scratch)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", dir, err)
 	}
 	s := &Store{disk: d, load: load, pins: map[uint64]int{}}
 	s.kept.Store(new([]*Version))
-	if err := s.resume(); err != nil {
+	if err := s.resume(options); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", dir, err), d.close())
 	}
 	return s, nil

@@ -130,7 +130,7 @@ func TestArchivedRowIsCheckedWhenRead(t *testing.T) {
 	s := open(t, t.TempDir())
 	must(t, model{}.fill(s, 0, 3).Commit())
 	batch := s.disk.newBatch(s.Latest().stamp, nil)
-	batch.setRow("row000001", []byte("Another"))
+	batch.put(rowPrefix, "row000001", []byte("Another"), 0)
 	batch.flush()
 	must(t, batch.err)
 	if got, err := s.Latest().Get("row000001"); !errors.Is(err, ErrDamaged) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -21,6 +20,7 @@ type Version struct {
 	stamp   uint64 // Badger's timestamp
 	entries ordered.Tree
 	rows    merkle.Tree
+	history history
 	writes  int // of its block
 }
 
@@ -35,41 +35,77 @@ func (v *Version) Hash() []byte {
 	return root[:]
 }
 
-// Get implements state.Reader. An Archived value is ErrNoVersion once the version is
+func (v *Version) head() head { return head{v.height, v.rows.Root(), &v.history.total} }
+
+// Get implements state.Reader. What is only on disk is ErrNoVersion once the version is
 // neither kept nor pinned.
 func (v *Version) Get(key string) ([]byte, error) {
+	if inHistory(key) {
+		return v.getHistory(key)
+	}
 	entry, found := v.entries.Get(key)
 	if !found || entry.Kind != state.Archived {
 		return entry.Value, nil
 	}
-	var value []byte
-	err := v.store.disk.use(func() (err error) {
-		value, err = v.store.disk.get(appendRowKey(nil, key), v.stamp)
-		return err
+	return v.getArchived(key)
+}
+
+func (v *Version) getArchived(key string) (value []byte, err error) {
+	err = v.readDisk(func(d *disk) (err error) {
+		if value, err = d.get(diskKey(rowPrefix, key), v.stamp); err != nil {
+			return fmt.Errorf("read row %q: %w", key, err)
+		}
+		if !v.rows.Has(merkle.NewLeaf(key, value)) {
+			return damaged("row %q does not match its hash", key)
+		}
+		return nil
 	})
-	// The floor is read last, because it may rise during the read.
-	switch {
-	case errors.Is(err, ErrClosed):
+	if err != nil {
 		return nil, err
-	case v.stamp < v.store.floor.Load():
-		return nil, fmt.Errorf("%w: height %d is too old", ErrNoVersion, v.height)
-	case err != nil:
-		return nil, fmt.Errorf("read row %q: %w", key, err)
-	case !v.rows.Has(merkle.NewLeaf(key, value)):
-		return nil, v.store.disk.noteDamage(damaged("row %q does not match its hash", key))
 	}
 	return value, nil
 }
 
-// Scan implements state.Reader.
-func (v *Version) Scan(from, to string, reverse bool, visit func(key string) bool) {
-	v.entries.Scan(from, to, reverse, visit)
+// readDisk runs read, and tells damage from what Badger was free to discard.
+func (v *Version) readDisk(read func(*disk) error) error {
+	return v.store.disk.use(func() error {
+		err := read(v.store.disk)
+		// The floor is read last, because it may rise during the read.
+		if v.stamp < v.store.floor.Load() {
+			return fmt.Errorf("%w: height %d is too old", ErrNoVersion, v.height)
+		}
+		return err
+	})
 }
 
-// Count implements state.Reader.
+// Scan implements state.Reader. It panics with a state.Fault if it cannot read the history.
+func (v *Version) Scan(from, to string, reverse bool, visit func(key string) bool) {
+	if !inHistory(to) {
+		v.entries.Scan(from, to, reverse, visit)
+		return
+	}
+	more := true
+	note := func(key string) bool {
+		more = visit(key)
+		return more
+	}
+	if !reverse {
+		v.entries.Scan(from, to, reverse, note)
+	}
+	if more {
+		if err := v.scanHistory(max(from, state.History), to, reverse, note); err != nil {
+			panic(state.Fault{Err: err})
+		}
+	}
+	if reverse && more {
+		v.entries.Scan(from, to, reverse, note)
+	}
+}
+
+// Count implements state.Reader, without the entries under state.History.
 func (v *Version) Count(from, to string) int { return v.entries.Count(from, to) }
 
-// Nth implements state.Reader.
+// Nth implements state.Reader, without the entries under state.History.
 func (v *Version) Nth(from string, n int) (string, bool) { return v.entries.Nth(from, n) }
 
 // Prove returns a row and a proof of it under ics23.SmtSpec, or nil and a proof that
@@ -85,8 +121,8 @@ func (v *Version) Prove(key string) ([]byte, *ics23.CommitmentProof, error) {
 	return nil, proof, nil
 }
 
-// Pin keeps the version's Archived values readable until release is called. It cannot
-// bring back those of a version that is already too old.
+// Pin keeps the version's Archived values and history readable until release is called.
+// It cannot bring back those of a version that is already too old.
 func (v *Version) Pin() (release func()) {
 	s := v.store
 	s.pinning.Lock()

@@ -59,7 +59,7 @@ func TestAHomeOfTheReleaseUpgradesAndPlaysOn(t *testing.T) {
 			stop(t, node)
 
 			// The release cannot run the node any more, and its attempt does no harm.
-			u.released.Refuses("newer release", command, "--port", "0")
+			u.released.Refuses("newer version of this program", command, "--port", "0")
 			h.Serve(command, "--port", "0")
 			h.Run("show", "--match", u.shortClock, "--verify")
 		})

@@ -1,10 +1,21 @@
 package chain
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/arcade/arcade/x/state"
+)
 
 // Key is the key of a row or an index entry, or a prefix of one. Keys sort as
 // their parts do.
 type Key string
+
+// History starts the keys of an index of rows that never change or go. Nodes keep those
+// entries on disk, so a change to them needs a new format of the database.
+const History Key = state.History
+
+// InHistory returns the key that an index entry moves to once its row is there for good.
+func (k Key) InHistory() Key { return History + k }
 
 // Name adds names, each with a zero byte that sorts before any longer name.
 func (k Key) Name(names ...string) Key {

@@ -14,12 +14,12 @@ import (
 )
 
 // Fault is the value that Must panics with.
-type Fault struct{ Err error }
+type Fault = state.Fault
 
 // Must raises a fault if err is not nil.
 func Must(err error) {
 	if err != nil {
-		panic(Fault{err})
+		panic(Fault{Err: err})
 	}
 }
 

@@ -68,12 +68,34 @@ func (t *Table[T, P]) Get(s State, key Key) P {
 }
 
 // List returns the first rows of a range of keys or index keys.
-func (t *Table[T, P]) List(s State, r Range, limit int) []P {
+func (t *Table[T, P]) List(s State, r Range, limit int) []P { return t.rows(s, s.Keys(r, limit)) }
+
+func (t *Table[T, P]) rows(s State, keys []Key) []P {
 	var rows []P
-	for _, key := range s.Keys(r, limit) {
+	for _, key := range keys {
 		rows = append(rows, t.Get(s, key))
 	}
 	return rows
+}
+
+// GetWithHistory is Get for an index whose entries move into History.
+func (t *Table[T, P]) GetWithHistory(s State, key Key) P {
+	if row := t.Get(s, key); row != nil {
+		return row
+	}
+	return t.Get(s, key.InHistory())
+}
+
+// ListWithHistory is List for an index whose entries move into History.
+func (t *Table[T, P]) ListWithHistory(s State, r Range, limit int) []P {
+	keys := append(s.Keys(r, limit), s.Keys(Range{r.From.InHistory(), r.To.InHistory(), r.Reverse}, limit)...)
+	slices.SortFunc(keys, func(a, b Key) int {
+		return strings.Compare(strings.TrimPrefix(string(a), state.History), strings.TrimPrefix(string(b), state.History))
+	})
+	if r.Reverse {
+		slices.Reverse(keys)
+	}
+	return t.rows(s, keys[:min(len(keys), max(limit, 0))])
 }
 
 // All returns the rows of a range that something else bounds.

@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"sort"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/internal/chain"
@@ -42,7 +41,8 @@ func (r Reader) FindRecords(f RecordFilter, before uint64, limit int) (found []*
 		span.To = min(span.To, r.firstEndedFrom(index, f.Until))
 	}
 	for read := 0; ; {
-		keys := r.state.Keys(span, limit+1)
+		// Each scan goes to the disk, so they grow longer while few matches fit.
+		keys := r.state.Keys(span, max(limit+1, read))
 		if len(keys) == 0 {
 			return found, 0
 		}
@@ -79,11 +79,20 @@ func (f RecordFilter) fits(m *pb.Match) bool {
 
 // firstEndedFrom returns the key in an index before which every match ended earlier than a moment.
 func (r Reader) firstEndedFrom(index chain.Key, at int64) chain.Key {
-	all := chain.Under(index)
-	count := r.state.Count(all)
-	earlier := sort.Search(count, func(i int) bool { return matches.Get(r.state, r.state.Skip(all, i).From).Contest.EndedAt >= at })
-	if earlier == count {
-		return all.To
+	last := r.state.Keys(chain.Newest(index, 0), 1)
+	if last == nil {
+		return index
 	}
-	return r.state.Skip(all, earlier).From
+	// Matches end in the order of their revisions. Those under low are early, and none from high is.
+	low, high := uint64(0), last[0].LastNumber()+1
+	for low < high {
+		middle := low + (high-low)/2
+		next := matches.List(r.state, chain.Range{From: index.Number(middle), To: index.Number(high)}, 1)
+		if next != nil && next[0].Contest.EndedAt < at {
+			low = next[0].Revision + 1
+		} else {
+			high = middle
+		}
+	}
+	return index.Number(low)
 }

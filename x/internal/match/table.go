@@ -21,16 +21,20 @@ const (
 	plainInPlay       chain.Key = "~pr/" // revision
 	byID              chain.Key = "~mi/" // ID
 	runningByPlayer   chain.Key = "~mr/" // player or "", ID
-	endedByPlayer     chain.Key = "~me/" // player or "", revision
-	endedByPair       chain.Key = "~mp/" // both players in order, game, revision
-	endedByMode       chain.Key = "~mm/" // game, mode, revision
 	runningFixtures   chain.Key = "~mf/" // tournament, ID
 	fixturesByPlayer  chain.Key = "~mg/" // player, ID, while it runs
 	decidedFixtures   chain.Key = "~md/" // ID
-	endedFixtures     chain.Key = "~mt/" // tournament, revision
 	unsettledMatches  chain.Key = "~mu/" // ID
 	shortDeadlines    chain.Key = "~ms/" // deadline, ID
 	longDeadlines     chain.Key = "~ml/" // deadline, ID
+)
+
+// The indexes of ended matches. Their entries of byChallenger and byID are in History too.
+const (
+	endedByPlayer = chain.History + "me/" // player or "", revision
+	endedByPair   = chain.History + "mp/" // both players in order, game, revision
+	endedByMode   = chain.History + "mm/" // game, mode, revision
+	endedFixtures = chain.History + "mt/" // tournament, revision
 )
 
 var matches = chain.Table[pb.Match, *pb.Match]{
@@ -59,9 +63,9 @@ func matchIndexes(m *pb.Match) []chain.Key {
 		}
 		return keys
 	}
-	keys := []chain.Key{mirrored, byID.Number(m.Id)}
 	players := [...]string{m.Host, m.Challenger, ""}
 	if m.Ended() {
+		keys := []chain.Key{mirrored.InHistory(), byID.Number(m.Id).InHistory()}
 		for _, player := range players {
 			keys = append(keys, endedByPlayer.Name(player).Number(m.Revision))
 		}
@@ -70,6 +74,7 @@ func matchIndexes(m *pb.Match) []chain.Key {
 		}
 		return append(keys, pairKey(m.Game, m.Host, m.Challenger).Number(m.Revision), endedByMode.Name(m.Game, m.Mode).Number(m.Revision))
 	}
+	keys := []chain.Key{mirrored, byID.Number(m.Id)}
 	for _, player := range players {
 		keys = append(keys, runningByPlayer.Name(player).Number(m.Id))
 	}
@@ -103,7 +108,7 @@ type Reader struct{ state chain.State }
 func Read(s chain.State) Reader { return Reader{s} }
 
 // Match returns the challenged match with an ID, or nil.
-func (r Reader) Match(id uint64) *pb.Match { return matches.Get(r.state, byID.Number(id)) }
+func (r Reader) Match(id uint64) *pb.Match { return matches.GetWithHistory(r.state, byID.Number(id)) }
 
 // Page selects rows of one game and one player, in the order of the opponents.
 type Page struct {
@@ -147,6 +152,9 @@ func (r Reader) Matches(page Page) []*pb.Match {
 	span := chain.Range{From: key(page.Lower), To: prefix.End(), Reverse: page.Reverse}
 	if page.Upper.Opponent != "" {
 		span.To = key(page.Upper).End()
+	}
+	if page.ByChallenger && !page.PlainOnly {
+		return matches.ListWithHistory(r.state, span, page.Limit)
 	}
 	return matches.List(r.state, span, page.Limit)
 }

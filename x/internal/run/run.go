@@ -26,23 +26,24 @@ const (
 )
 
 var runs = chain.Table[pb.Run, *pb.Run]{
-	Prefix: runPrefix,
-	Key:    func(r *pb.Run) chain.Key { return runRowKey(r.Id) },
-	Indexes: func(r *pb.Run) []chain.Key {
-		keys := []chain.Key{byPlayer.Name(r.Player).Number(r.Id)}
-		if r.Paced != nil {
-			return keys
-		}
-		if keys = append(keys, digestKey(r)); r.SubmittedAt == 0 {
-			return append(keys, unsettledRuns.Number(r.Id))
-		}
-		if !r.WasBest {
-			return append(keys, spareRuns.Name(r.Player).Number(r.Id))
-		}
-		return keys
-	},
+	Prefix:   runPrefix,
+	Key:      func(r *pb.Run) chain.Key { return runRowKey(r.Id) },
+	Indexes:  runIndexes,
 	Archived: func(r *pb.Run) bool { return r.SubmittedAt != 0 },
 	Paths:    []chain.Path{{Pattern: "run/ID", Key: func(p chain.PathParts) chain.Key { return runRowKey(p.ID) }}},
+}
+
+func runIndexes(r *pb.Run) []chain.Key {
+	listed := byPlayer.Name(r.Player).Number(r.Id)
+	switch {
+	case r.Paced != nil:
+		return []chain.Key{listed.InHistory()}
+	case r.SubmittedAt == 0:
+		return []chain.Key{listed, digestKey(r), unsettledRuns.Number(r.Id)}
+	case r.WasBest:
+		return []chain.Key{listed.InHistory(), digestKey(r).InHistory()}
+	}
+	return []chain.Key{listed, digestKey(r), spareRuns.Name(r.Player).Number(r.Id)}
 }
 
 func runRowKey(id uint64) chain.Key { return runPrefix.Number(id) }
@@ -60,7 +61,7 @@ func (r Reader) Run(id uint64) *pb.Run { return runs.Get(r.state, runRowKey(id))
 
 // Runs returns a player's kept runs, newest first, starting under the ID before if set.
 func (r Reader) Runs(player string, before uint64, limit int) []*pb.Run {
-	return runs.List(r.state, chain.Newest(byPlayer.Name(player), before), limit)
+	return runs.ListWithHistory(r.state, chain.Newest(byPlayer.Name(player), before), limit)
 }
 
 // Has reports whether a run with an ID is kept.
@@ -223,7 +224,7 @@ func keep(ctx *chain.Context, run *pb.Run, action string) {
 		content = content.Name("", caption.First, caption.Second).Number(uint64(caption.Outcome))
 	}
 	run.Digest = digest(content)
-	if first := runs.Get(ctx.State, digestKey(run)); first != nil {
+	if first := runs.GetWithHistory(ctx.State, digestKey(run)); first != nil {
 		run = first
 		ctx.Report(run.Id)
 	} else {

@@ -45,9 +45,6 @@ func NewLeaf(key string, value []byte) Leaf {
 	return leaf
 }
 
-// Group returns the first byte of the leaf's path.
-func (l *Leaf) Group() byte { return byte(l.prefix >> (prefixBits - 8)) }
-
 func pathOf(key string) Hash {
 	const usualKey = 128 // fits on the stack
 	return sha256.Sum256(append(make([]byte, 0, usualKey), key...))
@@ -79,6 +76,9 @@ type Tree struct {
 
 // Root returns the tree's hash.
 func (t *Tree) Root() Hash { return t.hash }
+
+// Size returns the number of rows.
+func (t *Tree) Size() int { return t.size }
 
 // Has reports whether the tree holds exactly this row.
 func (t *Tree) Has(leaf Leaf) bool {
@@ -128,11 +128,15 @@ func (t *Tree) applyToHalves(depth int, changes []Leaf) {
 		halves[0].apply(depth+1, left)
 		halves[1].apply(depth+1, right)
 	}
+	*t = combine(depth, halves)
+}
+
+// combine is join for halves that may be small enough for one bucket.
+func combine(depth int, halves *[2]Tree) Tree {
 	if halves[0].size+halves[1].size <= bucketSize {
-		*t = build(depth, halves[1].bucket.unpack(halves[0].bucket.unpack(nil)))
-		return
+		return build(depth, halves[1].bucket.unpack(halves[0].bucket.unpack(nil)))
 	}
-	*t = join(halves)
+	return join(halves)
 }
 
 // fetch touches the nodes and buckets on the paths of some changes. It takes them

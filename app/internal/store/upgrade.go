@@ -1,0 +1,117 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/x/state"
+)
+
+// progressEvery is how often a long upgrade says how far it is.
+const progressEvery = 2 * time.Second
+
+// upgrade brings a version of format 1, whose rows have been checked, to this format.
+//
+// The format file changes first, so that no older program adds a block to a half-built
+// index. The head changes last. What lies between changes no row's value and is the
+// same each time, so after a crash it is simply done again.
+func (s *Store) upgrade(v *Version, options Options) error {
+	if err := writeFormat(s.disk.db.Opts().Dir); err != nil {
+		return err
+	}
+	said := time.Now()
+	err := s.writeHistory(v, s.disk.newBatch(v.stamp, options.interrupt), func(rows int) {
+		if time.Since(said) >= progressEvery || rows == v.rows.Size() {
+			said = time.Now()
+			options.Logger.Warn("upgrading the database", "done", fmt.Sprint(100*rows/max(v.rows.Size(), 1), "%"), "rows", v.rows.Size())
+		}
+	}, v.stamp+stampStep)
+	if err != nil {
+		return fmt.Errorf("upgrade to format %d: %w", format, err)
+	}
+	options.Logger.Warn("the database is upgraded", "format", format)
+	return nil
+}
+
+// writeHistory derives what a snapshot and format 1 lack: the entries under state.History,
+// their spans, and the marks of dormant rows. It ends with the head, at headStamp.
+func (s *Store) writeHistory(v *Version, batch *batch, progress func(rows int), headStamp uint64) error {
+	// A row that is written again with its mark need not be kept without it too.
+	s.disk.db.SetDiscardTs(v.stamp)
+	batch.expectSorted(v.rows.Size())
+	var (
+		mu      sync.Mutex
+		done    int
+		derived tally
+	)
+	err := s.disk.eachChunk(v.stamp, func(rows []ordered.Entry) error {
+		marked, entries, err := s.historyOf(rows)
+		mu.Lock()
+		defer mu.Unlock()
+		for _, row := range marked {
+			batch.put(rowPrefix, row.Key, row.Value, dormant)
+		}
+		for _, entry := range entries {
+			batch.put(historyPrefix, entry.Key, entry.Value, 0)
+			derived.add(entry.Key)
+		}
+		done += len(rows)
+		progress(done)
+		return cmp.Or(err, batch.err)
+	})
+	if batch.drain(); batch.keys > 0 {
+		batch.flush()
+	}
+	if err = cmp.Or(err, batch.err); err != nil {
+		return err
+	}
+	if done != v.rows.Size() {
+		return damaged("only %d of its %d rows can be read", done, v.rows.Size())
+	}
+
+	cutter := spanCutter{{from: state.History}}
+	if err := s.disk.each(v.stamp, badger.IteratorOptions{Prefix: []byte{historyPrefix}}, func(item *badger.Item) error {
+		key := string(item.Key()[1:])
+		cutter.add(key)
+		v.history.total.add(key)
+		return nil
+	}); err != nil {
+		return err
+	}
+	if v.history.total != derived {
+		return damaged("its rows give %d entries of history, and %d were read back", derived.count, v.history.total.count)
+	}
+	spans := cutter.finish()
+	v.history.spans, v.stamp, batch.stamp = v.history.spans.Apply(spans), headStamp, headStamp
+	for _, span := range spans {
+		batch.put(spanPrefix, span.Key, span.Value, 0)
+	}
+	return batch.finish(v.head())
+}
+
+// historyOf returns copies of the rows that lack their mark, and of the rows' history in order.
+func (s *Store) historyOf(rows []ordered.Entry) (marked, entries []ordered.Entry, err error) {
+	collect := func(key string, value []byte) {
+		if inHistory(key) {
+			entries = append(entries, ordered.Entry{Key: key, Value: bytes.Clone(value)})
+		}
+	}
+	for _, row := range rows {
+		hasMark := row.Kind == state.Archived
+		mark, err := derive(s.load, &row, collect)
+		if err != nil {
+			return nil, nil, err
+		}
+		if mark == dormant && !hasMark {
+			marked = append(marked, ordered.Entry{Key: row.Key, Value: bytes.Clone(row.Value)})
+		}
+	}
+	ordered.Sort(entries)
+	return marked, entries, nil
+}

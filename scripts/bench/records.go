@@ -42,10 +42,7 @@ type ladder struct {
 
 // records compares two nodes, one of which has ten times the finished matches.
 func (b *bench) records() {
-	matches := 1_000_000
-	if b.quick {
-		matches /= 5
-	}
+	matches := b.scaled(1_000_000)
 	c := newCrowd(ladderPlayers, ladderPlayers/2)
 	few, many := b.newCluster("arcade", 1, c), b.newCluster("arcade", 1, c)
 	defer few.remove()
@@ -59,7 +56,7 @@ func (b *bench) records() {
 		return many.start()
 	})
 	time.Sleep(2 * time.Second) // A node gives memory back just after it has started.
-	b.figures["records"], b.figures["records_restart_ms"] = float64(matches), milliseconds(restart)
+	b.figures["records_restart_ms"] = milliseconds(restart)
 	b.figures["records_restart_checks"] = restart.Seconds() * stdlibVerifyRate(21)
 	many.recordAnonymousMemory("record_bytes", matches)
 

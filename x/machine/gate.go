@@ -18,7 +18,10 @@ import (
 // One schema serves every protocol, and only ever gains fields. An older release
 // refuses a field that it does not know, so this program must do the same while the
 // chain runs an older protocol. It tells by the schema that each one was released
-// with, so a new field or action is gated without being listed anywhere.
+// with, so a new field or action is gated without being listed anywhere. At a
+// release, this writes the schema of its protocol:
+//
+//	buf build proto --exclude-source-info --as-file-descriptor-set -o x/machine/schemas/protocol-N.binpb
 //
 //go:embed schemas/*.binpb
 var schemaFiles embed.FS
@@ -26,18 +29,22 @@ var schemaFiles embed.FS
 // olderSchemas returns the TxBody of each protocol before the newest, from 1.
 var olderSchemas = sync.OnceValue(func() (schemas []protoreflect.MessageDescriptor) {
 	for protocol := 1; protocol < Protocol; protocol++ {
-		data, err := schemaFiles.ReadFile(fmt.Sprintf("schemas/protocol-%d.binpb", protocol))
-		chain.Must(err)
-		set := new(descriptorpb.FileDescriptorSet)
-		chain.Must(proto.Unmarshal(data, set))
-		files, err := protodesc.NewFiles(set)
-		chain.Must(err)
-		body, err := files.FindDescriptorByName("arcade.v1.TxBody")
-		chain.Must(err)
-		schemas = append(schemas, body.(protoreflect.MessageDescriptor))
+		schemas = append(schemas, releasedSchema(protocol))
 	}
 	return schemas
 })
+
+func releasedSchema(protocol int) protoreflect.MessageDescriptor {
+	data, err := schemaFiles.ReadFile(fmt.Sprintf("schemas/protocol-%d.binpb", protocol))
+	chain.Must(err)
+	set := new(descriptorpb.FileDescriptorSet)
+	chain.Must(proto.Unmarshal(data, set))
+	files, err := protodesc.NewFiles(set)
+	chain.Must(err)
+	body, err := files.FindDescriptorByName("arcade.v1.TxBody")
+	chain.Must(err)
+	return body.(protoreflect.MessageDescriptor)
+}
 
 // Under returns the transaction as a chain on the given protocol sees it. If it has a
 // field from a later one, it is refused before anything else is looked at, and its

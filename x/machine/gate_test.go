@@ -6,7 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	gogoproto "github.com/cosmos/gogoproto/proto"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -21,10 +23,44 @@ var (
 )
 
 func TestReleasedSchemasNeverChange(t *testing.T) {
-	data, _ := schemaFiles.ReadFile("schemas/protocol-1.binpb")
-	if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != "c6846dc20772f5149b1a8c81ab79d5a593e7e00ea717a075cfdb5f055f5d26d2" {
-		t.Fatalf("the schema of protocol 1 hashes to %s", sum)
+	for protocol, want := range map[int]string{
+		1: "c6846dc20772f5149b1a8c81ab79d5a593e7e00ea717a075cfdb5f055f5d26d2",
+		2: "0f54de3fa1146d83331cb8533db0f3ceba949cb4d39f6b7d35bca662711f56c6",
+	} {
+		data, _ := schemaFiles.ReadFile(fmt.Sprintf("schemas/protocol-%d.binpb", protocol))
+		if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != want {
+			t.Errorf("the schema of protocol %d hashes to %s", protocol, sum)
+		}
 	}
+}
+
+// The gate lets every field through under the newest protocol, so one that is added
+// without a new protocol would split the chains that run this one.
+func TestATransactionHasOnlyTheFieldsOfItsReleasedProtocol(t *testing.T) {
+	if _, err := schemaFiles.Open(fmt.Sprintf("schemas/protocol-%d.binpb", Protocol)); err != nil {
+		t.Skip("the newest protocol has not been released")
+	}
+	now, err := gogoproto.HybridResolver.FindDescriptorByName("arcade.v1.TxBody")
+	if err != nil {
+		t.Fatal(err)
+	}
+	released := fieldsUnder(releasedSchema(Protocol))
+	for _, field := range fieldsUnder(now.(protoreflect.MessageDescriptor)) {
+		if !slices.Contains(released, field) {
+			t.Errorf("protocol %d was released without %s: raise Protocol", Protocol, field)
+		}
+	}
+}
+
+func fieldsUnder(message protoreflect.MessageDescriptor) (fields []string) {
+	for i := range message.Fields().Len() {
+		field := message.Fields().Get(i)
+		fields = append(fields, fmt.Sprint(field.Cardinality(), " ", field.Kind(), " ", field.FullName(), " = ", field.Number()))
+		if field.Message() != nil {
+			fields = append(fields, fieldsUnder(field.Message())...)
+		}
+	}
+	return fields
 }
 
 func TestRequiresSeesFieldsAndValues(t *testing.T) {

@@ -10,6 +10,7 @@
 //
 // protocol-1 is a simulated chain on which everything happens. protocol-1-unknown-fields
 // holds the first release's answers to fields that it lacked, inside every message.
+// protocol-2 crosses the vote, goes through all that version 2 adds, and ends in random traffic.
 package frozen
 
 import (

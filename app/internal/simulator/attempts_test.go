@@ -71,6 +71,11 @@ func (w *world) runMode(name string, rules uint32, mode string) *game.RunMode {
 // attemptDeadlines returns when attempts need a settlement, and whether one needs the next block.
 func (w *world) attemptDeadlines(beat int64) (deadlines []int64, waiting bool) {
 	for _, a := range w.rows.attempts {
+		heavy := 500_000+a.Work+12*uint64(a.InputBytes) > 25_000_000
+		if a.Stopped() && heavy && w.rows.time.BeatDue != 0 && w.rows.time.SettledAt < w.rows.restUntil {
+			deadlines = append(deadlines, w.rows.restUntil)
+			continue
+		}
 		if a.Stopped() || a.Seed == nil || a.Received > a.Legs || a.Closing {
 			waiting = true
 			continue

@@ -37,6 +37,8 @@ func (w *world) auditRollback(request *abci.RequestFinalizeBlock) {
 	whole, wholeHash := execute()
 	for i, result := range whole.Results {
 		if result.Spent && result.Refusal != nil {
+			// It keeps its price, or there would be room in the block for more.
+			txs[i] = machine.New(w.games).Priced(txs[i], w.rows.params)
 			txs[i].Body.Actions = []*pb.Action{doom}
 		}
 	}

@@ -39,6 +39,7 @@ type rows struct {
 	results               []*pb.Result
 	attempts              []*pb.Attempt
 	legs                  int
+	restUntil             int64
 }
 
 type row struct {
@@ -90,6 +91,8 @@ func (r *rows) add(decoded any) {
 	switch row := decoded.(type) {
 	case *pb.Params:
 		r.params = row
+	case *pb.ReplayRest:
+		r.restUntil = row.Until
 	case *pb.Counters:
 		r.counters = *row
 	case *pb.Time:

@@ -30,11 +30,15 @@ type Signer struct {
 	// Lifetime is how long a signed transaction stays valid: two minutes, unless it
 	// is changed before the signer is used.
 	Lifetime time.Duration
+	// OnBusy, if it is set before the signer is used, hears of each refusal after which
+	// a transaction waits and is sent again: the node is full, or holds the account to a rate.
+	OnBusy func(refusal error)
 
 	client  *Client
 	account string
 	key     ed25519.PrivateKey
 	nonce   atomic.Uint64
+	moves   moveQueue
 }
 
 // Signer returns a signer whose transactions go to this client's node.
@@ -78,13 +82,27 @@ func (s *Signer) nextNonce(least uint64) uint64 {
 // Send signs actions and returns once their outcome is final, as Submit does. It
 // signs again only if the node has said for certain that the nonce or the expiry was no good.
 func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receipt, error) {
+	return s.send(ctx, actions, s.client.post)
+}
+
+// poster sends a transaction once. A refusal of it is in the receipt.
+type poster func(ctx context.Context, tx []byte) (row.Receipt, error)
+
+func (s *Signer) send(ctx context.Context, actions []pb.ActionKind, post poster) (row.Receipt, error) {
+	heard := func(ctx context.Context, tx []byte) (row.Receipt, error) {
+		receipt, err := post(ctx, tx)
+		if receipt.Code == pb.Code_BUSY && s.OnBusy != nil {
+			s.OnBusy(receipt.Err())
+		}
+		return receipt, err
+	}
 	for resigns := 0; ; resigns++ {
 		aheadMs := s.client.clockAheadMs.Load()
 		tx, err := s.Sign(ctx, actions...)
 		if err != nil {
 			return row.Receipt{}, err
 		}
-		receipt, resent, err := s.client.submit(ctx, tx)
+		receipt, resent, err := s.client.submit(ctx, tx, heard)
 		switch code := pb.CodeOf(err); {
 		case resent || resigns == maxResigns:
 			return receipt, err
@@ -129,12 +147,12 @@ func (s *Signer) SignUp(ctx context.Context) (row.Receipt, error) {
 // ends or, without a deadline, for half a minute. Then its error has the code
 // OUTCOME_UNKNOWN, and the receipt holds the hash to ask about.
 func (c *Client) Submit(ctx context.Context, tx []byte) (row.Receipt, error) {
-	receipt, _, err := c.submit(ctx, tx)
+	receipt, _, err := c.submit(ctx, tx, c.post)
 	return receipt, err
 }
 
 // submit also reports whether a copy whose fate is not known was sent.
-func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, inFlight bool, err error) {
+func (c *Client) submit(ctx context.Context, tx []byte, post poster) (receipt row.Receipt, inFlight bool, err error) {
 	if _, bounded := ctx.Deadline(); !bounded {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, patience)
@@ -142,7 +160,7 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 	}
 	for {
 		earlier := err
-		receipt, err = c.submitOnce(ctx, tx, inFlight)
+		receipt, err = c.submitOnce(ctx, tx, post, inFlight)
 		code, lost := pb.CodeOf(err), errors.Is(err, ErrUnreachable)
 		// The caller's own deadline says less than the node's last answer.
 		if lost && errors.Is(ctx.Err(), context.DeadlineExceeded) && earlier != nil {
@@ -167,13 +185,13 @@ func (c *Client) submit(ctx context.Context, tx []byte) (receipt row.Receipt, in
 	}
 }
 
-func (c *Client) submitOnce(ctx context.Context, tx []byte, inFlight bool) (row.Receipt, error) {
+func (c *Client) submitOnce(ctx context.Context, tx []byte, post poster, inFlight bool) (row.Receipt, error) {
 	unsent := row.Receipt{Hash: pb.TxHash(tx)}
-	receipts, err := c.SubmitAll(ctx, [][]byte{tx})
+	receipt, err := post(ctx, tx)
 	if err != nil {
 		return unsent, err
 	}
-	if receipts[0].Code != pb.Code_OK && inFlight {
+	if receipt.Code != pb.Code_OK && inFlight {
 		// It may be refused only because the earlier copy went through.
 		earlier, err := c.Tx(ctx, unsent.Hash)
 		if err == nil {
@@ -184,7 +202,15 @@ func (c *Client) submitOnce(ctx context.Context, tx []byte, inFlight bool) (row.
 			return unsent, err
 		}
 	}
-	return receipts[0], receipts[0].Err()
+	return receipt, receipt.Err()
+}
+
+func (c *Client) post(ctx context.Context, tx []byte) (row.Receipt, error) {
+	receipts, err := c.SubmitAll(ctx, [][]byte{tx})
+	if err != nil {
+		return row.Receipt{}, err
+	}
+	return receipts[0], nil
 }
 
 func neverConnected(err error) bool {
@@ -195,7 +221,11 @@ func neverConnected(err error) bool {
 // SubmitAll sends up to 1,000 signed transactions in one request, once, and returns
 // a receipt for each in order. A refusal of one is in its receipt, not in the error.
 func (c *Client) SubmitAll(ctx context.Context, txs [][]byte) ([]row.Receipt, error) {
-	answer, err := remote.Call[struct{ Results []row.Receipt }](ctx, c.url, remote.Route("txs"), map[string]any{"txs": txs})
+	return c.postAll(ctx, txs, "")
+}
+
+func (c *Client) postAll(ctx context.Context, txs [][]byte, query string) ([]row.Receipt, error) {
+	answer, err := remote.Call[struct{ Results []row.Receipt }](ctx, c.url, remote.Route("txs")+query, map[string]any{"txs": txs})
 	if err == nil && len(answer.Results) != len(txs) {
 		err = fmt.Errorf("%s answered %d transactions with %d results", c.url, len(txs), len(answer.Results))
 	}

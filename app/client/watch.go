@@ -24,7 +24,7 @@ const (
 	reconnectPause = 250 * time.Millisecond
 )
 
-// Topic selects events by at most one of its fields. The zero Topic selects all.
+// Topic selects events by at most one of Account, Match, Lobby and Tournament. The zero Topic selects all.
 type Topic struct {
 	Account string
 	// Match is the ID of a challenge, or of the match that it became, or of an attempt.
@@ -33,6 +33,8 @@ type Topic struct {
 	Lobby bool
 	// Tournament is the ID of one, and includes all that is played in it.
 	Tournament uint64
+	// WithMatches asks for Update.Matches, which spares a player reading each match again.
+	WithMatches bool
 }
 
 // Watch follows a topic from the block at height from, or from now if that is
@@ -44,7 +46,7 @@ type Topic struct {
 func (c *Client) Watch(ctx context.Context, topic Topic, from int64) iter.Seq2[row.Update, error] {
 	return func(yield func(row.Update, error) bool) {
 		for {
-			query := remote.Params("account", topic.Account, "match", topic.Match, "tournament", topic.Tournament, "lobby", topic.Lobby, "from", from)
+			query := remote.Params("account", topic.Account, "match", topic.Match, "tournament", topic.Tournament, "lobby", topic.Lobby, "with_matches", topic.WithMatches, "from", from)
 			err := c.stream(ctx, remote.Route("stream")+query, func(update row.Update) bool {
 				from = update.Height + 1
 				return yield(update, nil)

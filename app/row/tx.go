@@ -128,4 +128,7 @@ type Update struct {
 	// Held is set while the chain has stopped and short clocks are held. An update is sent
 	// whenever that begins or ends, which is a moment to read a match again.
 	Held bool `json:"held,omitempty"`
+	// Matches, if they were asked for, are the challenged matches that the events are about, as they
+	// stand when the update is sent. Each board is left empty, since it follows from the moves.
+	Matches []Match `json:"matches,omitempty"`
 }

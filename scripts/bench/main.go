@@ -50,6 +50,7 @@ var steps = []struct {
 	run   func(*bench)
 }{
 	{"one", true, (*bench).oneValidator},
+	{"play", true, (*bench).realPlay},
 	{"execute", true, (*bench).execution},
 	{"games", true, (*bench).gameCosts},
 	{"blocks", false, (*bench).costliestBlock},
@@ -76,7 +77,7 @@ func main() {
 	flag.BoolVar(&b.quick, "quick", false, "the main figures alone, from shorter runs")
 	flag.StringVar(&b.profile, "cpuprofile", "", "write profiles of executing moves to `file`.100000 and file.1000000")
 	asJSON := flag.Bool("json", false, "print one line of JSON, and the table on standard error")
-	only := flag.String("only", "", "the `steps` to run: one, execute, games, blocks, four, flood, four-flood, contest, memory, records")
+	only := flag.String("only", "", "the `steps` to run: one, play, execute, games, blocks, four, flood, four-flood, contest, memory, records")
 	flag.Parse()
 
 	var release context.CancelFunc

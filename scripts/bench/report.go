@@ -17,11 +17,13 @@ var lines = []struct {
 	// atLeast and atMost bound the ratio, or the figure if it stands alone.
 	atLeast, atMost float64
 }{
-	{"committed moves a second, one validator", "moves_per_s", "ceiling_per_s", 0.5, 0},
+	{"committed moves a second, one validator", "moves_per_s", "ceiling_per_s", 0.7, 0},
+	{"clocked moves a second by engines, 128 matches at once", "play_moves_per_s", "play_ceiling_per_s", 0.15, 0},
+	{"one such match alone, from a move to the next, ms", "play_move_ms", "play_ceiling_latency_ms", 0, 1.8},
 	{"idle send to commit, ms", "latency_ms", "ceiling_latency_ms", 0, 1.5},
 	{"unseen moves executed a second, against crypto/ed25519", "execute_per_s", "stdlib_verify_per_s", 1.5, 0},
 	{"the same at 1,000,000 accounts", "execute_10x_per_s", "execute_per_s", 0.8, 0},
-	{"committed moves a second, four validators", "four_moves_per_s", "four_ceiling_per_s", 0.4, 0},
+	{"committed moves a second, four validators", "four_moves_per_s", "four_ceiling_per_s", 0.5, 0},
 	{"idle send to commit, four validators, ms", "four_latency_ms", "four_ceiling_latency_ms", 0, 1.5},
 	{"a clocked move under the worst flood, 99th percentile, ms", "flood_move_ms", "", 0, 1000},
 	{"the same on four validators", "four_flood_move_ms", "", 0, 1000},

@@ -21,6 +21,9 @@ type Protocol struct {
 
 	// The rest is optional.
 
+	// Restart is sent to an engine whose match has ended. If it answers that it is ready,
+	// it is asked for the moves of another match, as a new engine is.
+	Restart []string
 	// Configure returns the lines that follow Start, and give an engine the user's
 	// options and the protocol's defaults.
 	Configure func(options []Option) ([]string, error)

@@ -22,7 +22,7 @@ const (
 func (v *variant) gomocup() *game.Protocol {
 	return &game.Protocol{
 		Name: "Gomocup", LineEnd: "\r\n",
-		Start: []string{fmt.Sprint("START ", v.size)}, End: []string{"END"},
+		Start: []string{fmt.Sprint("START ", v.size)}, Restart: []string{"RESTART"}, End: []string{"END"},
 		Ask: v.askEngine, Read: v.readEngine, Configure: configureEngine,
 	}
 }
@@ -98,7 +98,7 @@ func showBoard(b *game.Board, colour game.Side) []string {
 
 var (
 	engineReady      = regexp.MustCompile(`^(?i:ok)\b`)
-	engineRefusal    = regexp.MustCompile(`^(?i:error)\b`)
+	engineRefusal    = regexp.MustCompile(`^((?i:error)|UNKNOWN)\b`)
 	engineSuggestion = regexp.MustCompile(`^(?i:suggest)\s+(\d{1,9})\s*,\s*(\d{1,9})$`)
 	engineMove       = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})$`)
 )

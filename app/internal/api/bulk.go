@@ -36,11 +36,12 @@ type bulkQueue struct {
 }
 
 // join takes the allowance so far, and returns what it must reach before the request's turn.
-func (q *bulkQueue) join(body []byte, allowance time.Duration) (turn time.Duration, ok bool) {
+// It fails if that is more than patience ahead.
+func (q *bulkQueue) join(body []byte, allowance, patience time.Duration) (turn time.Duration, ok bool) {
 	cost := time.Duration(len(body))*byteCost + time.Duration(1+bytes.Count(body, []byte(",")))*commaCost
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if turn = max(q.spent, allowance-bulkBurst); turn > allowance+maxBulkQueue {
+	if turn = max(q.spent, allowance-bulkBurst); turn > allowance+patience {
 		return 0, false
 	}
 	q.spent = turn + cost
@@ -51,13 +52,14 @@ func (s *Server) bulkAllowance() time.Duration {
 	return time.Duration(s.height())*bulkPerBlock + time.Since(s.started)/bulkTimeShare
 }
 
-// awaitTurn returns when a request that may carry transactions can be parsed.
-func (s *Server) awaitTurn(ctx context.Context, body []byte) error {
+// awaitTurn returns when a request that may carry transactions can be parsed. It is
+// refused if more allowance than patience must come first.
+func (s *Server) awaitTurn(ctx context.Context, body []byte, patience time.Duration) error {
 	if len(body) < bulkBytes || !s.App.ShortClockRuns() {
 		return nil
 	}
 	busy := pb.Code_BUSY.Errorf("clocks are running, and other large requests wait for their turn: try again")
-	turn, ok := s.bulk.join(body, s.bulkAllowance())
+	turn, ok := s.bulk.join(body, s.bulkAllowance(), patience)
 	if !ok {
 		return busy
 	}

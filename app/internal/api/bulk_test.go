@@ -13,7 +13,7 @@ func TestLargeRequestsKeepToTheAllowanceOfEachBlock(t *testing.T) {
 	allowance := time.Hour
 	flood := func() (atOnce, queued int) {
 		for range 1000 {
-			if turn, ok := queue.join(body, allowance); ok && turn <= allowance {
+			if turn, ok := queue.join(body, allowance, maxBulkQueue); ok && turn <= allowance {
 				atOnce++
 			} else if ok {
 				queued++
@@ -25,6 +25,9 @@ func TestLargeRequestsKeepToTheAllowanceOfEachBlock(t *testing.T) {
 		t.Errorf("%d go at once and %d wait", atOnce, queued)
 	}
 	allowance += 3 * bulkPerBlock
+	if _, ok := queue.join(body, allowance, 0); ok {
+		t.Error("an urgent request waits behind the flood, or passes it")
+	}
 	if atOnce, queued := flood(); atOnce != 0 || queued != 3 {
 		t.Errorf("after three blocks %d go at once and %d more wait", atOnce, queued)
 	}

@@ -1248,6 +1248,12 @@ paths:
           name: lobby
           schema:
             type: string
+        - description: Add the matches that the events are about. It needs an account,
+            a match or a tournament.
+          in: query
+          name: with_matches
+          schema:
+            type: boolean
         - description: The first block. By default the next.
           in: query
           name: from
@@ -1438,6 +1444,15 @@ paths:
         receipt. After ten seconds a receipt has the code 104 (OUTCOME_UNKNOWN): send
         the same bytes again, which cannot act twice.'
       operationId: sendTxs
+      parameters:
+        - description: 'For several moves against clocks. Whatever the node has no
+            room for at once is refused as BUSY, and does not wait. If that is the
+            whole request, send each move alone: a lone move never waits behind large
+            requests.'
+          in: query
+          name: urgent
+          schema:
+            type: boolean
       requestBody:
         content:
           application/json:
@@ -4581,6 +4596,13 @@ components:
             are held. An update is sent whenever that begins or ends, which is a moment
             to read a match again.'
           type: boolean
+        matches:
+          description: '`matches`, if they were asked for, are the challenged matches
+            that the events are about, as they stand when the update is sent. Each
+            board is left empty, since it follows from the moves.'
+          items:
+            $ref: '#/components/schemas/Match'
+          type: array
       required:
         - height
         - events

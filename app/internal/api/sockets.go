@@ -8,7 +8,6 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/arcade/arcade/app/internal/feed"
 	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
 	"github.com/arcade/arcade/app/row"
@@ -32,7 +31,7 @@ func (s *Server) guardSockets(next http.Handler, allowed func(*http.Request) boo
 
 // streamOverSocket is for browsers, which allow a host only six plain connections
 // among all their tabs.
-func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) error {
+func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, wanted subscription) error {
 	s.readers.Add(1)
 	defer s.readers.Done()
 	return web.Upgrade(w, r, s.Logger, func(socket web.Socket) error {
@@ -42,6 +41,6 @@ func (s *Server) streamOverSocket(w http.ResponseWriter, r *http.Request, topic 
 			socket.Drain()
 			gone()
 		}()
-		return s.follow(ctx, topic, sent, func(update row.Update) error { return socket.Send(update) })
+		return s.follow(ctx, wanted, func(update row.Update) error { return socket.Send(update) })
 	})
 }

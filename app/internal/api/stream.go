@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/budget"
 	"github.com/arcade/arcade/app/internal/feed"
+	"github.com/arcade/arcade/app/internal/query"
 	"github.com/arcade/arcade/app/internal/route"
 	"github.com/arcade/arcade/app/internal/web"
 	"github.com/arcade/arcade/app/internal/wire"
@@ -39,6 +40,7 @@ func (s *Server) streamRoute() route.Route {
 			route.Number("match", "Only those of this challenge, match or attempt."),
 			route.Number("tournament", "Only those of this tournament, and of all that is played in it."),
 			route.Text("lobby", "With any value, only open challenges, the start and end of matches, and the entries and stages of tournaments."),
+			route.Flag("with_matches", "Add the matches that the events are about. It needs an account, a match or a tournament."),
 			route.Number("from", "The first block. By default the next."),
 			{Name: "Last-Event-ID", Header: true, Type: "integer", Doc: "The last block that was received."},
 		},
@@ -47,10 +49,18 @@ func (s *Server) streamRoute() route.Route {
 	}
 }
 
+// subscription is what a watcher asks for.
+type subscription struct {
+	topic feed.Topic
+	// after is the last height that the watcher has.
+	after       int64
+	withMatches bool
+}
+
 // stream sends the events of one topic. It reads them block by block from what is
 // committed, so a slow or returning watcher misses nothing.
 func (s *Server) stream(w http.ResponseWriter, r *route.Request) error {
-	topic, sent, err := s.readStreamRequest(r)
+	wanted, err := s.readStreamRequest(r)
 	if err != nil {
 		return err
 	}
@@ -58,14 +68,14 @@ func (s *Server) stream(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	if websocket.IsWebSocketUpgrade(r.Request) {
-		return s.streamOverSocket(w, r.Request, topic, sent)
+		return s.streamOverSocket(w, r.Request, wanted)
 	}
-	s.streamAsEvents(w, r.Request, topic, sent)
+	s.streamAsEvents(w, r.Request, wanted)
 	return nil
 }
 
 // streamAsEvents sends server-sent events.
-func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, topic feed.Topic, sent int64) {
+func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, wanted subscription) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
@@ -80,7 +90,7 @@ func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, topic fe
 		return nil
 	}
 	err := wire.Catch(func() error {
-		return s.follow(r.Context(), topic, sent, func(update row.Update) error {
+		return s.follow(r.Context(), wanted, func(update row.Update) error {
 			return send(fmt.Sprintf("id: %d\ndata", update.Height), update)
 		})
 	})
@@ -90,16 +100,17 @@ func (s *Server) streamAsEvents(w http.ResponseWriter, r *http.Request, topic fe
 	}
 }
 
-// follow sends an empty update, and then those of the blocks after sent, until it fails.
+// follow sends an empty update, and then those of each block, until it fails.
 // The error is web.ErrGone if the watcher has left or the node stops.
-func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send func(row.Update) error) error {
+func (s *Server) follow(ctx context.Context, wanted subscription, send func(row.Update) error) error {
+	sent := wanted.after
 	silence := time.NewTimer(heartbeat)
 	defer silence.Stop()
 	var told *outagePhase
-	tell := func(events []*pb.Event) error {
+	tell := func(events []*pb.Event, matches ...row.Match) error {
 		silence.Reset(heartbeat)
 		told = s.outage.current.Load()
-		return send(row.Update{Height: sent, Events: append([]*pb.Event{}, events...), Held: told.held})
+		return send(row.Update{Height: sent, Events: append([]*pb.Event{}, events...), Held: told.held, Matches: matches})
 	}
 	for err := tell(nil); ; {
 		if ctx.Err() != nil {
@@ -110,11 +121,19 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 		}
 		next := s.feed.Next()
 		if sent < s.height() {
-			err = s.withEvents(ctx, sent+1, topic, func(events []*pb.Event) error {
+			err = s.withEvents(ctx, sent+1, wanted.topic, func(ctx context.Context, events []*pb.Event) (err error) {
 				if sent++; len(events) == 0 {
 					return nil
 				}
-				return tell(events)
+				var matches []row.Match
+				if wanted.withMatches {
+					matches, err = query.MatchesOf(ctx, s.store, events, s.App.Now())
+				}
+				// A watcher that gets no rows reads them itself, which is better than to lose its stream.
+				if err != nil && pb.CodeOf(err) == pb.Code_OK {
+					return err
+				}
+				return tell(events, matches...)
 			})
 			continue
 		}
@@ -130,7 +149,7 @@ func (s *Server) follow(ctx context.Context, topic feed.Topic, sent int64, send 
 }
 
 // withEvents calls use with a block's events on a topic, once there is memory to read and to send them.
-func (s *Server) withEvents(ctx context.Context, height int64, topic feed.Topic, use func([]*pb.Event) error) error {
+func (s *Server) withEvents(ctx context.Context, height int64, topic feed.Topic, use func(context.Context, []*pb.Event) error) error {
 	ctx, release := budget.Scope(ctx)
 	defer release()
 	block := s.feed.Recent(height)
@@ -150,35 +169,38 @@ func (s *Server) withEvents(ctx context.Context, height int64, topic feed.Topic,
 	if err := budget.Reserve(ctx, eventBytes*len(events)); err != nil {
 		return err
 	}
-	return use(events)
+	return use(ctx, events)
 }
 
-// readStreamRequest returns the topic, and the last height that the watcher has.
-func (s *Server) readStreamRequest(r *route.Request) (topic feed.Topic, sent int64, err error) {
+func (s *Server) readStreamRequest(r *route.Request) (wanted subscription, err error) {
 	from, last := int64(r.Number("from")), int64(r.Number("Last-Event-ID"))
-	topic = feed.Topic{Account: r.Text("account"), ID: cmp.Or(r.Number("match"), r.Number("tournament")), Lobby: r.All("lobby") != nil}
+	topic := feed.Topic{Account: r.Text("account"), ID: cmp.Or(r.Number("match"), r.Number("tournament")), Lobby: r.All("lobby") != nil}
+	wanted = subscription{topic: topic, withMatches: r.Flag("with_matches")}
 	if r.Err() != nil {
-		return topic, 0, r.Err()
+		return wanted, r.Err()
 	}
 	single := topic == feed.Topic{Account: topic.Account} || topic == feed.Topic{ID: topic.ID} || topic == feed.Topic{Lobby: true}
 	if !single || r.Number("match") != 0 && r.Number("tournament") != 0 {
-		return topic, 0, pb.Code_BAD_REQUEST.Errorf("a stream follows one of account, match, tournament and lobby")
+		return wanted, pb.Code_BAD_REQUEST.Errorf("a stream follows one of account, match, tournament and lobby")
+	}
+	if wanted.withMatches && topic.Account == "" && topic.ID == 0 {
+		return wanted, pb.Code_BAD_REQUEST.Errorf("matches come only with the stream of an account, a match or a tournament")
 	}
 	if topic.Account != "" {
 		if err := s.App.Read(func(v machine.View, _ int64) error { _, err := v.Account(topic.Account); return err }); err != nil {
-			return topic, 0, err
+			return wanted, err
 		}
 	}
 	switch {
 	case last != 0:
-		sent = last
+		wanted.after = last
 	case from != 0:
-		sent = from - 1
+		wanted.after = from - 1
 	default:
-		sent = s.height()
+		wanted.after = s.height()
 	}
-	if sent < s.height() {
-		err = s.withEvents(r.Context(), sent+1, topic, func([]*pb.Event) error { return nil })
+	if wanted.after < s.height() {
+		err = s.withEvents(r.Context(), wanted.after+1, topic, func(context.Context, []*pb.Event) error { return nil })
 	}
-	return topic, sent, err
+	return wanted, err
 }

@@ -47,6 +47,8 @@ func (s *Server) submitRoute() route.Route {
 		Pattern: "POST /v1/txs", ID: "sendTxs", Summary: "Send signed transactions, and wait until their outcome is final",
 		Details: "Up to 1,000 transactions and 4 MiB. The refusal of one is in its receipt. After ten seconds a receipt has the code 104 " +
 			"(OUTCOME_UNKNOWN): send the same bytes again, which cannot act twice.",
+		Params: []route.Param{route.Flag("urgent", "For several moves against clocks. Whatever the node has no room for at once is refused as BUSY, "+
+			"and does not wait. If that is the whole request, send each move alone: a lone move never waits behind large requests.")},
 		Body: reflect.TypeFor[txs](),
 	})
 }
@@ -56,7 +58,11 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	// The body's memory is given back before the wait for a block.
 	reading, release := budget.Scope(r.Context())
 	defer release()
-	raws, err := s.readTxs(r.WithContext(reading))
+	urgent := r.Flag("urgent")
+	if r.Err() != nil {
+		return results{}, r.Err()
+	}
+	raws, err := s.readTxs(r.WithContext(reading), urgent)
 	if err == nil {
 		err = budget.Reserve(r.Context(), waiterBytes*len(raws))
 	}
@@ -80,7 +86,12 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	for i, raw := range raws {
 		waiter, forget := s.feed.Await(hashes[i])
 		defer forget()
-		if verdicts[i].Result = s.enqueue(ctx, raw, waiters[:i]); verdicts[i].Result == nil {
+		if urgent {
+			verdicts[i].Result = s.offer(raw)
+		} else {
+			verdicts[i].Result = s.enqueue(ctx, raw, waiters[:i])
+		}
+		if verdicts[i].Result == nil {
 			waiters[i] = waiter
 		}
 	}
@@ -100,11 +111,15 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	return results{receipts}, nil
 }
 
-func (s *Server) readTxs(r *http.Request) ([][]byte, error) {
+func (s *Server) readTxs(r *http.Request, urgent bool) ([][]byte, error) {
 	r.Body = &txCounter{ReadCloser: r.Body}
 	body, err := wire.ReadBody(r, maxSubmitBytes)
+	patience := maxBulkQueue
+	if urgent {
+		patience = 0
+	}
 	if err == nil {
-		err = s.awaitTurn(r.Context(), body)
+		err = s.awaitTurn(r.Context(), body, patience)
 	}
 	if err != nil {
 		return nil, err

@@ -1,12 +1,14 @@
 package query
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/arcade/arcade/app/internal/route"
+	"github.com/arcade/arcade/app/internal/store"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/internal/rulebook"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
@@ -79,6 +81,30 @@ func (q *request) matchRow(m *pb.Match) row.Match {
 		clocks.Held = held
 	}
 	return readable
+}
+
+// MatchesOf returns the challenged matches that some events are about, as they stand now, without their boards.
+func MatchesOf(ctx context.Context, db *store.Store, events []*pb.Event, now time.Time) (rows []row.Match, err error) {
+	version, release, err := Version(db, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	err = Read(ctx, version, func(v machine.View) error {
+		q, seen := request{View: v, now: now}, make(map[uint64]bool, len(events))
+		for _, event := range events {
+			if event.Id == 0 || event.Challenger == "" || seen[event.Id] {
+				continue
+			}
+			seen[event.Id] = true
+			if m := v.Match(event.Id); m != nil {
+				m.Position.Cells = nil
+				rows = append(rows, q.matchRow(m))
+			}
+		}
+		return nil
+	})
+	return rows, err
 }
 
 // viewedRow adds the view if it was asked for. Drawing is costly, so lists do not offer it.

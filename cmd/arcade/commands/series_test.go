@@ -111,3 +111,31 @@ func TestASeriesStartsNoClockWhileAnEngineLoads(t *testing.T) {
 		t.Errorf("the match is %+v", m)
 	}
 }
+
+func TestASeriesThatMeetsTheRatesSaysSoAndKeepsItsEngines(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t)
+	if err := h.Serve("dev", "--port", "0").Stop(); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(h.Dir, "config", "config.toml")
+	config, _ := os.ReadFile(path)
+	slow := strings.NewReplacer("account_per_second = 500.0", "account_per_second = 10.0", "account_burst = 2000", "account_burst = 3").Replace(string(config))
+	if err := os.WriteFile(path, []byte(slow), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h.Serve("dev", "--port", "0")
+	fake := enginetest.New(t, "json", "restarts")
+	stdout, stderr, status := h.Try("series", "tictactoe", "bob", "--as", "alice", "--games", "12", "--concurrency", "6", "--clock", "10m", "--engine", fake.Line(), "--json")
+	var score seriesScore
+	if err := json.Unmarshal([]byte(stdout), &score); err != nil || status != 0 || score.Games != 12 || score.Reasons["time"] != (tally{}) {
+		t.Fatalf("status %d: %s%s", status, stdout, stderr)
+	}
+	if !strings.Contains(stderr, "alice: play is slowed by the node") || !strings.Contains(stderr, "10 transactions a second") || strings.Count(stderr, "slowed") > 4 {
+		t.Errorf("it said: %s", stderr)
+	}
+	// One more process is tried before the first match.
+	if started := len(fake.Heard()); started > 12 || fake.Alive() != 0 {
+		t.Errorf("%d engines were started for 12 matches, and %d still run", started, fake.Alive())
+	}
+}

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/game"
@@ -76,6 +75,7 @@ func (b Bot) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer b.Engine.StopSpares()
 	b.Filter.trusted = slices.Concat(b.Filter.From, b.Targets)
 	work, stop := context.WithCancelCause(ctx)
 	var tasks sync.WaitGroup
@@ -132,7 +132,7 @@ func (r *running) listen(ctx context.Context) {
 		})
 	})
 	if r.Lobby {
-		r.spawn(func() error { return r.watch(ctx, client.Topic{Lobby: true}, notice, func(error) {}) })
+		r.spawn(func() error { return r.watchLobby(ctx, notice) })
 	}
 }
 

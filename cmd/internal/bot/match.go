@@ -45,6 +45,7 @@ type match struct {
 	abortSentAt uint64
 
 	search *search
+	mover  mover
 	grants int
 	// revision is that of the position, which has stood since seen.
 	revision      uint64
@@ -71,53 +72,81 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 	defer stop()
 	defer p.chooser.stopEngine(ctx)
 	defer p.stopSearch()
-	for {
-		select {
-		case <-changed:
-		default:
+	moving, stopMoving := context.WithCancel(ctx)
+	defer p.mover.sending.Wait()
+	defer stopMoving()
+	timer := time.NewTimer(idleWait)
+	defer timer.Stop()
+	var m row.Match
+	for current := false; ; {
+		if !current {
+			select {
+			case <-changed:
+			default:
+			}
+			var err error
+			if m, err = Read(ctx, func() (row.Match, error) { return p.Node.Match(ctx, id) }); err != nil {
+				return m, err
+			}
 		}
-		m, err := Read(ctx, func() (row.Match, error) { return p.Node.Match(ctx, id) })
-		if err != nil {
-			return m, err
-		}
-		if p.revision == 0 {
-			p.begin(m)
-		}
-		if m.Ended {
+		if p.see(m); m.Ended {
 			p.finish(m)
-			p.stopSearch()
 			p.chooser.finishEngine(ctx, m)
 			return m, nil
 		}
-		if m.Revision != p.revision || m.Winner != "none" {
-			p.stopSearch()
-			p.revision, p.seen, p.offered = m.Revision, time.Now(), time.Time{}
-		}
-		wait, err := p.act(ctx, m)
+		wait, err := p.act(moving, m)
 		if err != nil {
 			return m, err
+		}
+		if current = false; wait == 0 {
+			continue
 		}
 		var search <-chan struct{}
 		if p.search != nil && !p.search.taken {
 			search = p.search.done
 		}
+		timer.Reset(wait)
 		select {
-		case <-changed:
+		case brought := <-changed:
+			// The stream may lag behind a row that was read.
+			if current = brought != nil; current && brought.Revision >= m.Revision {
+				m = *brought
+			}
 		case <-search:
-			p.search.taken = true
+			p.search.taken, current = true, p.search.err == nil
+		case err := <-p.mover.failure():
+			if p.mover.forget(); err != nil {
+				return m, err
+			}
 		case <-p.stopping:
 			p.stopping, p.stoppedAt = nil, time.Now()
-		case <-time.After(wait):
+		case <-timer.C:
 		case <-ctx.Done():
 			return m, ctx.Err()
 		}
 	}
 }
 
+// see ends what belonged to an earlier position.
+func (p *match) see(m row.Match) {
+	if p.revision == 0 {
+		p.begin(m)
+	}
+	if m.Revision == p.revision && m.Winner == "none" && !m.Ended {
+		return
+	}
+	if sent := p.mover.sent; sent != nil && len(m.Moves) > sent.ply {
+		p.log("move", m.ID, m.Opponent(p.Name()), "match %d: played %s", m.ID, m.Moves[sent.ply])
+	}
+	p.mover.forget()
+	p.stopSearch()
+	p.revision, p.seen, p.offered = m.Revision, time.Now(), time.Time{}
+}
+
 // act does what the match calls for, and returns how soon to look again unprompted.
 func (p *match) act(ctx context.Context, m row.Match) (time.Duration, error) {
 	me := p.Name()
-	offers := slices.DeleteFunc(m.Offers, func(o row.Offer) bool { return o.By == me })
+	offers := slices.DeleteFunc(slices.Clone(m.Offers), func(o row.Offer) bool { return o.By == me })
 	request := slices.IndexFunc(offers, func(o row.Offer) bool { return o.Kind != "draw" })
 	switch {
 	case m.Winner != "none" || m.Aborted:
@@ -176,14 +205,15 @@ func (p *match) wantsAbort(m row.Match) bool {
 func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	me := p.Name()
 	switch {
+	case p.mover.sent != nil:
+		return idleWait, nil
 	case m.Clocks != nil && draw.TimeLeft(m, me) == 0:
 		// Either the match is lost, or the chain has yet to take an outage off the clock.
 		return retryPause, nil
 	case p.search == nil:
 		p.search = p.chooser.startSearch(ctx, m)
 		return idleWait, nil
-	case !p.search.taken || m.Clocks != nil && m.Clocks.Running != me:
-		// Until the clock names us, the opponent's move may turn out to have been late.
+	case !p.search.taken || mayBeTakenBack(m, me):
 		return idleWait, nil
 	case p.search.err != nil:
 		if wait := AbortWindow - time.Since(p.stoppedAt); wait > 0 {
@@ -191,7 +221,16 @@ func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 		}
 		return 0, p.resign(ctx, m, p.search.err)
 	}
-	return 0, p.do(ctx, m, m.Move(me, p.search.move), "move", "played "+p.search.move)
+	p.mover.send(ctx, p.Player, m, p.search.move)
+	return idleWait, nil
+}
+
+// mayBeTakenBack reports whether the opponent's last move may yet turn out to have been late.
+// The next block decides that. But if they still had time when the move was read, it was
+// in time, and to answer at once saves a block.
+func mayBeTakenBack(m row.Match, me string) bool {
+	clocks := m.Clocks
+	return clocks != nil && clocks.Running != me && (clocks.Running == "" || clocks.Held || draw.TimeLeft(m, clocks.Running) == 0)
 }
 
 var failures = map[engine.FailureKind]pb.EngineFailure{

@@ -1,8 +1,8 @@
 // Package bot plays board games on a chain unattended. A [Player] plays the matches
 // that it is given, and a [Bot] finds matches for a player.
 //
-// Events only say where to look. Every decision is made from the state as it was
-// just read, so that starting, reconnecting and playing on are the same thing.
+// Events only say where to look. Every decision is made from a whole row, as the stream
+// brought it or as it was just read, so that starting, reconnecting and playing on are the same thing.
 package bot
 
 import (
@@ -20,14 +20,18 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// stopGrace is how long a challenge is still sent or withdrawn after a stop.
-const stopGrace = 5 * time.Second
+const (
+	// stopGrace is how long a challenge is still sent or withdrawn after a stop.
+	stopGrace = 5 * time.Second
+	// slowedNotice is how often a player says that the node holds it back.
+	slowedNotice = time.Minute
+)
 
 // Event is a line of a bot's log.
 type Event struct {
 	Time time.Time `json:"time"`
 	// Type is ready, challenge, decline, withdraw, unanswered, begin, move, answer,
-	// offer, aside, engine, finish, refused, lost, connected, tournament or stop.
+	// offer, aside, engine, finish, refused, slowed, lost, connected, tournament or stop.
 	Type string `json:"event"`
 	// ID is that of a challenge, a match or a tournament.
 	ID       uint64 `json:"id,omitempty"`
@@ -50,19 +54,8 @@ type Player struct {
 	Report func(Event)
 
 	mutex     sync.Mutex
-	followers map[uint64]signal
-}
-
-// signal wakes a goroutine. Raising it several times before it is read wakes it once.
-type signal chan struct{}
-
-func newSignal() signal { return make(signal, 1) }
-
-func (s signal) raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
+	followers map[uint64]follower
+	slowedAt  time.Time
 }
 
 // Name returns the player's account.
@@ -72,102 +65,42 @@ func (p *Player) log(kind string, id uint64, opponent, format string, args ...an
 	p.Report(Event{Time: time.Now(), Type: kind, ID: id, Opponent: opponent, Message: fmt.Sprintf(format, args...)})
 }
 
-// Follow returns a channel that receives whenever a challenge or match may have changed.
-// An ID has one follower at a time.
-func (p *Player) Follow(id uint64) (changed <-chan struct{}, stop func()) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.followers == nil {
-		p.followers = map[uint64]signal{}
-	}
-	p.followers[id] = newSignal()
-	return p.followers[id], func() {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		delete(p.followers, id)
-	}
-}
-
-// Notice wakes the match that an event is about, or all of them if it is nil.
-func (p *Player) Notice(event *pb.Event) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for id, follower := range p.followers {
-		if event == nil || event.Id == id {
-			follower.raise()
-		}
-	}
-}
-
-// Watch follows the account until ctx ends, or the node refuses for good. If notice
-// is set, it gets each event, and nil whenever some may have been missed.
-func (p *Player) Watch(ctx context.Context, notice func(*pb.Event)) error {
-	return p.WatchTopic(ctx, client.Topic{Account: p.Name()}, func(event *pb.Event) {
-		p.Notice(event)
-		if notice != nil {
-			notice(event)
-		}
-	})
-}
-
-// WatchTopic is Watch for any topic, and leaves it to notice to wake the matches.
-func (p *Player) WatchTopic(ctx context.Context, topic client.Topic, notice func(*pb.Event)) error {
-	lost := false
-	return p.watch(ctx, topic, func(event *pb.Event) {
-		if lost {
-			lost = false
-			p.log("connected", 0, "", "connected again")
-		}
-		notice(event)
-	}, func(cause error) {
-		if !lost {
-			p.log("lost", 0, "", "%s; trying again", cause)
-		}
-		lost = true
-	})
-}
-
-func (p *Player) watch(ctx context.Context, topic client.Topic, notice func(*pb.Event), lost func(error)) error {
-	for {
-		var trouble error
-		connected := false
-		for update, err := range p.Node.Watch(ctx, topic, 0) {
-			if trouble = err; err != nil {
-				lost(err)
-			} else if !connected {
-				notice(nil)
-			}
-			connected = err == nil
-			for _, event := range update.Events {
-				notice(event)
-			}
-		}
-		// The blocks that were missed may have been pruned, but reading the state replaces them.
-		if pb.CodeOf(trouble) != pb.Code_NOT_FOUND && !Retryable(trouble) {
-			return trouble
-		}
-		if !pause(ctx) {
-			return ctx.Err()
-		}
-	}
-}
-
 // Try sends a transaction. If it neither acted nor gives an error, the caller must read
 // the state again and decide anew. After an error, such as a revoked key, it must stop.
 func (p *Player) Try(ctx context.Context, actions ...pb.ActionKind) (receipt row.Receipt, acted bool, err error) {
+	return p.try(ctx, func(ctx context.Context) (row.Receipt, error) { return p.Signer.Send(ctx, actions...) })
+}
+
+func (p *Player) try(ctx context.Context, send func(context.Context) (row.Receipt, error)) (receipt row.Receipt, acted bool, err error) {
 	// The same bytes are sent for as long as they are valid, so that none land twice.
 	valid, cancel := context.WithTimeout(ctx, p.Signer.Lifetime)
 	defer cancel()
-	switch receipt, err = p.Signer.Send(valid, actions...); {
+	switch receipt, err = send(valid); {
 	case err == nil:
 		return receipt, true, nil
 	case !Retryable(err) && !overtaken(err):
 		return receipt, false, err
-	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable) && pb.CodeOf(err) != pb.Code_RATE_LIMITED:
+	case pb.CodeOf(err) == pb.Code_RATE_LIMITED:
+		p.ReportSlowed(err)
+	case ctx.Err() == nil && !errors.Is(err, client.ErrUnreachable):
 		p.log("refused", 0, "", "a transaction did not go through: %s", err)
 	}
 	pause(ctx)
 	return receipt, false, ctx.Err()
+}
+
+// ReportSlowed says that the node holds the player back, unless that was lately said.
+func (p *Player) ReportSlowed(refusal error) {
+	p.mutex.Lock()
+	due := time.Since(p.slowedAt) > slowedNotice
+	if due {
+		p.slowedAt = time.Now()
+	}
+	p.mutex.Unlock()
+	if due {
+		p.log("slowed", 0, "", "play is slowed by the node, and clocks run meanwhile (%s). Play fewer matches at once, "+
+			"or have its operator raise the [rates] in its config.toml", refusal)
+	}
 }
 
 // Challenge tries to send a challenge, and returns its ID or zero. A stop does not

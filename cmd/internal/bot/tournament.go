@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/internal/draw"
 	"github.com/arcade/arcade/cmd/internal/play"
@@ -84,8 +83,9 @@ func (p *Player) Enter(ctx context.Context, t row.Tournament) (row.Tournament, e
 	}
 	// The tournament's own stream has every move of every match, which is too much for hundreds of entrants.
 	go func() { stop(p.Watch(ctx, notice)) }()
-	go func() { stop(p.watch(ctx, client.Topic{Lobby: true}, notice, func(error) {})) }()
+	go func() { stop(p.watchLobby(ctx, notice)) }()
 
+	defer p.Engine.StopSpares()
 	next := p.StartEngine(mode)
 	defer func() { next.Close(ctx) }()
 	for {

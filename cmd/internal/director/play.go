@@ -45,6 +45,9 @@ func (d *Director) play(ctx context.Context, t row.Tournament) error {
 		stop(err)
 	}
 	s.matches.Wait()
+	for _, player := range d.Players {
+		player.Engine.StopSpares()
+	}
 	return context.Cause(ctx)
 }
 
@@ -97,17 +100,18 @@ func (s *session) playMatch(ctx context.Context, m row.Match) {
 // watch wakes the players and the session. One stream serves them all.
 func (s *session) watch(ctx context.Context) error {
 	var trouble error
-	for update, err := range s.node().Watch(ctx, client.Topic{Tournament: s.ID}, 0) {
+	for update, err := range s.node().Watch(ctx, client.Topic{Tournament: s.ID, WithMatches: true}, 0) {
 		if trouble = err; err != nil && !s.nodeAnswers(ctx) {
 			break
 		}
-		changed := len(update.Events) == 0
+		changed, involved := len(update.Events) == 0, map[string]bool{}
 		for _, event := range update.Events {
 			changed = changed || event.Id == s.ID
-			for _, name := range []string{event.Host, event.Challenger} {
-				if player := s.Players[name]; player != nil {
-					player.Notice(event)
-				}
+			involved[event.Host], involved[event.Challenger] = true, true
+		}
+		for name := range involved {
+			if player := s.Players[name]; player != nil {
+				player.Notice(update)
 			}
 		}
 		if changed {

@@ -35,6 +35,10 @@ type Command struct {
 	Margin time.Duration
 	// MoveTime, if set, is the most that a move is given.
 	MoveTime time.Duration
+	// Fresh gives each match a new process, even if the engine could play another.
+	Fresh bool
+
+	spares spares
 }
 
 // Split reads a command line with a shell's quotes, and finds its program.

@@ -9,7 +9,7 @@ import (
 	"github.com/arcade/arcade/x/game"
 )
 
-// Instance is an engine that was started for one match. It is for one goroutine at a time.
+// Instance is the engine of one match. It is for one goroutine at a time.
 type Instance struct {
 	command  *Command
 	mode     *game.BoardMode
@@ -28,6 +28,12 @@ type Instance struct {
 // runs. If it cannot start, Move says so. Call Close or Finish afterwards.
 func (c *Command) Start(mode *game.BoardMode) *Instance {
 	e := &Instance{command: c, mode: mode, protocol: c.Protocol(mode), log: c.newTranscript(), loaded: make(chan struct{})}
+	if e.process = c.spares.take(mode); e.process != nil {
+		e.process.log.Store(e.log)
+		e.log.add(noted, "the process goes on from an earlier match")
+		close(e.loaded)
+		return e
+	}
 	e.launch()
 	go func(p *process) {
 		defer close(e.loaded)
@@ -153,18 +159,24 @@ func (e *Instance) fail(cause error) error {
 // ctx has ended it does not wait in between. A nil Instance needs no closing.
 func (e *Instance) Close(ctx context.Context) {
 	if e != nil {
-		e.Finish(ctx, Result{})
+		e.stop(ctx, e.protocol.End)
+		e.log.close()
 	}
 }
 
-// Finish is Close for a match that has ended. It tells the result, if the protocol can.
+// Finish is Close for a match that has ended. It tells the result, if the protocol can,
+// and keeps an engine that can play another match for the next call of Start.
 func (e *Instance) Finish(ctx context.Context, result Result) {
+	defer e.log.close()
 	farewell := e.protocol.End
-	if e.protocol.Name == JSON {
-		farewell = jsonLine(jsonMatchEnd{"end", result})
+	if restart := e.restartLines(result); restart != nil {
+		if e.keepAsSpare(ctx, restart) {
+			return
+		}
+	} else if e.protocol.Name == JSON {
+		farewell = jsonEnd(result)
 	}
 	e.stop(ctx, farewell)
-	e.log.close()
 }
 
 func (e *Instance) stop(ctx context.Context, farewell []string) {

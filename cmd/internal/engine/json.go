@@ -63,6 +63,8 @@ func jsonLine(message any) []string {
 	return []string{string(line)}
 }
 
+func jsonEnd(result Result) []string { return jsonLine(jsonMatchEnd{"end", result}) }
+
 func (c *Command) jsonStart(mode string, run *jsonRunMode) []string {
 	options := map[string]string{}
 	for _, option := range c.Options {
@@ -73,13 +75,16 @@ func (c *Command) jsonStart(mode string, run *jsonRunMode) []string {
 
 func (c *Command) jsonProtocol(mode *game.BoardMode) *game.Protocol {
 	return &game.Protocol{
-		Name: JSON, LineEnd: "\n", Start: c.jsonStart(mode.Name, nil), End: jsonLine(jsonMatchEnd{Type: "end"}),
+		Name: JSON, LineEnd: "\n", Start: c.jsonStart(mode.Name, nil), End: jsonEnd(Result{}),
 		Ask: func(b *game.Board, _ int, budget game.Budget) []string {
 			side := game.Outcome(b.Turn()).String()
 			return jsonLine(jsonMatchTurn{"turn", side, b.Moves(), b.Legal(), b.View(), budget.Move.Milliseconds(), budget.Left.Milliseconds()})
 		},
 		Read: func(line string) (game.Reply, error) {
 			fields, reply := readJSON(line)
+			if reply.Ready {
+				c.spares.offered.Store(string(fields["reusable"]) == "true")
+			}
 			if move, found := fields["move"]; found && (json.Unmarshal(move, &reply.Move) != nil || reply.Move == "") {
 				return reply, fmt.Errorf("answered the move %.80s, which is not one of the texts in \"legal\"", move)
 			}

@@ -14,7 +14,7 @@ func (p *process) readReplies(stdout io.Reader) {
 	lines.Split(splitLines)
 	for lines.Scan() && p.count(len(lines.Bytes())+1) {
 		if line := strings.TrimPrefix(lines.Text(), "\ufeff"); line != "" {
-			p.log.add(received, line)
+			p.log.Load().add(received, line)
 			if err := p.hear(line); err != nil {
 				p.condemn(err)
 				return
@@ -29,13 +29,19 @@ func (p *process) readReplies(stdout io.Reader) {
 // hear acts on one line. After an error the engine must be killed.
 func (p *process) hear(line string) error {
 	reply, err := p.protocol.Read(line)
-	switch ready := closed(p.ready); {
+	readiness, restarting := p.readiness()
+	switch ready := closed(readiness); {
 	case err != nil:
 		return failf(IllegalMove, "%w", err)
+	case reply.Refusal != "" && !ready && restarting:
+		close(readiness) // It is not killed, since it may have things to save at its end.
 	case reply.Refusal != "" && !ready:
 		return failf(Crash, "refused with %.200q", reply.Refusal)
 	case reply.Ready && !ready:
-		close(p.ready)
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.restarting = false
+		close(readiness)
 	case reply.Response != "":
 		p.send(reply.Response)
 	case reply.Move != "" && ready:
@@ -78,7 +84,7 @@ func (p *process) readLastWords(stderr io.Reader) {
 	for {
 		n, err := stderr.Read(chunk)
 		for line := range strings.Lines(string(chunk[:n])) {
-			p.log.add(complained, strings.TrimRight(line, "\r\n"))
+			p.log.Load().add(complained, strings.TrimRight(line, "\r\n"))
 		}
 		p.mutex.Lock()
 		p.lastWords = append(p.lastWords, chunk[:n]...)

@@ -37,19 +37,21 @@ var errFlood = failf(Crash, "flooded its output, with over %d MiB for one move o
 // process is a running engine.
 type process struct {
 	protocol *game.Protocol
-	log      *transcript
+	log      atomic.Pointer[transcript]
 	unsent   chan string
 	answers  chan string
 	printed  atomic.Int64
 	// kill ends the engine and all that it started.
 	kill func()
-	// ready is closed when the engine has said that it is.
-	ready chan struct{}
 	// gone is closed when the process has been reaped and its output read.
 	gone chan struct{}
 	exit string
 
 	mutex sync.Mutex
+	// ready is closed when the engine has said that it is, or has answered a restart.
+	ready chan struct{}
+	// restarting is set from a restart until the engine agrees to it.
+	restarting bool
 	// fault is why it was killed.
 	fault error
 	// lastRemark is the latest line that answered nothing, and lastWords the end of standard error.
@@ -64,9 +66,10 @@ func launch(c *Command, protocol *game.Protocol, log *transcript) (*process, err
 		return nil, failf(Crash, "did not start: %w", err)
 	}
 	p := &process{
-		protocol: protocol, log: log, unsent: make(chan string, maxUnsent), answers: make(chan string, maxUnread),
+		protocol: protocol, unsent: make(chan string, maxUnsent), answers: make(chan string, maxUnread),
 		ready: make(chan struct{}), gone: make(chan struct{}),
 	}
+	p.log.Store(log)
 	folder, args := ownFolder(c.Args)
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = folder
@@ -112,7 +115,7 @@ func launch(c *Command, protocol *game.Protocol, log *transcript) (*process, err
 		case <-read:
 		case <-time.After(exitLimit): // Something that left the group holds the pipes.
 		}
-		p.log.add(noted, p.exit)
+		p.log.Load().add(noted, p.exit)
 		close(p.gone)
 		_, _ = stdout.Close(), stderr.Close()
 	}()
@@ -132,7 +135,7 @@ func (p *process) ask(lines []string) {
 // to gives no answer, which is how that is noticed.
 func (p *process) send(lines ...string) {
 	for _, line := range lines {
-		p.log.add(sent, line)
+		p.log.Load().add(sent, line)
 	}
 	p.enqueue(strings.Join(lines, p.protocol.LineEnd) + p.protocol.LineEnd)
 }
@@ -160,15 +163,39 @@ func (p *process) write(stdin io.WriteCloser) {
 	}
 }
 
+func (p *process) readiness() (ready chan struct{}, restarting bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.ready, p.restarting
+}
+
+// restart asks the engine to get ready again.
+func (p *process) restart(lines []string) {
+	p.mutex.Lock()
+	p.ready, p.restarting = make(chan struct{}), true
+	p.mutex.Unlock()
+	p.ask(lines)
+}
+
+// idle reports whether the engine runs, is ready, and has said nothing that it was not asked.
+func (p *process) idle() bool {
+	ready, restarting := p.readiness()
+	return closed(ready) && !restarting && !closed(p.gone) && len(p.answers) == 0
+}
+
 func (p *process) awaitReady(ctx context.Context, limit time.Duration) error {
+	ready, _ := p.readiness()
+	if closed(ready) {
+		return nil
+	}
 	select {
-	case <-p.ready:
+	case <-ready:
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(limit):
 	case <-p.gone:
 	}
-	if closed(p.ready) {
+	if closed(ready) {
 		return nil
 	}
 	return p.silence(limit)

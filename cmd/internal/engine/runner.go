@@ -45,7 +45,7 @@ func (c *Command) StartRun(ctx context.Context, mode *game.RunMode) (*Runner, er
 }
 
 // LogAs names the run's transcript.
-func (r *Runner) LogAs(name string) { r.process.log.open(name) }
+func (r *Runner) LogAs(name string) { r.process.log.Load().open(name) }
 
 // Inputs returns the inputs of a tick, which are within the mode's range. After an error
 // the engine has been killed.
@@ -56,7 +56,7 @@ func (r *Runner) Inputs(ctx context.Context, tick uint32, run game.Run) ([]game.
 	r.logByTime()
 	inputs, err := r.ask(ctx, tick, run)
 	if err != nil {
-		r.process.log.add(noted, err.Error())
+		r.process.log.Load().add(noted, err.Error())
 		r.process.kill()
 	}
 	return inputs, err
@@ -95,5 +95,5 @@ func (r *Runner) logByTime() { r.LogAs(time.Now().Format("run-20060102-150405"))
 func (r *Runner) Close(ctx context.Context, ticks uint32, score uint64) {
 	r.logByTime()
 	r.process.close(ctx, jsonLine(jsonRunState{"end", ticks, score, nil}))
-	r.process.log.close()
+	r.process.log.Load().close()
 }

@@ -86,11 +86,13 @@ func (s Series) Run(interrupt context.Context) (Result, error) {
 	var watchers sync.WaitGroup
 	defer watchers.Wait()
 	defer fail(nil)
-	for _, player := range []*bot.Player{s.Player, s.Opponent} {
-		if player != nil {
-			watchers.Go(func() { fail(player.Watch(ctx, nil)) })
-		}
+	defer s.Player.Engine.StopSpares()
+	var opponents []*bot.Player
+	if s.Opponent != nil {
+		opponents = append(opponents, s.Opponent)
+		defer s.Opponent.Engine.StopSpares()
 	}
+	watchers.Go(func() { fail(s.Player.Watch(ctx, nil, opponents...)) })
 	r := &running{Series: s, stopping: make(chan struct{}), begun: make(chan struct{}), halves: map[int]int{}, idle: time.Now()}
 	r.result.SPRT, r.begin = s.SPRT, sync.OnceFunc(func() { close(r.begun) })
 	if len(s.Earlier) > 0 {

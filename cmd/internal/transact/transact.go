@@ -34,8 +34,18 @@ func NewSigner(node *client.Client, account string, key ed25519.PrivateKey) *Sig
 // Send signs actions and waits for their outcome. An error keeps the code of the refusal.
 func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receipt, error) {
 	receipt, err := s.Signer.Send(ctx, actions...)
+	return receipt, s.explain(ctx, err, actions...)
+}
+
+// SendMove is Send for one of many matches that are played at once.
+func (s *Signer) SendMove(ctx context.Context, move pb.ActionKind) (row.Receipt, error) {
+	receipt, err := s.Signer.SendMove(ctx, move)
+	return receipt, s.explain(ctx, err, move)
+}
+
+func (s *Signer) explain(ctx context.Context, err error, actions ...pb.ActionKind) error {
 	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
-		return receipt, err
+		return err
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), askTimeout)
 	defer cancel()
@@ -45,7 +55,7 @@ func (s *Signer) Send(ctx context.Context, actions ...pb.ActionKind) (row.Receip
 	case pb.Code_EXPIRED, pb.Code_KEY_EXPIRED, pb.Code_NONCE_AHEAD, pb.Code_BUSY, pb.Code_OUTCOME_UNKNOWN:
 		err = s.explainClock(ctx, err)
 	}
-	return receipt, err
+	return err
 }
 
 // Decline turns down the opponent's offer of one kind, or all their offers if kind is empty.

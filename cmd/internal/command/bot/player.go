@@ -25,7 +25,7 @@ func (f *playerFlags) addFlags(cmd *cobra.Command, games string) {
 	flags.IntVar(&f.concurrency, "concurrency", 0, fmt.Sprintf("play `N` matches at once (default one for each core with an engine, else %d)", playing.BuiltInSlots))
 	flags.IntVar(&f.games, "games", 0, games)
 	f.engines.AddTo(cmd)
-	f.engines.AddMargin()
+	f.engines.AddForMatches()
 }
 
 func (f *playerFlags) check(cmd *cobra.Command) error {

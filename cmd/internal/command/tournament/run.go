@@ -103,7 +103,7 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&f.resume, "resume", "", "go on with the tournament that has this `ID`, on the terms that it has")
 	f.addTo(cmd)
 	f.settings.AddTo(cmd)
-	f.settings.AddMargin()
+	f.settings.AddForMatches()
 	for _, name := range append([]string{"only"}, scoreFlags...) {
 		flags.Lookup(name).Hidden = true
 	}

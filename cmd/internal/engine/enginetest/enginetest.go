@@ -169,6 +169,13 @@ func (e *engine) obey(line string) {
 		if e.habits["stray"] {
 			fmt.Print("Unknown command" + e.lineEnd + "ERROR no such key" + e.lineEnd + "OK" + e.lineEnd)
 		}
+	case "RESTART":
+		if e.habits["restarts"] {
+			e.taken = map[string]bool{}
+			e.say("OK")
+		} else if !e.habits["deaf"] {
+			e.say("UNKNOWN command")
+		}
 	case "BOARD":
 	case "SWAP2BOARD":
 		e.swap2, e.taken = true, map[string]bool{}

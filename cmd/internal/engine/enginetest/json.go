@@ -18,9 +18,9 @@ func (e *engine) obeyJSON(line string) (ended bool) {
 	switch {
 	case message.Type == "start":
 		e.load()
-		e.say(`{"ready":true,"name":"fake"}`)
+		e.say(fmt.Sprintf(`{"ready":true,"name":"fake","reusable":%t}`, e.habits["restarts"]))
 	case message.Type == "end":
-		return true
+		return !e.habits["restarts"]
 	case e.misbehave():
 	case e.habits["outside"]:
 		e.say(`{"move":7,"inputs":[60000]}`)

@@ -20,6 +20,7 @@ type EngineFlags struct {
 	protocols, options []string
 	logDir             string
 	moveTime, margin   time.Duration
+	fresh              bool
 	cmd                *cobra.Command
 }
 
@@ -33,14 +34,15 @@ func (f *EngineFlags) AddTo(cmd *cobra.Command) {
 	flags.DurationVar(&f.moveTime, "move-time", 0, fmt.Sprintf("the most `TIME` for an engine's move (default %s, but by the clock if that is an hour or less)", engine.DefaultMoveTime))
 }
 
-// AddMargin adds the flag that only matches need.
-func (f *EngineFlags) AddMargin() {
+// AddForMatches adds the flags that only matches need.
+func (f *EngineFlags) AddForMatches() {
+	f.cmd.Flags().BoolVar(&f.fresh, "fresh-engine", false, "start a new process for each match, even if the engine can play another")
 	f.cmd.Flags().DurationVar(&f.margin, "margin", engine.DefaultMargin, "the `TIME` that is kept from an engine, for its move to reach the chain")
 }
 
 // Check refuses flags that would have no effect. The players are those who have an engine.
 func (f *EngineFlags) Check(players ...string) error {
-	for _, name := range []string{"protocol", "engine-option", "engine-log"} {
+	for _, name := range []string{"protocol", "engine-option", "engine-log", "fresh-engine"} {
 		if len(players) == 0 && f.cmd.Flags().Changed(name) {
 			return Usage("--%s needs --engine", name)
 		}
@@ -61,7 +63,7 @@ func (f *EngineFlags) Command(line string, g game.Game, player string) (*engine.
 	if line == "" {
 		return nil, nil
 	}
-	command := &engine.Command{Game: g.Name, Player: player, LogDir: f.logDir, Margin: f.margin, MoveTime: f.moveTime}
+	command := &engine.Command{Game: g.Name, Player: player, LogDir: f.logDir, Margin: f.margin, MoveTime: f.moveTime, Fresh: f.fresh}
 	for _, typed := range valuesFor(player, f.protocols) {
 		own := func(mode game.BoardMode) bool { return mode.Protocol != nil && Word(mode.Protocol.Name) == Word(typed) }
 		if command.JSON = Word(typed) == engine.JSON; command.JSON || slices.ContainsFunc(g.Boards, own) {

@@ -76,7 +76,12 @@ func NewPlayer(env *command.Env, node *client.Client, name string, program *engi
 		return nil, err
 	}
 	signer, err := signing.Signer(env, name, keyring.Play)
-	return &bot.Player{Node: node, Signer: signer, Games: env.Games, Engine: program, Report: report}, err
+	if err != nil {
+		return nil, err
+	}
+	player := &bot.Player{Node: node, Signer: signer, Games: env.Games, Engine: program, Report: report}
+	signer.OnBusy = player.ReportSlowed
+	return player, nil
 }
 
 // Claim keeps two programs of this home from moving in the same match. A bot plays

@@ -2443,6 +2443,8 @@ export interface components {
             height: number;
             /** @description `held` is set while the chain has stopped and short clocks are held. An update is sent whenever that begins or ends, which is a moment to read a match again. */
             held?: boolean;
+            /** @description `matches`, if they were asked for, are the challenged matches that the events are about, as they stand when the update is sent. Each board is left empty, since it follows from the moves. */
+            matches?: components["schemas"]["Match"][];
         };
         /** @description Validator is a consensus key, and the account that votes for it. */
         Validator: {
@@ -3733,6 +3735,8 @@ export interface operations {
                 tournament?: number;
                 /** @description With any value, only open challenges, the start and end of matches, and the entries and stages of tournaments. */
                 lobby?: string;
+                /** @description Add the matches that the events are about. It needs an account, a match or a tournament. */
+                with_matches?: boolean;
                 /** @description The first block. By default the next. */
                 from?: number;
             };
@@ -3887,7 +3891,10 @@ export interface operations {
     };
     sendTxs: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description For several moves against clocks. Whatever the node has no room for at once is refused as BUSY, and does not wait. If that is the whole request, send each move alone: a lone move never waits behind large requests. */
+                urgent?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;

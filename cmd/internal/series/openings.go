@@ -20,8 +20,9 @@ const MaxOpeningsBytes = 16 << 20
 
 var (
 	// Word processors turn the minus of an offset into these.
-	dashes  = strings.NewReplacer("−", "-", "–", "-")
-	comment = regexp.MustCompile("(#|//|```).*")
+	dashes = strings.NewReplacer("−", "-", "–", "-")
+	// Excel's line "sep=;" counts as a comment.
+	comment = regexp.MustCompile("(#|//|```|^\"?sep=).*")
 	// A spreadsheet's error would pass for a comment, and take the rest of its line along.
 	sheetError = regexp.MustCompile(`#(N/A|[A-Z/0]+[!?])`)
 	moveNumber = regexp.MustCompile(`^\d+[.)]+`)

@@ -25,7 +25,7 @@ func TestOpeningsAsPeopleSaveThem(t *testing.T) {
 	want := []string{"h8 i7 f10", "g8"}
 	for _, text := range []string{
 		"```txt\nh8 i7 f10\ng8\n```", "\ufeffH8I7F10\r\n\r\nG8\r\n", "h8, i7; f10\rg8\r", "# a book\n1. h8 i7 2.f10 // sharp\n\t\"g8\"\n,,\n",
-		"0,0, 1,-1, -2,2\n-1,0\n", "0;0;+1;−1;-2;2\n-1\t0\n", "h8\u00a0i7f10\ng8,,\n\x1a",
+		"0,0, 1,-1, -2,2\n-1,0\n", "sep=;\n0;0;+1;−1;-2;2\n-1\t0\n", "h8\u00a0i7f10\ng8,,\n\x1a",
 	} {
 		if got, err := ReadOpenings(standard, text); !slices.Equal(got, want) {
 			t.Errorf("%q is %q, %v", text, got, err)

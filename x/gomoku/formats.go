@@ -78,7 +78,8 @@ func stateResult(t *game.Transcript, result string) {
 			return
 		}
 	}
-	t.Notes = append(t.Notes, fmt.Sprintf("the result %.40q is not understood, and is left out", result))
+	// A file may give any number of results, and one note is enough. The rule's comes later.
+	t.Notes = []string{fmt.Sprintf("the result %.40q is not understood, and is left out", result)}
 }
 
 var otherWinner = [...]game.Outcome{game.FirstWins: game.SecondWins, game.SecondWins: game.FirstWins, game.Draw: game.Draw}

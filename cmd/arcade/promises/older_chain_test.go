@@ -2,6 +2,7 @@ package promises
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -61,6 +62,13 @@ func TestAChainAtProtocol1NamesTheVoteUntilDevUpgradesIt(t *testing.T) {
 	refusesTournaments(h)
 	for _, term := range []string{"--clock=2m+0s,5s/move", "--draw-after=100", "--opening=" + longOpening()} {
 		h.Refuses(vote, "challenge", "gomoku", "bob", term, "--as", "alice")
+	}
+	named := filepath.Join(t.TempDir(), "named.sgf")
+	if err := os.WriteFile(named, []byte("(;PB[ann]RE[W+R];B[hh])"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if kept := harness.Read[row.Run](h, "submit", named, "--as", "alice"); len(kept.Moves) != 1 || kept.First != "" {
+		t.Errorf("a record with names is kept as %+v, want its moves alone", kept)
 	}
 	h.Refuses("the last validator cannot be removed", "council", "propose", "remove-validator", "validator")
 	h.Refuses(`"arcade council propose enable-game swap2"`, "challenge", "swap2", "bob", "--as", "alice")

@@ -33,7 +33,7 @@ func wantSummaries(t *testing.T, hints record.Hints, wanted map[string]string) {
 				continue // The lines have other numbers.
 			}
 			got := summary("-", text, hints)
-			if start, open := strings.CutSuffix(strings.ToLower(want), "…"); !strings.EqualFold(got, want) && !(open && strings.HasPrefix(strings.ToLower(got), start)) {
+			if start, open := strings.CutSuffix(strings.ToLower(want), "…"); !strings.EqualFold(got, want) && (!open || !strings.HasPrefix(strings.ToLower(got), start)) {
 				t.Errorf("%q saved as %s:\n got %s\nwant %s", file, saving, got, want)
 			}
 		}

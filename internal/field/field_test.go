@@ -23,7 +23,7 @@ func TestJSONMistakes(t *testing.T) {
 		`{"seats":[{"seed":"a secret"}]}`:     "line 1: seats[0].seed must be base64 in quotes",
 		"{\"seats\":[{},\n\n7]}":              "line 3: seats[1] must be an object in braces",
 		`{"notes":{"\u001b":1}}`:              `line 1: notes.\x1b must be true or false, without quotes`,
-		`{"nmae":""}`:                         `line 1: unknown field "nmae"; did you mean "name"?`,
+		`{"namme":""}`:                        `line 1: unknown field "namme"; did you mean "name"?`,
 		`{"name":1,"name":""}`:                errUnplaced.Error(),
 		`[]`:                                  "the whole must be an object in braces",
 		"{\n\"name\":\"\",\n}":                "line 3: the JSON is broken: invalid character '}' looking for beginning of object key string",

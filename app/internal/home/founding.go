@@ -28,7 +28,7 @@ func ParseCard(text []byte) (Card, error) {
 	}
 	// Chat programs make some spaces unbreakable, and no field of a card has any.
 	lineEnds := bytes.Repeat([]byte("\n"), bytes.Count(text[:first], []byte("\n"))) // An error names the line.
-	text = append(lineEnds, bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" "))...)
+	text = slices.Concat(lineEnds, bytes.ReplaceAll(text[first:last+1], []byte("\u00a0"), []byte(" ")))
 	if err := field.ReadJSON(text, &card, json.Unmarshal); err != nil {
 		return card, fmt.Errorf("it is not one whole card: %w", err)
 	}

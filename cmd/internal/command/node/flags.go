@@ -1,7 +1,6 @@
 package node
 
 import (
-
 	"github.com/spf13/cobra"
 
 	"github.com/arcade/arcade/app/node"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcade/arcade/app/node"
 	"github.com/arcade/arcade/app/row"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -83,7 +84,7 @@ func TestASoleValidatorThatLacksItsOwnBlocksSaysSo(t *testing.T) {
 func TestAKeyThatHasNeverSignedIsNotCopiedUnasked(t *testing.T) {
 	t.Parallel()
 	_, err := node.Home(t.TempDir()).Restore(t.Context(), bytes.NewReader(newValidator(t).backup()), node.RestoreOptions{})
-	wantError(t, err, "must never sign on two nodes")
+	testkit.WantError(t, err, "must never sign on two nodes")
 }
 
 func TestABadBackupRestoresNothing(t *testing.T) {
@@ -124,7 +125,7 @@ func TestABadBackupRestoresNothing(t *testing.T) {
 	} {
 		home := t.TempDir()
 		_, err := node.Home(home).Restore(t.Context(), bytes.NewReader(c.backup), node.RestoreOptions{Validator: true})
-		wantError(t, err, c.saying)
+		testkit.WantError(t, err, c.saying)
 		if left := must(os.ReadDir(home)); len(left) > 0 {
 			t.Fatalf("after %q, the home holds %v", err, left)
 		}

@@ -63,7 +63,7 @@ func TestAValidatorWithAWrongClockSaysSoAndKeepsUp(t *testing.T) {
 
 	node.SetClock(wrong.home, 90*time.Second+10*time.Minute)
 	wantSkew(t, wrong.reports(row.NodeWrongClock, "ahead of those of its peers"), 10*time.Minute)
-	wantError(t, wrong.send(), "the transaction has expired: this node's clock is 10m")
+	testkit.WantError(t, wrong.send(), "the transaction has expired: this node's clock is 10m")
 
 	node.SetClock(wrong.home, 90*time.Second)
 	wrong.catchesUpWith(right)
@@ -86,8 +86,8 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	for range 2 {
 		wantSkew(t, s.reports(row.NodeWrongClock, "behind the chain's time"), -24*time.Hour)
 		err := s.send()
-		wantError(t, err, "m behind the chain's time")
-		wantError(t, err, "set follow_chain = true under [clock]")
+		testkit.WantError(t, err, "m behind the chain's time")
+		testkit.WantError(t, err, "set follow_chain = true under [clock]")
 		s.stop()
 		s.start()
 	}
@@ -97,7 +97,7 @@ func TestASoleValidatorGoesOnAfterItsClockRanADayAhead(t *testing.T) {
 	must(0, os.WriteFile(s.path("config/config.toml"), bytes.Replace(config, []byte("follow_chain = false"), []byte("follow_chain = true"), 1), 0o600))
 	s.config = must(s.home.Config())
 	s.start().reports(row.NodeOK, "ahead of this machine's clock")
-	wantError(t, s.send(), "which a signer must add to the expiry")
+	testkit.WantError(t, s.send(), "which a signer must add to the expiry")
 	// Time passes on the chain as it does here, where CometBFT alone would add a millisecond a block.
 	// A jump that comes just as the node takes note of a block goes off its lead instead, so it may take another.
 	var jumped time.Duration
@@ -130,7 +130,7 @@ func TestASoleValidatorThatIsFastDoesNotOnlyBlameTheSigner(t *testing.T) {
 	t.Parallel()
 	s := newValidator(t).start()
 	node.SetClock(s.home, 10*time.Minute)
-	wantError(t, s.send(), "ahead of the signer's when it signed")
+	testkit.WantError(t, s.send(), "ahead of the signer's when it signed")
 	wantSkew(t, s.reports(row.NodeOK, "ahead of that of the last signer"), 10*time.Minute)
 	s.wantPage("/v1/health", http.StatusOK, "this node's clock is 10m")
 
@@ -151,7 +151,7 @@ func TestANodeSaysThatItWaitsForTheGenesisTime(t *testing.T) {
 	// The second start shows that the node can be stopped while it waits.
 	s.start().stop()
 	wantSkew(t, s.start().reports(row.NodeWrongClock, waiting), -30*24*time.Hour)
-	wantError(t, s.send(), waiting)
+	testkit.WantError(t, s.send(), waiting)
 
 	node.SetClock(s.home, 30*24*time.Hour)
 	testkit.Eventually(t, "the chain has begun", func() bool { return s.Status().Status == row.NodeOK })

@@ -62,8 +62,8 @@ func TestADamagedIndexStopsTheNodeAndIsRebuilt(t *testing.T) {
 	}
 	s.wantPage("/v1/health", http.StatusServiceUnavailable, "damaged data")
 	for _, err := range []error{s.fault(), s.tryStart()} {
-		wantError(t, err, ".sst: the block at byte")
-		wantError(t, err, "Move "+s.path("data/arcade")+" away and start again")
+		testkit.WantError(t, err, ".sst: the block at byte")
+		testkit.WantError(t, err, "Move "+s.path("data/arcade")+" away and start again")
 	}
 
 	must(0, os.RemoveAll(s.path("data/arcade")))
@@ -111,8 +111,8 @@ func TestDamagedBlocksAreNamedWithAWayBack(t *testing.T) {
 		if err == nil {
 			err = s.fault()
 		}
-		wantError(t, err, "the stored blocks are damaged ("+c.naming)
-		wantError(t, err, "move everything but "+signingRecord+" out of "+s.path("data"))
+		testkit.WantError(t, err, "the stored blocks are damaged ("+c.naming)
+		testkit.WantError(t, err, "move everything but "+signingRecord+" out of "+s.path("data"))
 	}
 	s.wipe(signingRecord)
 	s.config.P2P.Peers = []string{source.start().Status().Peer}
@@ -173,7 +173,7 @@ func TestAWipedFollowerStartsAgainAndAWipedValidatorSignsNothing(t *testing.T) {
 
 	source.stop()
 	source.wipe()
-	wantError(t, source.tryStart(), signingRecord+" is missing, so this validator signs nothing")
+	testkit.WantError(t, source.tryStart(), signingRecord+" is missing, so this validator signs nothing")
 }
 
 func TestDoubleSigningIsNamedAndRemembered(t *testing.T) {

@@ -31,13 +31,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func wantError(t *testing.T, err error, saying string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), saying) {
-		t.Fatalf("the error is %v, want one that says %q", err, saying)
-	}
-}
-
 // subject is a home, and its node while that runs.
 type subject struct {
 	*node.Node

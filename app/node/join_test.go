@@ -20,7 +20,7 @@ func TestASoleValidatorWorksOnWhileAFollowerComesAndGoes(t *testing.T) {
 	source.start()
 	follower := newSubject(t, newGames)
 	_, err := follower.join(source, node.SyncSnapshot)
-	wantError(t, err, "no snapshot on offer yet")
+	testkit.WantError(t, err, "no snapshot on offer yet")
 	if joined := must(follower.join(source, node.SyncAuto)); joined.Sync != node.SyncBlocks {
 		t.Fatalf("a short chain is joined as %+v", joined)
 	}
@@ -64,9 +64,9 @@ func TestAPrunedNodeKeepsWhatAJoinerNeeds(t *testing.T) {
 	must(source.client.Block(t.Context(), 20))
 	must(source.client.Tx(t.Context(), last.Hash))
 	_, err := source.client.Block(t.Context(), 19)
-	wantError(t, err, "holds the blocks from 20")
+	testkit.WantError(t, err, "holds the blocks from 20")
 	_, err = source.client.Tx(t.Context(), first.Hash)
-	wantError(t, err, "no block that this node holds")
+	testkit.WantError(t, err, "no block that this node holds")
 
 	// One that cannot get the blocks it lacks must not pass for healthy.
 	stale.start()
@@ -75,7 +75,7 @@ func TestAPrunedNodeKeepsWhatAJoinerNeeds(t *testing.T) {
 
 	joiner := newSubject(t, newGames)
 	_, err = joiner.join(source, node.SyncBlocks)
-	wantError(t, err, "holds no block before 20")
+	testkit.WantError(t, err, "holds no block before 20")
 	must(joiner.join(source, node.SyncAuto))
 	joiner.config.Storage = *storage
 	joiner.start().catchesUpWith(source)
@@ -96,7 +96,7 @@ func TestAFailedSyncSaysWhyAndCanBeTriedAgain(t *testing.T) {
 	sound := joiner.config
 
 	joiner.config.Join.Hash = strings.Repeat("AB", 32)
-	wantError(t, joiner.tryStart(), "cannot start from a snapshot: checking block 4")
+	testkit.WantError(t, joiner.tryStart(), "cannot start from a snapshot: checking block 4")
 
 	joiner.config = sound
 	joiner.config.P2P.Peers, joiner.config.Join.PatienceSeconds = nil, 1
@@ -104,7 +104,7 @@ func TestAFailedSyncSaysWhyAndCanBeTriedAgain(t *testing.T) {
 	if _, err := joiner.client.Info(t.Context()); pb.CodeOf(err) != pb.Code_BUSY {
 		t.Fatalf("a node without a state answers %v", err)
 	}
-	wantError(t, joiner.fault(), "no node of p2p.peers")
+	testkit.WantError(t, joiner.fault(), "no node of p2p.peers")
 
 	// The newest snapshot is now a whole file of the wrong state.
 	source.stop()
@@ -118,7 +118,7 @@ func TestAFailedSyncSaysWhyAndCanBeTriedAgain(t *testing.T) {
 		t.Fatalf("the joiner's first block is %d, want the one after the true snapshot", first)
 	}
 	_, err := joiner.join(source, node.SyncAuto)
-	wantError(t, err, "has a chain already")
+	testkit.WantError(t, err, "has a chain already")
 }
 
 func TestAProgramTooOldForTheChainStopsBeforeItWrites(t *testing.T) {
@@ -137,17 +137,17 @@ func TestAProgramTooOldForTheChainStopsBeforeItWrites(t *testing.T) {
 	const tooOld = "does not know version 1 of the rules of gomoku, which the chain has enabled: install a release"
 	// One meets the block in consensus, and the other in block sync.
 	for _, old := range []*subject{live, late.start()} {
-		wantError(t, old.fault(), tooOld)
+		testkit.WantError(t, old.fault(), tooOld)
 		if height := old.Status().Height; height != enacted.Height-1 {
 			t.Fatalf("it has committed block %d, and the game came in %d", height, enacted.Height)
 		}
-		wantError(t, old.tryStart(), tooOld)
+		testkit.WantError(t, old.tryStart(), tooOld)
 		old.games = newGames
 		old.start().catchesUpWith(source)
 	}
 	_, err := newSubject(t, oldGames).join(source, node.SyncAuto)
-	wantError(t, err, tooOld)
+	testkit.WantError(t, err, tooOld)
 	source.stop()
 	source.games = oldGames
-	wantError(t, source.tryStart(), tooOld)
+	testkit.WantError(t, source.tryStart(), tooOld)
 }

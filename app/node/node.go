@@ -35,8 +35,8 @@ import (
 	"github.com/arcade/arcade/app/internal/comet"
 	"github.com/arcade/arcade/app/internal/handover"
 	"github.com/arcade/arcade/app/internal/home"
-	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/app/internal/store"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/x/game"
 )
 

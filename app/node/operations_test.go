@@ -37,7 +37,7 @@ func TestEachNodeHasItsOwnHealthMetricsAndLog(t *testing.T) {
 	busy.start().play()
 	busy.play()
 	_, err := busy.client.Signer("alice", nodetest.Key("alice")).Send(t.Context(), &pb.Action_DeclareBot{DeclareBot: &pb.DeclareBot{}})
-	wantError(t, err, "slow down")
+	testkit.WantError(t, err, "slow down")
 
 	busy.wantPage("/v1/health", http.StatusOK, `"status":"ok"`, `"power":10`)
 	busy.wantPage("/metrics", http.StatusOK, "\narcade_healthy 1\n", "\narcade_transactions_total{code=\"OK\"} 2\n",
@@ -72,11 +72,11 @@ func TestANodeStopsBeforeItsDiskIsFullAndLosesNothing(t *testing.T) {
 	if receipts, err := s.client.SubmitAll(haltedContext(s), [][]byte{tx}); err == nil && receipts[0].Code == pb.Code_OK {
 		t.Fatal("a block was committed on a full disk")
 	}
-	wantError(t, s.fault(), "has 1 MB free, under the 256 MB of storage.min_free_mb")
+	testkit.WantError(t, s.fault(), "has 1 MB free, under the 256 MB of storage.min_free_mb")
 	if s.Status().Height != height {
 		t.Fatalf("the state went from height %d to %d", height, s.Status().Height)
 	}
-	wantError(t, s.tryStart(), "make room and start again")
+	testkit.WantError(t, s.tryStart(), "make room and start again")
 
 	node.FillDisk(s.home, false)
 	s.start().play()
@@ -84,7 +84,7 @@ func TestANodeStopsBeforeItsDiskIsFullAndLosesNothing(t *testing.T) {
 
 	s.stop()
 	s.config.Storage.MinFreeMB = 1 << 40
-	wantError(t, s.tryStart(), "storage.min_free_mb")
+	testkit.WantError(t, s.tryStart(), "storage.min_free_mb")
 }
 
 func haltedContext(s *subject) context.Context {

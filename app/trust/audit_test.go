@@ -40,7 +40,7 @@ func (c *chain) settled(t testing.TB) (info row.Info) {
 func wantDifference(t *testing.T, audit trust.Audit, height int64, reason string) {
 	t.Helper()
 	_, err := audit.Run(t.Context())
-	wantError(t, err, reason)
+	testkit.WantError(t, err, reason)
 	if difference, ok := errors.AsType[*trust.Difference](err); !ok || difference.Height != height {
 		t.Fatalf("got %v, want a difference at %d", err, height)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/arcade/arcade/app/internal/evidence"
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -38,9 +39,9 @@ func TestCertificatesAcrossChangesOfValidators(t *testing.T) {
 	read(t, reader)
 
 	_, err := c.Certificate(t.Context(), c.match("a1"))
-	wantError(t, err, "has not ended")
+	testkit.WantError(t, err, "has not ended")
 	_, err = c.Certificate(t.Context(), 999)
-	wantError(t, err, "no match, run or tournament 999")
+	testkit.WantError(t, err, "no match, run or tournament 999")
 	c.Stop()
 
 	for changes, file := range [][]byte{early, late} {
@@ -52,7 +53,7 @@ func TestCertificatesAcrossChangesOfValidators(t *testing.T) {
 		t.Errorf("against the later validators: %+v", got)
 	}
 	_, err = reader.Root.Certificate(early)
-	wantError(t, err, "check it against the genesis")
+	testkit.WantError(t, err, "check it against the genesis")
 }
 
 func TestALyingNodeIsCaughtByACertificate(t *testing.T) {
@@ -65,7 +66,7 @@ func TestALyingNodeIsCaughtByACertificate(t *testing.T) {
 		t.Run(lie.name, func(t *testing.T) {
 			node := liar(t, c.Client, "/v1/certificates", func(f *evidence.Certificate) { lie.tell(&f.Value, &f.Proof, &f.Header, &f.Handovers) })
 			_, err := c.root.Certificate(must(node.Certificate(t.Context(), won)))
-			if wantError(t, err, lie.want); !errors.Is(err, trust.ErrUnproved) {
+			if testkit.WantError(t, err, lie.want); !errors.Is(err, trust.ErrUnproved) {
 				t.Fatal(err)
 			}
 		})
@@ -76,13 +77,13 @@ func TestALyingNodeIsCaughtByACertificate(t *testing.T) {
 		f.Record.ID, f.Value, f.Proof, f.Header = running, open.Rows[0].Value, open.Rows[0].Proof, open.Header
 	})
 	_, err := c.root.Certificate(must(node.Certificate(t.Context(), won)))
-	wantError(t, err, "not a final match")
+	testkit.WantError(t, err, "not a final match")
 
 	// Whoever runs a chain of their own under the same name has certificates that are sound in themselves.
 	impostor := c.root
 	impostor.Validators = start(t).root.Validators
 	_, err = impostor.Certificate(must(c.Certificate(t.Context(), won)))
-	wantError(t, err, "no handover leads")
+	testkit.WantError(t, err, "no handover leads")
 }
 
 func TestEditedCertificates(t *testing.T) {
@@ -116,7 +117,7 @@ func TestEditedCertificates(t *testing.T) {
 	} {
 		edited := bytes.Replace(file, []byte(edit.old), []byte(edit.new), 1)
 		_, err := root.Certificate(edited)
-		wantError(t, err, edit.want)
+		testkit.WantError(t, err, edit.want)
 	}
 	must(root.Certificate(bytes.Replace(file, []byte(`"winner": "alice"`), []byte(`"winner":"\u0061lice"`), 1)))
 	must(root.Certificate(bytes.Replace(file, []byte(`Z"`), []byte(`+00:00"`), 1)))

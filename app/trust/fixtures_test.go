@@ -36,13 +36,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Fatalf("got the error %v, want one with %q", err, part)
-	}
-}
-
 // chain is a real node with one validator, and the root of its genesis.
 type chain struct {
 	*nodetest.Chain

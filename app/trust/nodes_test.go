@@ -44,7 +44,7 @@ func TestHandoversAreRebuiltAndOutlivePruning(t *testing.T) {
 	c.Restart()
 	c.certifies(t, c.Client, won, 2)
 	_, err := c.audit(c.Client).Run(t.Context())
-	wantError(t, err, "no longer holds block 1")
+	testkit.WantError(t, err, "no longer holds block 1")
 
 	// With a file lost and its block pruned, the node says so.
 	c.Stop()
@@ -53,13 +53,13 @@ func TestHandoversAreRebuiltAndOutlivePruning(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = node.Start(c.Home, c.Config, games, io.Discard)
-	wantError(t, err, files[0])
+	testkit.WantError(t, err, files[0])
 	if err := os.Remove(files[0]); err != nil {
 		t.Fatal(err)
 	}
 	c.Restart()
 	_, err = c.Certificate(t.Context(), won)
-	wantError(t, err, "lacks the changes of validators")
+	testkit.WantError(t, err, "lacks the changes of validators")
 }
 
 // The chain ends up with no validator of its genesis, and with one node, which has

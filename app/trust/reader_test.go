@@ -12,6 +12,7 @@ import (
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/app/trust"
+	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 
@@ -90,7 +91,7 @@ func TestALyingNodeIsCaughtByARead(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			reader := trust.Reader{Node: liar(t, c.Client, "/v1/proofs", l.tell), Root: c.root}
 			rows, _, err := reader.Read(t.Context(), plainGame)
-			if wantError(t, err, l.want); !errors.Is(err, trust.ErrUnproved) || rows != nil || reader.Root.Height != 1 {
+			if testkit.WantError(t, err, l.want); !errors.Is(err, trust.ErrUnproved) || rows != nil || reader.Root.Height != 1 {
 				t.Fatalf("got %v, %v, and the root moved to %d", rows, err, reader.Root.Height)
 			}
 		})
@@ -137,7 +138,7 @@ func TestReadsFollowChangesOfValidators(t *testing.T) {
 	follower.Node = liar(t, c.Client, "/v1/proofs", func(e *evidence.Evidence) { e.Header, e.Handovers = altered(e.Header, takeOver(c.key)), nil })
 	c.advance()
 	_, _, err := follower.Read(t.Context(), "params")
-	wantError(t, err, "no handover leads")
+	testkit.WantError(t, err, "no handover leads")
 }
 
 func TestARootFromAHeightAndAHash(t *testing.T) {
@@ -153,7 +154,7 @@ func TestARootFromAHeightAndAHash(t *testing.T) {
 		(*answer)["header"] = altered((*answer)["header"], takeOver(stranger))
 	})
 	_, err := trust.FromHeader(t.Context(), forger, 2, must(c.Block(t.Context(), 2)).Hash)
-	wantError(t, err, "has the hash")
+	testkit.WantError(t, err, "has the hash")
 }
 
 func TestASecondHeaderAtASeenHeightIsRefused(t *testing.T) {
@@ -165,7 +166,7 @@ func TestASecondHeaderAtASeenHeightIsRefused(t *testing.T) {
 		e.Header = altered(e.Header, func(h *cmttypes.LightBlock) { h.DataHash[0] ^= 1; takeOver(c.key)(h) })
 	})
 	_, _, err := reader.Read(t.Context(), "params")
-	wantError(t, err, "two histories")
+	testkit.WantError(t, err, "two histories")
 }
 
 func TestARootThatIsNoSet(t *testing.T) {
@@ -178,6 +179,6 @@ func TestARootThatIsNoSet(t *testing.T) {
 		"too large":            {{PublicKey: key, Power: 1 << 62}},
 	} {
 		_, err := trust.Root{ChainID: "c", Height: 1, Validators: validators}.ValidatorsHash()
-		wantError(t, err, want)
+		testkit.WantError(t, err, want)
 	}
 }

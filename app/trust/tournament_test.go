@@ -74,7 +74,7 @@ func TestATournamentsCertificate(t *testing.T) {
 		t.Errorf("the formats are wrong: %.60s and %.60s", ofAborted, ofStranger)
 	}
 	_, err := c.root.Tournament(bytes.NewReader(file), func(any) error { return errors.New("an illegal move") })
-	wantError(t, err, "does not replay: an illegal move")
+	testkit.WantError(t, err, "does not replay: an illegal move")
 
 	// A tool that sorts the fields puts the results before the record's value.
 	var fields map[string]any
@@ -138,10 +138,10 @@ func TestATournamentsCertificate(t *testing.T) {
 		{"\n  ]\n}", "]}{}", "follows its end"},
 	} {
 		_, err := c.root.Certificate(bytes.Replace(file, []byte(edit.old), []byte(edit.new), 1))
-		wantError(t, err, edit.want)
+		testkit.WantError(t, err, edit.want)
 	}
 	_, err = c.root.Tournament(io.MultiReader(strings.NewReader(`{"value":"`), endless{}), nil)
-	wantError(t, err, "over its limit")
+	testkit.WantError(t, err, "over its limit")
 }
 
 type endless struct{}

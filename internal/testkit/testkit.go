@@ -1,10 +1,11 @@
-// Package testkit holds what the tests of all layers share: waits that give up.
+// Package testkit holds what the tests of all layers share. Each of its waits gives up.
 package testkit
 
 import (
 	"bytes"
 	"context"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -50,6 +51,14 @@ func Receive[T any](t testing.TB, what string, from <-chan T) (value T) {
 		t.Fatalf("gave up waiting until %s", what)
 	}
 	return value
+}
+
+// WantError fails the test unless there is an error that holds a text.
+func WantError(t testing.TB, err error, saying string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), saying) {
+		t.Fatalf("the error is %v, want one that says %q", err, saying)
+	}
 }
 
 // Buffer collects output that a test reads while it is still being written.

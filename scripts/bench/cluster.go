@@ -5,8 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +16,7 @@ import (
 	"github.com/cometbft/cometbft/p2p"
 
 	"github.com/arcade/arcade/app/node"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/x/machine"
 )
 
@@ -60,16 +59,7 @@ func (b *bench) newClusterWith(role string, validators int, genesis machine.Gene
 	return cl
 }
 
-// freePort stays under the ports that outgoing connections take.
-func freePort() int {
-	for {
-		port := 10_000 + rand.IntN(10_000)
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			check(listener.Close())
-			return port
-		}
-	}
-}
+func freePort() int { return must(strconv.Atoi(hostport.Port(must(hostport.Free("127.0.0.1:0"))))) }
 
 // start returns how long the last node took to serve.
 func (cl *cluster) start() (took time.Duration) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 	"github.com/arcade/arcade/x/game/gametest"
 )
@@ -42,11 +43,11 @@ func TestDefaultBot(t *testing.T) {
 
 func TestUndoAfterAWin(t *testing.T) {
 	b := columns("a b a b a b a")
-	wantError(t, b.Play("c"), "the game has ended")
+	testkit.WantError(t, b.Play("c"), "the game has ended")
 	if err := b.Undo(); err != nil || b.Outcome != game.Open || b.Log != "a b a b a b" || b.Line != nil {
 		t.Errorf("got %+v, %v", b, err)
 	}
-	wantError(t, columns("").Undo(), "no move to undo")
+	testkit.WantError(t, columns("").Undo(), "no move to undo")
 }
 
 func TestVersusScores(t *testing.T) {
@@ -77,7 +78,7 @@ func TestVersusScores(t *testing.T) {
 		}
 	}
 	run := m.Start(game.Seed{})
-	wantError(t, run.Step([]game.Input{undo}), "no move to undo")
+	testkit.WantError(t, run.Step([]game.Input{undo}), "no move to undo")
 	for _, input := range append(slices.Repeat([]game.Input{1, undo}, 900), win...) {
 		if err := run.Step([]game.Input{input}); err != nil {
 			t.Fatal(err)
@@ -110,7 +111,7 @@ func TestValidate(t *testing.T) {
 			t.Fatal(err)
 		}
 		spoil(&second)
-		wantError(t, game.Set{connectFour(), second}.Validate(), words)
+		testkit.WantError(t, game.Set{connectFour(), second}.Validate(), words)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/arcade/arcade/internal/examples/draughts"
 	"github.com/arcade/arcade/internal/examples/othello"
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -76,9 +77,9 @@ func TestEveryChoiceCanBePlayedAgainstTheComputer(t *testing.T) {
 func TestAMoveThatIsBegunAgainstTheComputer(t *testing.T) {
 	const c6, b5, d5, a1, undo = 42, 33, 35, 0, 64
 	run := draughts.Game().Runs[0].Start(game.Seed{})
-	wantError(t, run.Step([]game.Input{a1}), `"a1" is not a move`)
+	testkit.WantError(t, run.Step([]game.Input{a1}), `"a1" is not a move`)
 	step(t, run, c6)
-	wantError(t, run.Step([]game.Input{a1}), "a1 does not continue the move")
+	testkit.WantError(t, run.Step([]game.Input{a1}), "a1 does not continue the move")
 	if got := fmt.Sprint(run.View().Choices); got != "[{c6-b5 [42 33] [33]} {c6-d5 [42 35] [35]}]" {
 		t.Errorf("the choices are %s", got)
 	}

@@ -2,8 +2,6 @@ package game_test
 
 import (
 	"fmt"
-	"strings"
-	"testing"
 	"time"
 
 	"github.com/arcade/arcade/x/game"
@@ -75,11 +73,4 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func wantError(t *testing.T, err error, words string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		t.Errorf("got the error %v, want one with %q", err, words)
-	}
 }

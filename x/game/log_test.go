@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -32,7 +33,7 @@ func TestDecodeRefuses(t *testing.T) {
 		"the limit is 307200":                   make([]byte, game.MaxLogBytes+1),
 	} {
 		_, err := tallyMode().Decode(data)
-		wantError(t, err, words)
+		testkit.WantError(t, err, words)
 	}
 }
 
@@ -54,9 +55,9 @@ func TestReplayRefuses(t *testing.T) {
 	} {
 		log := game.Log{Ticks: 3, Inputs: c.inputs}
 		_, err := c.mode.Replay(game.Seed{}, log)
-		wantError(t, err, c.words)
+		testkit.WantError(t, err, c.words)
 		_, err = c.mode.Playback(game.Seed{}, log)
-		wantError(t, err, c.words)
+		testkit.WantError(t, err, c.words)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -59,8 +60,8 @@ func TestAPacedGameAgainstTheComputerHasFreshRepliesAndNoUndo(t *testing.T) {
 			t.Fatal(err)
 		}
 		replies = append(replies, game.BoardOf(played.Run()).Log)
-		wantError(t, game.CheckTurn(played.Run(), undo), "no undo")
-		wantError(t, played.Step([]game.Input{undo}), "no undo")
+		testkit.WantError(t, game.CheckTurn(played.Run(), undo), "no undo")
+		testkit.WantError(t, played.Step([]game.Input{undo}), "no undo")
 		if len(mode.Keys) != 0 || len(plain.Keys) != 1 {
 			t.Fatalf("the paced mode has the keys %v, and the plain one %v", mode.Keys, plain.Keys)
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/game"
 )
 
@@ -33,7 +34,7 @@ func TestParseSeed(t *testing.T) {
 	}
 	for _, text := range []string{"", "0x", "g", "-1", strings.Repeat("1", 65)} {
 		_, err := game.ParseSeed(text)
-		wantError(t, err, "1 to 64 hexadecimal digits")
+		testkit.WantError(t, err, "1 to 64 hexadecimal digits")
 	}
 }
 

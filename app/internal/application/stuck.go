@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -18,6 +19,8 @@ type rulesWatch struct {
 	// call describes the move that is being played, or the run whose replay began last in this transaction.
 	call   atomic.Pointer[func() string]
 	report atomic.Pointer[string]
+	// patience replaces stuckAfter in a test.
+	patience time.Duration
 }
 
 // watching returns games that behave as the given ones do, and tell the watch when they are called.
@@ -49,7 +52,7 @@ func (w *rulesWatch) watching(games game.Set) game.Set {
 // block watches the execution of one, until done is called.
 func (w *rulesWatch) block(height int64, tell func(report string)) (done func()) {
 	w.call.Store(nil)
-	timer := time.AfterFunc(stuckAfter, func() {
+	timer := time.AfterFunc(cmp.Or(w.patience, stuckAfter), func() {
 		if describe := w.call.Load(); describe != nil {
 			report := fmt.Sprintf("block %d is stuck in %s. The game has a bug: every validator needs a program "+
 				"in which these rules, under the same number, return", height, (*describe)())

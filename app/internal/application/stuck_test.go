@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
 
@@ -27,6 +28,7 @@ func TestABlockThatIsStuckInRulesNamesTheGameAndTheMove(t *testing.T) {
 	e.do("alice", createGame("alice", "bob"), plainMove("alice", "b2"))
 
 	request := &abci.RequestFinalizeBlock{Height: e.height + 1, Time: e.now, Txs: [][]byte{e.sign("bob", plainMove("bob", "c3"))}}
+	e.SetStuckAfter(time.Second)
 	done := make(chan error)
 	go func() {
 		_, err := e.FinalizeBlock(t.Context(), request)

@@ -17,7 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/arcade/arcade/app/internal/application"
-	"github.com/arcade/arcade/app/internal/hostport"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/x/machine"
 )
 

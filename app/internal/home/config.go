@@ -14,8 +14,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/internal/field"
+	"github.com/arcade/arcade/internal/hostport"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
 

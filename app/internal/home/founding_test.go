@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 // People write this hash down, so no release may change it.
@@ -41,6 +43,6 @@ func TestACardIsReadAsPeopleSendIt(t *testing.T) {
 		strings.Replace(text, ":26656", "", 1): "is not a peer",
 	} {
 		_, err := ParseCard([]byte(sent))
-		wantError(t, err, saying)
+		testkit.WantError(t, err, saying)
 	}
 }

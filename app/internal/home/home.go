@@ -18,8 +18,8 @@ import (
 	"github.com/cometbft/cometbft/libs/tempfile"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/arcade/arcade/app/internal/hostport"
 	"github.com/arcade/arcade/internal/field"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/internal/text"
 )
 

@@ -3,6 +3,8 @@ package home
 import (
 	"strings"
 	"testing"
+
+	"github.com/arcade/arcade/internal/testkit"
 )
 
 func TestAPeerIsWhereItSaysOrAtTheHostOfItsURL(t *testing.T) {
@@ -19,5 +21,5 @@ func TestAPeerIsWhereItSaysOrAtTheHostOfItsURL(t *testing.T) {
 		}
 	}
 	_, err := peerOf("http://friend.example", "nonsense")
-	wantError(t, err, "is not a peer")
+	testkit.WantError(t, err, "is not a peer")
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/arcade/arcade/app/internal/comet"
-	"github.com/arcade/arcade/app/internal/hostport"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/x/machine"
 )
 

@@ -3,18 +3,17 @@ package commands
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/row"
 	"github.com/arcade/arcade/cmd/arcade/internal/harness"
 	"github.com/arcade/arcade/cmd/internal/engine/enginetest"
+	"github.com/arcade/arcade/internal/hostport"
 	"github.com/arcade/arcade/internal/testkit"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 )
@@ -114,20 +113,13 @@ func TestASeriesOutlivesAKilledNode(t *testing.T) {
 	}
 }
 
-// portsKept keeps the ports of parallel tests apart.
-var portsKept atomic.Int32
-
-// portToKeep returns a free port under those that the system gives to outgoing
-// connections, so that it stays free while its node is down.
+// portToKeep returns a port that stays free while its node is down.
 func portToKeep(t *testing.T) string {
-	for port := 20000 + os.Getpid()%1000*10 + int(portsKept.Add(1)); port < 32000; port += 10 {
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			listener.Close()
-			return fmt.Sprint(port)
-		}
+	address, err := hostport.Free("127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
 	}
-	t.Fatal("no port is free")
-	return ""
+	return hostport.Port(address)
 }
 
 func TestCtrlCLeavesNoEngineAndNoChallenge(t *testing.T) {

@@ -4,7 +4,6 @@ package commands
 
 import (
 	"net"
-	"strconv"
 	"syscall"
 	"testing"
 
@@ -41,14 +40,10 @@ func TestAScriptStopsANodeInTheBackgroundWithCtrlC(t *testing.T) {
 
 func TestDevTakesAPeerPortAndStopsWhenItsTerminalCloses(t *testing.T) {
 	t.Parallel()
-	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	free.Close()
-	node := harness.NewHome(t).Background("dev", "--port", "0", "--peer-port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
+	port := portToKeep(t)
+	node := harness.NewHome(t).Background("dev", "--port", "0", "--peer-port", port)
 	node.Says("serves at")
-	peer, err := net.Dial("tcp", free.Addr().String())
+	peer, err := net.Dial("tcp", "127.0.0.1:"+port)
 	if err != nil {
 		t.Fatal(err)
 	}

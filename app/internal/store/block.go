@@ -96,7 +96,7 @@ func (b *Block) Set(key string, value []byte, kind state.Kind) {
 	if !ok || (value == nil) != (b.changes[i].Value == nil) {
 		b.pending = append(b.pending, i)
 	}
-	if value == nil {
+	if value == nil && kind != state.Derived {
 		// Only the removal of a stored row concerns the hash and the disk.
 		kind = state.Derived
 		if old, found := b.base.entries.Get(key); found {

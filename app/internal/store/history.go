@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"unsafe"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -33,7 +34,10 @@ type tally struct{ count, sum uint64 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-func (t *tally) add(key string) { t.merge(tally{1, uint64(crc32.Checksum([]byte(key), castagnoli))}) }
+func (t *tally) add(key string) {
+	// Package crc32 only reads, but the compiler cannot tell and would copy each key.
+	t.merge(tally{1, uint64(crc32.Checksum(unsafe.Slice(unsafe.StringData(key), len(key)), castagnoli))})
+}
 
 func (t *tally) merge(other tally) { t.count, t.sum = t.count+other.count, t.sum+other.sum }
 
@@ -179,7 +183,9 @@ func (h *history) extend(d *disk, stamp uint64, added []ordered.Entry) (next his
 			return history{}, nil, err
 		}
 		cutter := spanCutter{{from: g.from}}
-		for _, key := range slices.Sorted(slices.Values(append(keys, g.keys...))) {
+		keys = append(keys, g.keys...)
+		slices.Sort(keys)
+		for _, key := range keys {
 			cutter.add(key)
 		}
 		changed = append(changed, cutter.finish()...)

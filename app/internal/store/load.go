@@ -40,10 +40,12 @@ func (s *Store) resume(options Options) error {
 		}
 		return damaged("it has rows but no height")
 	}
+	var checked *progress
 	if h.history == nil {
+		checked = newProgress(options.Logger, 0)
 		options.Logger.Warn("upgrading the database, once: earlier releases cannot open it afterwards, and it is safe to stop meanwhile", "format", format)
 	}
-	v, err := s.readRows(h, stamp)
+	v, err := s.readRows(h, stamp, checked)
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,7 @@ func (s *Store) publishLoaded(v *Version) {
 }
 
 // readRows builds both trees, and checks them against the head.
-func (s *Store) readRows(h head, stamp uint64) (*Version, error) {
+func (s *Store) readRows(h head, stamp uint64, checked *progress) (*Version, error) {
 	var rows merkle.Builder
 	entries := entryLoader{load: s.load}
 	err := s.disk.eachChunk(stamp, func(chunk []ordered.Entry) error {
@@ -83,6 +85,7 @@ func (s *Store) readRows(h head, stamp uint64) (*Version, error) {
 			rows.Add(leaves[:len(part)]...)
 		}
 		entries.add(chunk)
+		checked.add(len(chunk))
 		return nil
 	})
 	if err != nil {

@@ -122,7 +122,7 @@ func (s *Store) restore(v *Version, wantHash []byte, r io.Reader, batch *batch) 
 	if v.entries, err = entries.finish(); err != nil {
 		return err
 	}
-	return s.writeHistory(v, batch, func(int) {}, v.stamp)
+	return s.writeHistory(v, batch, v.stamp, nil)
 }
 
 // readSnapshot checks the form of a stream and visits its rows.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -16,6 +17,36 @@ import (
 // progressEvery is how often a long upgrade says how far it is.
 const progressEvery = 2 * time.Second
 
+// progress tells how many rows a step of an upgrade has done. A nil one is silent.
+type progress struct {
+	logger *slog.Logger
+	total  int // zero while the rows are checked, which is also what counts them
+
+	mu   sync.Mutex
+	done int
+	said time.Time
+}
+
+func newProgress(logger *slog.Logger, total int) *progress {
+	return &progress{logger: logger, total: total, said: time.Now()}
+}
+
+func (p *progress) add(rows int) {
+	if p == nil || rows == 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.done += rows; time.Since(p.said) < progressEvery && p.done != p.total {
+		return
+	}
+	if p.said = time.Now(); p.total == 0 {
+		p.logger.Warn("upgrading the database: checking its rows", "rows", p.done)
+	} else {
+		p.logger.Warn("upgrading the database: writing its indexes", "rows", p.done, "done", fmt.Sprint(100*p.done/p.total, "%"))
+	}
+}
+
 // upgrade brings a version of format 1, whose rows have been checked, to this format.
 //
 // The format file changes first, so that no older program adds a block to a half-built
@@ -25,14 +56,8 @@ func (s *Store) upgrade(v *Version, options Options) error {
 	if err := writeFormat(s.disk.db.Opts().Dir); err != nil {
 		return err
 	}
-	said := time.Now()
-	err := s.writeHistory(v, s.disk.newBatch(v.stamp, options.interrupt), func(rows int) {
-		if time.Since(said) >= progressEvery || rows == v.rows.Size() {
-			said = time.Now()
-			options.Logger.Warn("upgrading the database", "done", fmt.Sprint(100*rows/max(v.rows.Size(), 1), "%"), "rows", v.rows.Size())
-		}
-	}, v.stamp+stampStep)
-	if err != nil {
+	batch := s.disk.newBatch(v.stamp, options.interrupt)
+	if err := s.writeHistory(v, batch, v.stamp+stampStep, newProgress(options.Logger, v.rows.Size())); err != nil {
 		return fmt.Errorf("upgrade to format %d: %w", format, err)
 	}
 	options.Logger.Warn("the database is upgraded", "format", format)
@@ -41,7 +66,7 @@ func (s *Store) upgrade(v *Version, options Options) error {
 
 // writeHistory derives what a snapshot and format 1 lack: the entries under state.History,
 // their spans, and the marks of dormant rows. It ends with the head, at headStamp.
-func (s *Store) writeHistory(v *Version, batch *batch, progress func(rows int), headStamp uint64) error {
+func (s *Store) writeHistory(v *Version, batch *batch, headStamp uint64, written *progress) error {
 	// A row that is written again with its mark need not be kept without it too.
 	s.disk.db.SetDiscardTs(v.stamp)
 	batch.expectSorted(v.rows.Size())
@@ -62,7 +87,7 @@ func (s *Store) writeHistory(v *Version, batch *batch, progress func(rows int), 
 			derived.add(entry.Key)
 		}
 		done += len(rows)
-		progress(done)
+		written.add(len(rows))
 		return cmp.Or(err, batch.err)
 	})
 	if batch.drain(); batch.keys > 0 {

@@ -178,7 +178,8 @@ func (cl *cluster) timePage(matches int, player string) time.Duration {
 	before := (matches - rand.IntN(matches/2)) * revisionsOfMatch
 	var body bytes.Buffer
 	took := timed(func() {
-		response := must(http.Get(fmt.Sprintf("%s/v1/records?limit=%d&before=%d&player=%s", cl.urls[0], recordsInAPage, before, player)))
+		response, err := http.Get(fmt.Sprintf("%s/v1/records?limit=%d&before=%d&player=%s", cl.urls[0], recordsInAPage, before, player))
+		check(err)
 		defer response.Body.Close()
 		must(body.ReadFrom(response.Body))
 	})

@@ -285,11 +285,11 @@ func (b *Block) save(next *Version, batch *batch, sorted []ordered.Entry) error 
 	return batch.finish(next.head())
 }
 
-func (s *Store) markOf(row ordered.Entry) byte {
-	if row.Kind != state.Archived || row.Value == nil {
+func (s *Store) markOf(change ordered.Entry) byte {
+	if change.Kind != state.Archived || change.Value == nil {
 		return 0
 	}
 	// A row that the loader refuses gets no mark, so the next start meets that error.
-	mark, _ := derive(s.load, &row, func(string, []byte) {})
+	mark, _ := derive(s.load, new(change), func(string, []byte) {})
 	return mark
 }

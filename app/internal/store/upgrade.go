@@ -99,6 +99,13 @@ func (s *Store) writeHistory(v *Version, batch *batch, headStamp uint64, written
 	if done != v.rows.Size() {
 		return damaged("only %d of its %d rows can be read", done, v.rows.Size())
 	}
+	// Otherwise the compactions that all this calls for take memory and time from the next starts.
+	if written != nil {
+		written.logger.Warn("upgrading the database: compacting it")
+	}
+	if err := s.disk.db.Flatten(1); err != nil {
+		return fmt.Errorf("compact: %w", err)
+	}
 
 	cutter := spanCutter{{from: state.History}}
 	if err := s.disk.each(v.stamp, badger.IteratorOptions{Prefix: []byte{historyPrefix}}, func(item *badger.Item) error {

@@ -1,6 +1,7 @@
 package gomoku
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -91,6 +92,23 @@ func TestTheComputerTakesTheBetterColour(t *testing.T) {
 		if got := must(swap2After(moves)).Suggest(new(game.NewRand(game.Seed{}))); got != want {
 			t.Errorf("after %s it plays %s", moves, got)
 		}
+	}
+}
+
+// Runs on a chain replay the computer's openings and choices, so not one may ever change.
+func TestTheComputerOfSwap2IsFrozen(t *testing.T) {
+	sum, mode := sha256.New(), Swap2().Runs[0]
+	for n := range 24 {
+		played, bot := mode.Record(game.Seed{byte(n)}), mode.Bot()
+		for played.Log().Ticks < 8 && !played.Over() {
+			if err := played.Step(bot(played.Run())); err != nil {
+				t.Fatal(err)
+			}
+		}
+		fmt.Fprintln(sum, game.BoardOf(played.Run()).Log, played.Log())
+	}
+	if got := fmt.Sprintf("%.12x", sum.Sum(nil)); got != "8dd439fbd9b7a9ea65d547f3" {
+		t.Errorf("its games now hash to %s", got)
 	}
 }
 

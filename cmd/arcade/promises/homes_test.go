@@ -4,11 +4,11 @@ import (
 	"archive/zip"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/arcade/arcade/app/row"
@@ -24,11 +24,6 @@ const (
 	frozenPassphrase = "frozen"
 	// frozenTipFile is added to a home, to say where its chain stood.
 	frozenTipFile = "tip.json"
-)
-
-var (
-	freezeHomes = flag.String("freeze", "", "write new frozen homes whose names start with this")
-	freezeWith  = flag.String("freeze-with", "", "the path of another build of arcade that is to write them")
 )
 
 type frozenTip struct {
@@ -48,7 +43,7 @@ func unlocked(h harness.Home, player string, args ...string) []string {
 }
 
 func TestFrozenHomesOpenAndPlayOn(t *testing.T) {
-	archives, _ := filepath.Glob(filepath.Join(frozenHomes, "*.zip"))
+	archives, _ := filepath.Glob(filepath.Join(frozenHomes, "*"))
 	if len(archives) == 0 {
 		t.Fatal("there is no frozen home")
 	}
@@ -56,10 +51,7 @@ func TestFrozenHomesOpenAndPlayOn(t *testing.T) {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
 			t.Parallel()
 			h := harness.NewHome(t)
-			tip, err := thaw(archive, h.Dir)
-			if err != nil {
-				t.Fatal(err)
-			}
+			tip := thawOrRestore(h, archive)
 			node := h.Serve(tip.Command, "--port", "0")
 
 			h.Run(unlocked(h, "alice", "move", "tictactoe", "bob", "a3")...)
@@ -75,6 +67,9 @@ func TestFrozenHomesOpenAndPlayOn(t *testing.T) {
 			}
 			if hash := signedAppHash(t, node.URL, tip.Height+1); hash != tip.AppHash {
 				t.Errorf("block %d has the app hash %s, and had %s", tip.Height, hash, tip.AppHash)
+			}
+			if !strings.HasPrefix(filepath.Base(archive), "v1-") {
+				playOnInTournaments(h)
 			}
 			h.Run("audit")
 			if err := node.Stop(); err != nil {
@@ -104,6 +99,26 @@ func signedAppHash(t *testing.T, url string, height int64) string {
 	return answer.Result.Header.AppHash
 }
 
+// thawOrRestore takes a zip for a copy of a home, and any other file for one that "arcade backup" made.
+func thawOrRestore(h harness.Home, archive string) (tip frozenTip) {
+	var err error
+	if filepath.Ext(archive) == ".zip" {
+		tip, err = thaw(archive, h.Dir)
+	} else {
+		h.Run("restore", archive, "--validator")
+		tip, err = readTip(os.DirFS(h.Dir))
+	}
+	if err != nil {
+		h.T.Fatal(err)
+	}
+	return tip
+}
+
+func readTip(home fs.FS) (tip frozenTip, err error) {
+	text, err := fs.ReadFile(home, frozenTipFile)
+	return tip, errors.Join(err, json.Unmarshal(text, &tip))
+}
+
 func thaw(archive, dir string) (tip frozenTip, err error) {
 	files, err := zip.OpenReader(archive)
 	if err != nil {
@@ -120,67 +135,6 @@ func thaw(archive, dir string) (tip frozenTip, err error) {
 		}
 		return os.Chmod(path, 0o600)
 	})
-	text, unread := fs.ReadFile(files, frozenTipFile)
-	return tip, errors.Join(err, unread, json.Unmarshal(text, &tip))
-}
-
-// TestFreezeHomes writes a home with keys in the clear and one with encrypted keys.
-// A chain cannot go on under a clock that is behind its last block. So that they open
-// on any machine, the first homes were written by a build whose time.Now was set back
-// three years, with go build -overlay.
-//
-//	go test ./cmd/arcade/promises -run FreezeHomes -freeze v2 [-freeze-with PROGRAM]
-func TestFreezeHomes(t *testing.T) {
-	if *freezeHomes == "" {
-		t.Skip("it writes files, and runs only with -freeze")
-	}
-	for kind, command := range map[string]string{"dev": "dev", "encrypted": "start"} {
-		h := harness.NewHome(t)
-		if *freezeWith != "" {
-			h = h.With(*freezeWith)
-		}
-		if command == "start" {
-			h.Run(unlocked(h, "alice", "init", "--accounts", "alice,bob", "--port", "0")...)
-		}
-		node := h.Serve(command, "--port", "0")
-		for _, step := range [][]string{
-			{"alice", "create", "tictactoe", "bob"},
-			{"alice", "move", "tictactoe", "bob", "a1"},
-			{"bob", "move", "tictactoe", "alice", "b1"},
-			{"alice", "move", "tictactoe", "bob", "a2"},
-			{"bob", "move", "tictactoe", "alice", "b2"},
-			{"alice", "play", "tictactoe", "--bot"},
-			{"alice", "challenge", "gomoku", "bob", "--rated"},
-			{"bob", "accept", "gomoku", "alice"},
-			{"bob", "resign", "gomoku", "alice"},
-			{"alice", "challenge", "gomoku", "bob", "--rated", "--clock", "1h"},
-			{"bob", "accept", "gomoku", "alice"},
-			{"alice", "move", "gomoku", "bob", "h8"},
-			{"alice", "show", "gomoku", "bob", "--verify"},
-		} {
-			h.Run(unlocked(h, step[0], step[1:]...)...)
-		}
-		tip := harness.Read[frozenTip](h, "get", "info")
-		tip.Command = command
-		if err := node.Stop(); err != nil {
-			t.Fatal(err)
-		}
-		if err := freezeHome(h.Dir, tip, filepath.Join(frozenHomes, *freezeHomes+"-"+kind+".zip")); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-// freezeHome refuses to replace an archive.
-func freezeHome(dir string, tip frozenTip, archive string) error {
-	text, err := json.Marshal(tip)
-	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, frozenTipFile), text, 0o600)); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(archive, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	files := zip.NewWriter(file)
-	return errors.Join(files.AddFS(os.DirFS(dir)), files.Close(), file.Close())
+	tip, unread := readTip(files)
+	return tip, errors.Join(err, unread)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/arcade/arcade/x/tictactoe"
 )
 
-var games = game.Set{gomoku.Game(), tictactoe.Game(), snake.Game(), tetromino.Game()}
+var games = game.Set{gomoku.Game(), tictactoe.Game(), snake.Game(), tetromino.Game(), gomoku.Swap2()}
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcade/arcade/internal/ondisk"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
-	"github.com/arcade/arcade/x/state"
 )
 
 // playSome has alice host matches against bob. Every third goes on, and the others
@@ -49,7 +49,7 @@ func TestAnEndedMatchHasAllItsIndexEntriesInHistory(t *testing.T) {
 			if led, ok := row.(*pb.Match); !ok || led.Id != m.Id {
 				continue
 			}
-			if strings.HasPrefix(key, state.History) {
+			if strings.HasPrefix(key, ondisk.History) {
 				inHistory++
 			} else {
 				others++

@@ -19,19 +19,10 @@ const (
 	// Archived is a row that is seldom read again. It is hashed and written to
 	// disk, and only its key stays in memory.
 	Archived
-	// Derived is an index entry. It is held in memory alone, and made again from
-	// the rows at every start, unless it is under [History].
+	// Derived is an index entry. It is not hashed, and a store can make it again
+	// from the rows.
 	Derived
 )
-
-// History starts the keys of the index entries whose rows never change or go. They are
-// Derived, and sort after all other keys. Each is set once, and deleted only by the block
-// that set it, so a store may keep them on disk. The machine never counts them, and never
-// scans them through a Writer.
-const History = "~~"
-
-// Fault is what Scan panics with if it cannot read its range. The machine recovers it.
-type Fault struct{ Err error }
 
 // Reader is one version of the state: entries in the byte order of their keys.
 // Values are never empty, and nobody changes one that was stored or returned.

@@ -38,7 +38,7 @@ func diskKey(prefix byte, key string) []byte { return append([]byte{prefix}, key
 type head struct {
 	height int64
 	root   merkle.Hash
-	// history is nil until the entries under state.History are on disk.
+	// history is nil until the entries under ondisk.History are on disk.
 	history *tally
 }
 

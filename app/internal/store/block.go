@@ -10,6 +10,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/store/merkle"
 	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -29,7 +30,7 @@ type Block struct {
 	height  int64
 	changes []ordered.Entry   // the last write to each key
 	changed map[string]int    // indexes into changes
-	history map[string][]byte // the new entries under state.History, which are not in changes
+	history map[string][]byte // the new entries under ondisk.History, which are not in changes
 	txs     []txEntry
 	err     error
 
@@ -132,10 +133,10 @@ func checkEntry(key string, value []byte, kind state.Kind) error {
 	return nil
 }
 
-// Scan implements state.Reader, without the entries under state.History.
+// Scan implements state.Reader, without the entries under ondisk.History.
 func (b *Block) Scan(from, to string, reverse bool, visit func(key string) bool) {
-	if strings.HasPrefix(from, state.History) {
-		panic(state.Fault{Err: fmt.Errorf("a block cannot scan the history from %q", from)})
+	if strings.HasPrefix(from, ondisk.History) {
+		panic(ondisk.Fault{Err: fmt.Errorf("a block cannot scan the history from %q", from)})
 	}
 	b.currentKeys(from, to).Scan(from, to, reverse, visit)
 }

@@ -23,7 +23,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/arcade/arcade/x/state"
+	"github.com/arcade/arcade/internal/ondisk"
 )
 
 // Badger keeps its keys in files called tables, and each block of a table has a checksum.
@@ -92,7 +92,7 @@ func (s *Store) Scrub(rest func() bool) error {
 // scrubHistory finds what was lost with a damaged table that has since been rewritten.
 func (s *Store) scrubHistory(rest func() bool) error {
 	const keysBetweenRests = 100_000
-	for from := state.History; s.Latest() != nil; {
+	for from := ondisk.History; s.Latest() != nil; {
 		v, keys := s.Latest(), 0
 		release := v.Pin()
 		err := v.scanHistory(from, afterAllKeys, false, func(key string) bool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/internal/testkit"
 	"github.com/arcade/arcade/x/state"
 )
@@ -215,7 +216,7 @@ func TestDamageIsNoticed(t *testing.T) {
 		"extra row":     inBadger("rextra", []byte("L")),
 		"lost row":      inBadger("rrow000100", nil),
 		"lost head":     inBadger("h", nil),
-		"lost span":     inBadger("s"+state.History, nil),
+		"lost span":     inBadger("s"+ondisk.History, nil),
 		"short head":    inBadger("h", []byte{1}),
 		"flipped bit":   inFile("*.sst", func(b []byte) []byte { b[len(b)/2] ^= 1; return b }),
 		"flipped index": inFile("*.sst", func(b []byte) []byte { b[len(b)-40] ^= 1; return b }),

@@ -1,7 +1,7 @@
 // Package store keeps the chain's state: durable, hashed, and readable at its last
 // few heights.
 //
-// Badger holds the rows, and the index entries under state.History. Each [Version]
+// Badger holds the rows, and the index entries under ondisk.History. Each [Version]
 // holds two immutable trees in memory, which share most of their nodes with the
 // version before: an ordered tree of all other entries, without the Archived
 // values, and a Merkle tree of the rows. [Open] rebuilds both and checks
@@ -15,7 +15,7 @@
 //	r key          a row, marked if a start need not decode it
 //	s key          the tally of the history from this key to the next: count (8) and sum (8)
 //	t hash[:20]    where a transaction is: height (8) and index (4)
-//	x key          an index entry under state.History
+//	x key          an index entry under ondisk.History
 //
 // Format 1 had no marks, no tallies and no history, and Open adds them. They follow from
 // the loader, so a change to what it says of an Archived row needs a new format too.

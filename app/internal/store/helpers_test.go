@@ -11,6 +11,7 @@ import (
 
 	ics23 "github.com/cosmos/ics23/go"
 
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -42,7 +43,7 @@ func testLoader(key string, value []byte, set func(string, []byte, state.Kind)) 
 		fallthrough
 	case 'H':
 		kind = state.Archived
-		set(state.History+string(value[1:]), []byte(key), state.Derived)
+		set(ondisk.History+string(value[1:]), []byte(key), state.Derived)
 	}
 	set(key, value, kind)
 	return nil

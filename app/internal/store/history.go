@@ -10,10 +10,10 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/arcade/arcade/app/internal/store/ordered"
-	"github.com/arcade/arcade/x/state"
+	"github.com/arcade/arcade/internal/ondisk"
 )
 
-// The entries under state.History are on disk alone, and no Merkle tree says which must
+// The entries under ondisk.History are on disk alone, and no Merkle tree says which must
 // exist. Badger passes over a block that it cannot read, and drops it when it rewrites
 // the table. So their keys are cut into spans, memory holds a tally of each, and a span is
 // only ever read whole and compared with that. Adding to one needs no read.
@@ -27,7 +27,7 @@ const (
 	tallySize  = 16
 )
 
-func inHistory(key string) bool { return key >= state.History }
+func inHistory(key string) bool { return key >= ondisk.History }
 
 // tally tells whether a set of keys is complete.
 type tally struct{ count, sum uint64 }
@@ -64,15 +64,15 @@ type span struct {
 
 func (s span) entry() ordered.Entry { return ordered.Entry{Key: s.from, Value: s.encode()} }
 
-// history is what a version knows of its entries under state.History.
+// history is what a version knows of its entries under ondisk.History.
 type history struct {
-	spans ordered.Tree // their tallies, by where they start. The first starts at state.History
+	spans ordered.Tree // their tallies, by where they start. The first starts at ondisk.History
 	total tally
 }
 
 // spanBelow returns the span that holds the last possible key under limit.
 func (h *history) spanBelow(limit string) span {
-	s := span{from: state.History, to: afterAllKeys}
+	s := span{from: ondisk.History, to: afterAllKeys}
 	n := h.spans.Count("", limit)
 	if from, ok := h.spans.Nth("", n-1); ok {
 		entry, _ := h.spans.Get(from)

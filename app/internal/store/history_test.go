@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -19,7 +20,7 @@ import (
 func tryScan(r state.Reader, from, to string, reverse bool, limit int) (keys []string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = cause.(state.Fault).Err
+			err = cause.(ondisk.Fault).Err
 		}
 	}()
 	return scan(r, from, to, reverse, limit), nil
@@ -30,7 +31,7 @@ func (m model) checkScans(t *testing.T, v *Version, chance *rand.Rand) {
 	all := slices.Sorted(maps.Keys(m))
 	bound := func() string {
 		key := all[chance.IntN(len(all))]
-		return []string{key, key + "\x00", key[:len(key)-1], "", state.History, "\xff"}[chance.IntN(6)]
+		return []string{key, key + "\x00", key[:len(key)-1], "", ondisk.History, "\xff"}[chance.IntN(6)]
 	}
 	for range 40 {
 		from, to, reverse, limit := bound(), bound(), chance.IntN(2) == 0, 1+chance.IntN(3*spanSize)
@@ -64,7 +65,7 @@ func TestEachVersionHasItsOwnHistory(t *testing.T) {
 		before = maps.Clone(m)
 	}
 	m.check(t, s.Latest())
-	if held := s.Latest().entries.Count(state.History, afterAllKeys); held != 0 {
+	if held := s.Latest().entries.Count(ondisk.History, afterAllKeys); held != 0 {
 		t.Errorf("%d entries of the history are in memory", held)
 	}
 	s.Latest().history.spans.All(func(e ordered.Entry) bool {
@@ -81,7 +82,7 @@ func TestABlockCutsOnlyItsShareOfSpans(t *testing.T) {
 	grow := func(height int64, each int) int {
 		b := s.Begin(height)
 		for i := range spans * each {
-			b.Set(fmt.Sprintf("%s%d %d %03d", state.History, i%spans, height, i/spans), []byte("row"), state.Derived)
+			b.Set(fmt.Sprintf("%s%d %d %03d", ondisk.History, i%spans, height, i/spans), []byte("row"), state.Derived)
 		}
 		must(t, b.Commit())
 		return s.Latest().history.spans.Count("", afterAllKeys)
@@ -96,20 +97,20 @@ func TestHistoryIsTakenBackOnlyByItsOwnBlock(t *testing.T) {
 	s, m := open(t, t.TempDir()), model{}
 	b := s.Begin(0)
 	m.put(b, "kept", "Hkept")
-	b.Set(state.History+"undone", []byte("row"), state.Derived)
-	b.Set(state.History+"undone", nil, state.Derived)
-	for _, key := range []string{state.History + "kept", state.History + "undone"} {
+	b.Set(ondisk.History+"undone", []byte("row"), state.Derived)
+	b.Set(ondisk.History+"undone", nil, state.Derived)
+	for _, key := range []string{ondisk.History + "kept", ondisk.History + "undone"} {
 		if got, err := b.Get(key); err != nil || string(got) != m[key] {
 			t.Errorf("in the block, %q is %q, %v", key, got, err)
 		}
 	}
-	if _, err := tryScan(b, state.History, "\xff", false, 1); err == nil {
+	if _, err := tryScan(b, ondisk.History, "\xff", false, 1); err == nil {
 		t.Error("a block scanned the history, which it cannot see")
 	}
 	must(t, b.Commit())
 	deletion, row := s.Begin(1), s.Begin(1)
-	deletion.Set(state.History+"kept", nil, state.Derived)
-	row.Set(state.History+"row", []byte("L"), state.Live)
+	deletion.Set(ondisk.History+"kept", nil, state.Derived)
+	row.Set(ondisk.History+"row", []byte("L"), state.Live)
 	if deletion.Commit() == nil || row.Commit() == nil {
 		t.Error("a block changed the history, or put a row in it")
 	}
@@ -123,7 +124,7 @@ func TestHistoryOfAForgottenVersionIsNotDamage(t *testing.T) {
 	for height := range int64(KeptVersions) {
 		must(t, s.Begin(1+height).Commit())
 	}
-	if _, err := tryScan(old, state.History, "\xff", false, 1); !errors.Is(err, ErrNoVersion) || s.Damage() != nil {
+	if _, err := tryScan(old, ondisk.History, "\xff", false, 1); !errors.Is(err, ErrNoVersion) || s.Damage() != nil {
 		t.Fatalf("got %v, and the damage is %v", err, s.Damage())
 	}
 }
@@ -171,14 +172,14 @@ func TestDamagedHistoryIsNeverAShortList(t *testing.T) {
 			s := open(t, t.TempDir())
 			b, keys := s.Begin(0), make([]string, 3000)
 			for i := range keys {
-				keys[i] = fmt.Sprintf("%s%04d", state.History, i)
+				keys[i] = fmt.Sprintf("%s%04d", ondisk.History, i)
 				b.Set(keys[i], []byte("row"), state.Derived)
 			}
 			must(t, b.Commit())
 			s = reopen(t, s)
 			damage(t, s, keys[1500])
 			for _, reverse := range []bool{false, true} {
-				if got, err := tryScan(s.Latest(), state.History, "\xff", reverse, len(keys)); !errors.Is(err, ErrDamaged) || s.Damage() == nil {
+				if got, err := tryScan(s.Latest(), ondisk.History, "\xff", reverse, len(keys)); !errors.Is(err, ErrDamaged) || s.Damage() == nil {
 					t.Fatalf("a scan gives %d keys, %v", len(got), err)
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -64,7 +65,7 @@ func (s *Store) upgrade(v *Version, options Options) error {
 	return nil
 }
 
-// writeHistory derives what a snapshot and format 1 lack: the entries under state.History,
+// writeHistory derives what a snapshot and format 1 lack: the entries under ondisk.History,
 // their spans, and the marks of dormant rows. It ends with the head, at headStamp.
 func (s *Store) writeHistory(v *Version, batch *batch, headStamp uint64, written *progress) error {
 	// A row that is written again with its mark need not be kept without it too.
@@ -107,7 +108,7 @@ func (s *Store) writeHistory(v *Version, batch *batch, headStamp uint64, written
 		return fmt.Errorf("compact: %w", err)
 	}
 
-	cutter := spanCutter{{from: state.History}}
+	cutter := spanCutter{{from: ondisk.History}}
 	if err := s.disk.each(v.stamp, badger.IteratorOptions{Prefix: []byte{historyPrefix}}, func(item *badger.Item) error {
 		key := string(item.Key()[1:])
 		cutter.add(key)

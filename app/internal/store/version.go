@@ -8,6 +8,7 @@ import (
 
 	"github.com/arcade/arcade/app/internal/store/merkle"
 	"github.com/arcade/arcade/app/internal/store/ordered"
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -78,7 +79,7 @@ func (v *Version) readDisk(read func(*disk) error) error {
 	})
 }
 
-// Scan implements state.Reader. It panics with a state.Fault if it cannot read the history.
+// Scan implements state.Reader. It panics with a ondisk.Fault if it cannot read the history.
 func (v *Version) Scan(from, to string, reverse bool, visit func(key string) bool) {
 	if !inHistory(to) {
 		v.entries.Scan(from, to, reverse, visit)
@@ -93,8 +94,8 @@ func (v *Version) Scan(from, to string, reverse bool, visit func(key string) boo
 		v.entries.Scan(from, to, reverse, note)
 	}
 	if more {
-		if err := v.scanHistory(max(from, state.History), to, reverse, note); err != nil {
-			panic(state.Fault{Err: err})
+		if err := v.scanHistory(max(from, ondisk.History), to, reverse, note); err != nil {
+			panic(ondisk.Fault{Err: err})
 		}
 	}
 	if reverse && more {
@@ -102,10 +103,10 @@ func (v *Version) Scan(from, to string, reverse bool, visit func(key string) boo
 	}
 }
 
-// Count implements state.Reader, without the entries under state.History.
+// Count implements state.Reader, without the entries under ondisk.History.
 func (v *Version) Count(from, to string) int { return v.entries.Count(from, to) }
 
-// Nth implements state.Reader, without the entries under state.History.
+// Nth implements state.Reader, without the entries under ondisk.History.
 func (v *Version) Nth(from string, n int) (string, bool) { return v.entries.Nth(from, n) }
 
 // Prove returns a row and a proof of it under ics23.SmtSpec, or nil and a proof that

@@ -3,7 +3,7 @@ package chain
 import (
 	"encoding/binary"
 
-	"github.com/arcade/arcade/x/state"
+	"github.com/arcade/arcade/internal/ondisk"
 )
 
 // Key is the key of a row or an index entry, or a prefix of one. Keys sort as
@@ -12,7 +12,7 @@ type Key string
 
 // History starts the keys of an index of rows that never change or go. Nodes keep those
 // entries on disk, so a change to them needs a new format of the database.
-const History Key = state.History
+const History Key = ondisk.History
 
 // InHistory returns the key that an index entry moves to once its row is there for good.
 func (k Key) InHistory() Key { return History + k }

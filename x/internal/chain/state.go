@@ -9,12 +9,13 @@
 package chain
 
 import (
+	"github.com/arcade/arcade/internal/ondisk"
 	pb "github.com/arcade/arcade/proto/arcade/v1"
 	"github.com/arcade/arcade/x/state"
 )
 
 // Fault is the value that Must panics with.
-type Fault = state.Fault
+type Fault = ondisk.Fault
 
 // Must raises a fault if err is not nil.
 func Must(err error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcade/arcade/internal/ondisk"
 	"github.com/arcade/arcade/x/state"
 )
 
@@ -90,7 +91,7 @@ func (t *Table[T, P]) GetWithHistory(s State, key Key) P {
 func (t *Table[T, P]) ListWithHistory(s State, r Range, limit int) []P {
 	keys := append(s.Keys(r, limit), s.Keys(Range{r.From.InHistory(), r.To.InHistory(), r.Reverse}, limit)...)
 	slices.SortFunc(keys, func(a, b Key) int {
-		return strings.Compare(strings.TrimPrefix(string(a), state.History), strings.TrimPrefix(string(b), state.History))
+		return strings.Compare(strings.TrimPrefix(string(a), ondisk.History), strings.TrimPrefix(string(b), ondisk.History))
 	})
 	if r.Reverse {
 		slices.Reverse(keys)

@@ -13,7 +13,7 @@ import (
 
 const (
 	// batchSize is where a larger batch of signatures stops paying.
-	batchSize = 192
+	batchSize = 256
 	// maxCachedBytes bounds each of the cache's two generations.
 	maxCachedBytes = 24 << 20
 	cacheOverhead  = 600

@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -70,6 +72,14 @@ func CheckAccount(env *command.Env, node *client.Client, name string) error {
 	return err
 }
 
+// collectLessOften is for a program that plays many matches. Its heap is small, so by default Go would
+// collect it many times a second, and each time walk the stacks of all matches and engines.
+var collectLessOften = sync.OnceFunc(func() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+})
+
 // NewPlayer returns the player of an account whose key the home holds.
 func NewPlayer(env *command.Env, node *client.Client, name string, program *engine.Command, report func(bot.Event)) (*bot.Player, error) {
 	if err := CheckAccount(env, node, name); err != nil {
@@ -79,6 +89,7 @@ func NewPlayer(env *command.Env, node *client.Client, name string, program *engi
 	if err != nil {
 		return nil, err
 	}
+	collectLessOften()
 	player := &bot.Player{Node: node, Signer: signer, Games: env.Games, Engine: program, Report: report}
 	signer.OnBusy = player.ReportSlowed
 	return player, nil

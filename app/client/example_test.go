@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/arcade/arcade/app/client"
 	"github.com/arcade/arcade/app/node"
@@ -37,7 +38,8 @@ func Example() {
 
 // A watcher that starts from a height sees everything since.
 func ExampleClient_Watch() {
-	ctx := context.Background()
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
 	chain, stop := startChain()
 	defer stop()
 	alice, bob := signUp(chain, "alice"), signUp(chain, "bob")

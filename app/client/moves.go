@@ -12,7 +12,7 @@ import (
 
 const (
 	// moveGap is the least time between two requests of one signer's moves, and so the most that a move waits for company.
-	moveGap = 4 * time.Millisecond
+	moveGap = 8 * time.Millisecond
 	// maxSharedMoves is the most moves in one request.
 	maxSharedMoves = 100
 )

@@ -99,6 +99,16 @@ func TestAStreamBringsTheMatchesOfItsEvents(t *testing.T) {
 		}
 		break
 	}
+	moved := must(chain.Signer("alice").Send(t.Context(), matches[1].Move("alice", "h8")))
+	for update, err := range chain.Watch(testkit.Context(t), client.Topic{Match: matches[1].ID, WithMatches: true}, moved.Height+1) {
+		if err == nil && len(update.Events) == 0 {
+			continue
+		}
+		if err != nil || update.Events[0].Type != "clock" || update.Matches != nil {
+			t.Errorf("the press of a clock gave %+v, %v", update, err)
+		}
+		break
+	}
 	for _, err := range chain.Watch(testkit.Context(t), client.Topic{Lobby: true, WithMatches: true}, 0) {
 		if pb.CodeOf(err) != pb.Code_BAD_REQUEST || !strings.Contains(err.Error(), "matches come only with") {
 			t.Errorf("the lobby's stream with matches: %v", err)

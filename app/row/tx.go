@@ -129,6 +129,7 @@ type Update struct {
 	// whenever that begins or ends, which is a moment to read a match again.
 	Held bool `json:"held,omitempty"`
 	// Matches, if they were asked for, are the challenged matches that the events are about, as they
-	// stand when the update is sent. Each board is left empty, since it follows from the moves.
+	// stand when the update is sent. Each board is left empty, since it follows from the moves. An event
+	// of the type clock brings its match only if a flag has fallen.
 	Matches []Match `json:"matches,omitempty"`
 }

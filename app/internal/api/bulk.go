@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"sync"
 	"time"
 
@@ -48,20 +49,41 @@ func (q *bulkQueue) join(body []byte, allowance, patience time.Duration) (turn t
 	return turn, true
 }
 
+// refund gives back what a move of so many bytes took. Sent alone it would have taken
+// nothing, and cost the node more.
+func (q *bulkQueue) refund(size int) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.spent -= time.Duration(base64.StdEncoding.EncodedLen(size))*byteCost + commaCost
+}
+
 func (s *Server) bulkAllowance() time.Duration {
 	return time.Duration(s.height())*bulkPerBlock + time.Since(s.started)/bulkTimeShare
 }
 
-// awaitTurn returns when a request that may carry transactions can be parsed. It is
-// refused if more allowance than patience must come first.
-func (s *Server) awaitTurn(ctx context.Context, body []byte, patience time.Duration) error {
-	if len(body) < bulkBytes || !s.App.ShortClockRuns() {
+var errBulkWaits = pb.Code_BUSY.Errorf("clocks are running, and other large requests wait for their turn: try again")
+
+func (s *Server) isBulk(body []byte) bool { return len(body) >= bulkBytes && s.App.ShortClockRuns() }
+
+// takeTurn is awaitTurn for a request that cannot wait. It reports whether that took any allowance.
+func (s *Server) takeTurn(body []byte) (charged bool, err error) {
+	if !s.isBulk(body) {
+		return false, nil
+	}
+	if _, ok := s.bulk.join(body, s.bulkAllowance(), 0); !ok {
+		return false, errBulkWaits
+	}
+	return true, nil
+}
+
+// awaitTurn returns when a request that may carry transactions can be parsed.
+func (s *Server) awaitTurn(ctx context.Context, body []byte) error {
+	if !s.isBulk(body) {
 		return nil
 	}
-	busy := pb.Code_BUSY.Errorf("clocks are running, and other large requests wait for their turn: try again")
-	turn, ok := s.bulk.join(body, s.bulkAllowance(), patience)
+	turn, ok := s.bulk.join(body, s.bulkAllowance(), maxBulkQueue)
 	if !ok {
-		return busy
+		return errBulkWaits
 	}
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
@@ -75,7 +97,7 @@ func (s *Server) awaitTurn(ctx context.Context, body []byte, patience time.Durat
 		case <-nextBlock:
 		case <-time.After(lacking * bulkTimeShare):
 		case <-ctx.Done():
-			return busy
+			return errBulkWaits
 		}
 	}
 }

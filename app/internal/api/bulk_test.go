@@ -2,6 +2,8 @@ package api
 
 import (
 	"bytes"
+	"encoding/json"
+	"slices"
 	"testing"
 	"time"
 )
@@ -30,5 +32,20 @@ func TestLargeRequestsKeepToTheAllowanceOfEachBlock(t *testing.T) {
 	}
 	if atOnce, queued := flood(); atOnce != 0 || queued != 3 {
 		t.Errorf("after three blocks %d go at once and %d more wait", atOnce, queued)
+	}
+}
+
+func TestMovesThatShareARequestTakeNoAllowanceInTheEnd(t *testing.T) {
+	var queue bulkQueue
+	moves := slices.Repeat([][]byte{make([]byte, 210)}, 50)
+	body, _ := json.Marshal(txs{moves})
+	// Without the refunds, the burst would be spent by the ninth.
+	for request := range 100 {
+		if _, ok := queue.join(body, time.Hour, 0); !ok {
+			t.Fatalf("request %d is refused", request)
+		}
+		for _, move := range moves {
+			queue.refund(len(move))
+		}
 	}
 }

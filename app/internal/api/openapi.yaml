@@ -4599,7 +4599,8 @@ components:
         matches:
           description: '`matches`, if they were asked for, are the challenged matches
             that the events are about, as they stand when the update is sent. Each
-            board is left empty, since it follows from the moves.'
+            board is left empty, since it follows from the moves. An event of the
+            type clock brings its match only if a flag has fallen.'
           items:
             $ref: '#/components/schemas/Match'
           type: array

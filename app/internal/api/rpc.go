@@ -62,7 +62,7 @@ func (s *Server) refuseRPC(w http.ResponseWriter, r *http.Request, err error) {
 func (s *Server) serveRPC(w http.ResponseWriter, r *http.Request, handler http.Handler) {
 	body, err := wire.ReadBody(r, s.Comet.Config.MaxBodyBytes)
 	if err == nil {
-		err = s.awaitTurn(r.Context(), body, maxBulkQueue)
+		err = s.awaitTurn(r.Context(), body)
 	}
 	if err == nil {
 		err = budget.Reserve(r.Context(), rpcCopies*len(body)+callBytes)

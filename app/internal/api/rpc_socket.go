@@ -94,7 +94,7 @@ func (s *Server) answerCalls(socket *rpcSocket, conn web.Socket, r *http.Request
 		}
 		var call rpctypes.RPCRequest
 		var answer bytes.Buffer
-		if err := s.awaitTurn(ctx, message, maxBulkQueue); err != nil {
+		if err := s.awaitTurn(ctx, message); err != nil {
 			answer.Write(encodeRPC(rpctypes.RPCInternalError(noID, err)))
 		} else if err := json.Unmarshal(message, &call); err != nil {
 			answer.Write(encodeRPC(rpctypes.RPCParseError(fmt.Errorf("error unmarshaling request: %w", err))))

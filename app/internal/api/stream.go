@@ -129,8 +129,7 @@ func (s *Server) follow(ctx context.Context, wanted subscription, send func(row.
 				if wanted.withMatches {
 					matches, err = query.MatchesOf(ctx, s.store, events, s.App.Now())
 				}
-				// A watcher that gets no rows reads them itself, which is better than to lose its stream.
-				if err != nil && pb.CodeOf(err) == pb.Code_OK {
+				if err != nil {
 					return err
 				}
 				return tell(events, matches...)

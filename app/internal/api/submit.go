@@ -62,7 +62,7 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	if r.Err() != nil {
 		return results{}, r.Err()
 	}
-	raws, err := s.readTxs(r.WithContext(reading), urgent)
+	raws, charged, err := s.readTxs(r.WithContext(reading), urgent)
 	if err == nil {
 		err = budget.Reserve(r.Context(), waiterBytes*len(raws))
 	}
@@ -94,6 +94,9 @@ func (s *Server) submit(r *route.Request) (results, error) {
 		if verdicts[i].Result == nil {
 			waiters[i] = waiter
 		}
+		if charged && s.App.ClaimUrgent(hashes[i]) {
+			s.bulk.refund(len(raw))
+		}
 	}
 	release()
 	pending := sync.OnceValue(s.pending)
@@ -111,29 +114,27 @@ func (s *Server) submit(r *route.Request) (results, error) {
 	return results{receipts}, nil
 }
 
-func (s *Server) readTxs(r *http.Request, urgent bool) ([][]byte, error) {
+func (s *Server) readTxs(r *http.Request, urgent bool) (raws [][]byte, charged bool, err error) {
 	r.Body = &txCounter{ReadCloser: r.Body}
 	body, err := wire.ReadBody(r, maxSubmitBytes)
-	patience := maxBulkQueue
-	if urgent {
-		patience = 0
-	}
-	if err == nil {
-		err = s.awaitTurn(r.Context(), body, patience)
+	if err == nil && urgent {
+		charged, err = s.takeTurn(body)
+	} else if err == nil {
+		err = s.awaitTurn(r.Context(), body)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	var request txs
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&request) != nil || len(request.Txs) == 0 || decoder.More() {
 		if _, err := wire.Fields(body, "txs"); err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		return nil, pb.Code_BAD_REQUEST.Errorf(`the body is {"txs": ["…"]}, with each transaction in base64`)
+		return nil, false, pb.Code_BAD_REQUEST.Errorf(`the body is {"txs": ["…"]}, with each transaction in base64`)
 	}
-	return request.Txs, nil
+	return request.Txs, charged, nil
 }
 
 // txCounter refuses a body with too many transactions as it arrives, before any is

@@ -55,6 +55,9 @@ func (a *App) noteClocks(v machine.View, _ int64) error {
 // ShortClockRuns reports whether any player's short clock runs, so that delays cost games.
 func (a *App) ShortClockRuns() bool { return a.pool.Quick() }
 
+// ClaimUrgent reports whether a transaction waits as a move against a clock, and says so only once.
+func (a *App) ClaimUrgent(hash [sha256.Size]byte) bool { return a.pool.ClaimUrgent(hash) }
+
 // Triage is a quick look at a small transaction while a short clock runs. It reports
 // whether it claims to be a player's move in a match with a clock. If there is no room
 // for it, it returns that refusal, which spares checking the signatures of a flood.

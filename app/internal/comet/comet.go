@@ -114,7 +114,7 @@ func (n *Node) open(running context.Context, o Options) (err error) {
 	settings, genesis := *o.Settings, *o.Genesis
 	settings.Consensus = new(*settings.Consensus)
 	settings.Consensus.BlockTimeTolerance = endlessTolerance
-	app := halting{o.Wrap(timelyProposals{&sparingRechecks{Application: o.App}, n}), n}
+	app := halting{o.Wrap(timelyProposals{awaitReplies(&sparingRechecks{Application: o.App}, o.App.ShortClockRuns), n}), n}
 	n.Node, err = cmtnode.NewNode(&settings, n.signer, o.NodeKey, proxy.NewConnSyncLocalClientCreator(app),
 		func() (*cmttypes.GenesisDoc, error) { return &genesis, nil }, n.openDatabase,
 		newMetrics(o.Metrics), newLogger(running, o.Logger, o.OnFault, n.misleads),

@@ -47,6 +47,8 @@ type waitingTx struct {
 	Tx
 	sender *account
 	urgent bool
+	// claimed is set by ClaimUrgent.
+	claimed bool
 	// seenAt is the number of blocks at its last check.
 	seenAt   int64
 	admitted time.Time
@@ -103,6 +105,19 @@ func (p *Pool) Admit(tx Tx, now time.Time, screen func() error) error {
 	default:
 	}
 	return nil
+}
+
+// ClaimUrgent reports whether a transaction waits as an urgent move on its player's turn.
+// It says so only once, so that copies of one move earn nothing.
+func (p *Pool) ClaimUrgent(hash Hash) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	entry := p.waiting[hash]
+	if entry == nil || !entry.urgent || !entry.OnTurn || entry.claimed {
+		return false
+	}
+	entry.claimed = true
+	return true
 }
 
 // SetQuick says whether a short clock runs, so that blocks must be quick.

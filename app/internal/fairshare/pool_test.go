@@ -242,3 +242,18 @@ func TestIdleAccountsAreForgotten(t *testing.T) {
 		t.Errorf("%d accounts are followed", followed)
 	}
 }
+
+func TestOnlyAMoveThatAClockWaitsForIsClaimedAndOnlyOnce(t *testing.T) {
+	p := newTestPool(Rates{})
+	move := func(match uint64, onTurn bool) *Tx {
+		return &Tx{Account: "ann", Bytes: 200, Match: match, OnTurn: onTurn}
+	}
+	for i, c := range []struct {
+		tx   *Tx
+		want bool
+	}{{move(1, true), true}, {move(1, true), false}, {move(2, false), false}, {new(light("ann")), false}} {
+		if code := p.send(c.tx); code != pb.Code_OK || p.ClaimUrgent(c.tx.Hash) != c.want || p.ClaimUrgent(c.tx.Hash) {
+			t.Errorf("transaction %d (%s) should be claimed once: %t", i, code, c.want)
+		}
+	}
+}

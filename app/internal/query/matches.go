@@ -83,7 +83,8 @@ func (q *request) matchRow(m *pb.Match) row.Match {
 	return readable
 }
 
-// MatchesOf returns the challenged matches that some events are about, as they stand now, without their boards.
+// MatchesOf returns the challenged matches that some events are about, as they stand now, without
+// their boards. Every move is followed by a clock event, which brings its match only if a flag has fallen.
 func MatchesOf(ctx context.Context, db *store.Store, events []*pb.Event, now time.Time) (rows []row.Match, err error) {
 	version, release, err := Version(db, 0)
 	if err != nil {
@@ -96,9 +97,8 @@ func MatchesOf(ctx context.Context, db *store.Store, events []*pb.Event, now tim
 			if event.Id == 0 || event.Challenger == "" || seen[event.Id] {
 				continue
 			}
-			seen[event.Id] = true
-			if m := v.Match(event.Id); m != nil {
-				m.Position.Cells = nil
+			if m := v.Match(event.Id); m != nil && (event.Type != "clock" || m.Contest.Clock.GetFallen() != 0) {
+				seen[event.Id], m.Position.Cells = true, nil
 				rows = append(rows, q.matchRow(m))
 			}
 		}

@@ -1,10 +1,12 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/arcade/arcade/app/row"
@@ -25,6 +27,9 @@ type moveChooser struct {
 	// games take turns at spareSlot, so that they add at most one engine process.
 	slotless  bool
 	spareSlot chan struct{}
+	// board is the position of the last search, after moves.
+	board *game.Board
+	moves []string
 }
 
 // startEngine starts the game's own engine, unless it has one or is slotless.
@@ -68,13 +73,14 @@ func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, erro
 		clock.Deadline = time.Now().Add(thinkingTime(match, m.Name()))
 		clock.TotalLeft = totalLeft(match, m.Name())
 	}
-	board, err := match.Replay(m.Games)
+	board, err := m.boardOf(match)
 	if err != nil {
 		return "", err
 	}
 	if m.Engine == nil {
 		var seed game.Seed
 		_, _ = rand.Read(seed[:])
+		board = board.Clone()
 		move := board.Suggest(new(game.NewRand(seed)))
 		if board.Play(move) != nil {
 			return "", errors.New("the built-in bot found no legal move")
@@ -93,6 +99,23 @@ func (m *moveChooser) choose(ctx context.Context, match row.Match) (string, erro
 		defer m.stopEngine(ctx)
 	}
 	return m.instance.Move(ctx, board, clock)
+}
+
+// boardOf plays only the moves since the last search, unless some were taken back.
+func (m *moveChooser) boardOf(match row.Match) (board *game.Board, err error) {
+	board, known := m.board, m.moves
+	m.board = nil
+	if board == nil || len(match.Moves) < len(known) || !slices.Equal(match.Moves[:len(known)], known) {
+		board, err = match.Replay(m.Games)
+		known = match.Moves
+	}
+	for _, move := range match.Moves[len(known):] {
+		err = cmp.Or(err, board.Play(move))
+	}
+	if err == nil {
+		m.board, m.moves = board, match.Moves
+	}
+	return board, err
 }
 
 // search is the choosing of a move. It runs on its own goroutine, so that the match is

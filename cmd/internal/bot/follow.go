@@ -60,7 +60,8 @@ func (p *Player) Notice(update row.Update) {
 		}
 	}
 	for _, event := range update.Events {
-		if f := p.followers[event.Id]; f != nil && !told[event.Id] {
+		// The press of a clock changes nothing that a player must act on.
+		if f := p.followers[event.Id]; f != nil && !told[event.Id] && event.Type != "clock" {
 			f.tell(nil)
 		}
 	}
@@ -79,7 +80,7 @@ func (p *Player) noticeAll() {
 // is set, it gets each event, and nil whenever some may have been missed. The opponents
 // are played in this program too, against this player alone, and so share its stream.
 func (p *Player) Watch(ctx context.Context, notice func(*pb.Event), opponents ...*Player) error {
-	players, lost := append(opponents, p), false
+	players, lost := append([]*Player{p}, opponents...), false
 	return p.watch(ctx, client.Topic{Account: p.Name(), WithMatches: true}, func(update row.Update, connected bool) {
 		if lost {
 			lost = false

@@ -24,6 +24,8 @@ const (
 	// AbortWindow is how long a player that is stopping keeps offering to abort. A move
 	// clears an offer, so it is made again in each position.
 	AbortWindow = 5 * time.Second
+	// blockPause is how soon a match is read again while it waits for the next block.
+	blockPause = 25 * time.Millisecond
 	// idleWait is how soon a match is read again if no event prompts it.
 	idleWait = time.Minute
 )
@@ -213,8 +215,10 @@ func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	case p.search == nil:
 		p.search = p.chooser.startSearch(ctx, m)
 		return idleWait, nil
-	case !p.search.taken || mayBeTakenBack(m, me):
+	case !p.search.taken:
 		return idleWait, nil
+	case mayBeTakenBack(m, me):
+		return blockPause, nil
 	case p.search.err != nil:
 		if wait := AbortWindow - time.Since(p.stoppedAt); wait > 0 {
 			return wait, nil // What stops this program may have killed the engine too.

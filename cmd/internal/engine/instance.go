@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/arcade/arcade/x/game"
@@ -85,11 +86,12 @@ func (e *Instance) follows(board *game.Board) bool {
 	if e.seen == nil {
 		return true
 	}
-	moves, since := board.Moves(), e.seen.Clone()
-	if len(moves) < since.Plies || !slices.Equal(moves[:since.Plies], since.Moves()) {
+	added, extends := strings.CutPrefix(board.Log+" ", e.seen.Log+" ")
+	if !extends {
 		return false
 	}
-	for _, move := range moves[since.Plies:] {
+	since := e.seen.Clone()
+	for move := range strings.FieldsSeq(added) {
 		if since.Turn() == board.Turn() || since.Play(move) != nil {
 			return false
 		}
@@ -133,7 +135,7 @@ func (e *Instance) think(ctx context.Context, board *game.Board, clock Clock) er
 	if len(moves) == 0 {
 		return failf(IllegalMove, "answered %.80q, which is no move", answer)
 	}
-	e.seen, e.unplayed = after, after.Moves()[board.Plies:]
+	e.seen, e.unplayed = after, strings.Fields(after.Log[len(board.Log):])
 	return nil
 }
 

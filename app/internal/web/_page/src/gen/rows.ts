@@ -2443,7 +2443,7 @@ export interface components {
             height: number;
             /** @description `held` is set while the chain has stopped and short clocks are held. An update is sent whenever that begins or ends, which is a moment to read a match again. */
             held?: boolean;
-            /** @description `matches`, if they were asked for, are the challenged matches that the events are about, as they stand when the update is sent. Each board is left empty, since it follows from the moves. */
+            /** @description `matches`, if they were asked for, are the challenged matches that the events are about, as they stand when the update is sent. Each board is left empty, since it follows from the moves. An event of the type clock brings its match only if a flag has fallen. */
             matches?: components["schemas"]["Match"][];
         };
         /** @description Validator is a consensus key, and the account that votes for it. */

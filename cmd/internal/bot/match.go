@@ -24,7 +24,7 @@ const (
 	// AbortWindow is how long a player that is stopping keeps offering to abort. A move
 	// clears an offer, so it is made again in each position.
 	AbortWindow = 5 * time.Second
-	// blockPause is how soon a match is read again while it waits for the next block.
+	// blockPause is how soon a match is first read again while it waits for the next block.
 	blockPause = 25 * time.Millisecond
 	// idleWait is how soon a match is read again if no event prompts it.
 	idleWait = time.Minute
@@ -91,11 +91,17 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 				return m, err
 			}
 		}
-		if p.see(m); m.Ended {
+		if p.revision == 0 {
+			p.begin(m)
+		}
+		if m.Ended {
+			p.logMove(m)
 			p.finish(m)
+			p.stopSearch()
 			p.chooser.finishEngine(ctx, m)
 			return m, nil
 		}
+		p.see(m)
 		wait, err := p.act(moving, m)
 		if err != nil {
 			return m, err
@@ -110,8 +116,8 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 		timer.Reset(wait)
 		select {
 		case brought := <-changed:
-			// The stream may lag behind a row that was read.
-			if current = brought != nil; current && brought.Revision >= m.Revision {
+			// A record is read, for its board. And the stream may lag behind a row that was read.
+			if current = brought != nil && !brought.Ended; current && brought.Revision >= m.Revision {
 				m = *brought
 			}
 		case <-search:
@@ -120,6 +126,8 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 			if p.mover.forget(); err != nil {
 				return m, err
 			}
+		case <-p.mover.unsettled:
+			p.mover.unsettled = nil
 		case <-p.stopping:
 			p.stopping, p.stoppedAt = nil, time.Now()
 		case <-timer.C:
@@ -131,18 +139,24 @@ func (p *match) play(ctx context.Context, id uint64) (row.Match, error) {
 
 // see ends what belonged to an earlier position.
 func (p *match) see(m row.Match) {
-	if p.revision == 0 {
-		p.begin(m)
-	}
-	if m.Revision == p.revision && m.Winner == "none" && !m.Ended {
+	if m.Revision == p.revision && m.Winner == "none" {
 		return
 	}
-	if sent := p.mover.sent; sent != nil && len(m.Moves) > sent.ply {
-		p.log("move", m.ID, m.Opponent(p.Name()), "match %d: played %s", m.ID, m.Moves[sent.ply])
+	p.logMove(m)
+	// If the turn has come straight back, the clock may still show what the last move left of it.
+	if sent := p.mover.sent; sent != nil && m.Turn == p.Name() && m.Clocks != nil && m.Clocks.Running == p.Name() {
+		p.mover.unsettled = sent.done
 	}
 	p.mover.forget()
 	p.stopSearch()
 	p.revision, p.seen, p.offered = m.Revision, time.Now(), time.Time{}
+}
+
+// logMove is for a position that follows the one on which a move was sent.
+func (p *match) logMove(m row.Match) {
+	if sent := p.mover.sent; sent != nil && len(m.Moves) > sent.ply {
+		p.log("move", m.ID, m.Opponent(p.Name()), "match %d: played %s", m.ID, m.Moves[sent.ply])
+	}
 }
 
 // act does what the match calls for, and returns how soon to look again unprompted.
@@ -207,7 +221,7 @@ func (p *match) wantsAbort(m row.Match) bool {
 func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	me := p.Name()
 	switch {
-	case p.mover.sent != nil:
+	case p.mover.sent != nil || p.mover.unsettled != nil:
 		return idleWait, nil
 	case m.Clocks != nil && draw.TimeLeft(m, me) == 0:
 		// Either the match is lost, or the chain has yet to take an outage off the clock.
@@ -218,7 +232,7 @@ func (p *match) move(ctx context.Context, m row.Match) (time.Duration, error) {
 	case !p.search.taken:
 		return idleWait, nil
 	case mayBeTakenBack(m, me):
-		return blockPause, nil
+		return min(blockPause+time.Since(p.seen)/4, retryPause), nil
 	case p.search.err != nil:
 		if wait := AbortWindow - time.Since(p.stoppedAt); wait > 0 {
 			return wait, nil // What stops this program may have killed the engine too.

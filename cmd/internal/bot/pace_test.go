@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -47,13 +48,36 @@ func TestBotsReadAMatchOnlyIfTheStreamDoesNotBringIt(t *testing.T) {
 			for _, wait := range waits {
 				wait()
 			}
-			// Each reads the match when it begins, and again if its stream connects after that.
+			// Each reads the match when it begins and ends, and whenever it has fallen behind its stream.
 			m, _ := c.Match(t.Context(), id)
-			if !m.Ended || len(m.Moves) < 20 || brings != (reads.Load() <= 4) {
+			if !m.Ended || len(m.Moves) < 40 || brings != (int(reads.Load()) < len(m.Moves)) {
 				t.Errorf("%d reads for %d moves, which ended by %q", reads.Load(), len(m.Moves), m.Reason)
+			}
+			for _, event := range c.events {
+				if event.Type == "finish" && !slices.Equal(event.Match.Board, m.Board) {
+					t.Errorf("the log's record has the board %v", event.Match.Board)
+				}
 			}
 			c.expectNoFailure()
 		})
+	}
+}
+
+// In swap2 the first player places three stones, and each has the whole time for a move.
+func TestASecondMoveInARowWaitsForThePressOfTheClock(t *testing.T) {
+	c := newClub(t)
+	for running, waits := range map[string]bool{"alice": true, "bob": false} {
+		p := &match{Player: c.bot("alice", 1).Player, revision: 1}
+		p.chooser.Player, p.mover.sent = p.Player, &sentMove{done: make(chan struct{})}
+		m := row.Match{
+			Game: row.Game{Host: "alice", Challenger: "bob", Turn: "alice", Winner: "none"}, Moves: []string{"h8"}, Revision: 2,
+			Terms: &row.Terms{PerMoveMS: 5000}, Clocks: &row.Clocks{HostMS: 200, ChallengerMS: 5000, Running: running},
+		}
+		p.see(m)
+		if _, err := p.act(t.Context(), m); err != nil || (p.search == nil) != waits {
+			t.Errorf("while the clock of %s runs, it should wait: %t (%v)", running, waits, err)
+		}
+		p.stopSearch()
 	}
 }
 

@@ -39,7 +39,7 @@ func TestMovesThatShareARequestEachGetTheirOwnResult(t *testing.T) {
 		"a node at ease": proxy.ServeHTTP,
 		"a node that holds large requests back": func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusServiceUnavailable)
-			json.NewEncoder(w).Encode(map[string]any{"code": pb.Code_BUSY, "error": "not now"})
+			_ = json.NewEncoder(w).Encode(map[string]any{"code": pb.Code_BUSY, "error": "not now"})
 		},
 		"an answer that is lost": func(_ http.ResponseWriter, r *http.Request) {
 			proxy.ServeHTTP(httptest.NewRecorder(), r)

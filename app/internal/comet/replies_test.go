@@ -35,12 +35,12 @@ func TestOnlyTheBlockAfterAMoveTakesAReplyThatTheMempoolMissed(t *testing.T) {
 		send := func(texts []string) (txs [][]byte) {
 			for _, text := range texts {
 				txs = append(txs, []byte(text))
-				app.CheckTx(t.Context(), &abci.RequestCheckTx{Tx: []byte(text), Type: abci.CheckTxType_New})
+				_, _ = app.CheckTx(t.Context(), &abci.RequestCheckTx{Tx: []byte(text), Type: abci.CheckTxType_New})
 			}
 			return txs
 		}
-		app.FinalizeBlock(t.Context(), &abci.RequestFinalizeBlock{Txs: send(c.block)})
-		app.Commit(t.Context(), &abci.RequestCommit{})
+		_, _ = app.FinalizeBlock(t.Context(), &abci.RequestFinalizeBlock{Txs: send(c.block)})
+		_, _ = app.Commit(t.Context(), &abci.RequestCommit{})
 		send(c.sent)
 		proposal, err := app.PrepareProposal(t.Context(), &abci.RequestPrepareProposal{Txs: send(c.mempool), MaxTxBytes: 100})
 		if err != nil || !slices.EqualFunc(proposal.Txs, c.want, func(tx []byte, want string) bool { return string(tx) == want }) {

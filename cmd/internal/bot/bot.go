@@ -38,7 +38,8 @@ type Bot struct {
 	// Quota, if set, is how many matches are played before Run returns.
 	Quota int
 
-	patience time.Duration
+	// Tests set these in place of defaultPatience and holdSlot.
+	patience, slotHold time.Duration
 }
 
 // running is a bot at work. Only the goroutine of Run changes it.

@@ -242,6 +242,7 @@ func TestASilentTargetGivesWay(t *testing.T) {
 	c.challenge("bob", "carol", "", pb.Terms{})
 	b := c.bot("bob", 1)
 	b.Targets, b.Invite = []string{"alice", "carol"}, &pb.Invite{Game: "gomoku", Terms: &pb.Terms{}}
+	b.slotHold = 100 * time.Millisecond
 	c.run(b)
 	c.said("to alice")
 	inbox, _ := c.Inbox(t.Context(), "bob")

@@ -23,6 +23,7 @@ import (
 
 func TestMain(m *testing.M) {
 	enginetest.Main()
+	tournamentCheck = 100 * time.Millisecond
 	os.Exit(m.Run())
 }
 

@@ -18,8 +18,9 @@ type sentChallenge struct {
 	stale, expires time.Time
 }
 
-func newSentChallenge(to string) sentChallenge {
-	return sentChallenge{to: to, stale: time.Now().Add(holdSlot + rand.N(holdSlot))}
+func (r *running) newSentChallenge(to string) sentChallenge {
+	hold := cmp.Or(r.slotHold, holdSlot)
+	return sentChallenge{to: to, stale: time.Now().Add(hold + rand.N(hold))}
 }
 
 // reviewSent finds out what became of the bot's challenges, and takes over those of
@@ -30,7 +31,7 @@ func (r *running) reviewSent(ctx context.Context, listed []row.Challenge) error 
 		if c.Game == r.Game.Name && slices.Contains(r.Targets, c.To) {
 			s, known := r.sent[c.ID]
 			if !known {
-				s = newSentChallenge(c.To)
+				s = r.newSentChallenge(c.To)
 			}
 			s.expires = c.Expires
 			r.sent[c.ID] = s
@@ -97,7 +98,7 @@ func (r *round) challenge(ctx context.Context) {
 				return nil, err
 			}
 			r.log("challenge", id, invite.To, "sent challenge %d to %s", id, cmp.Or(invite.To, "anyone"))
-			return func() { r.sent[id] = newSentChallenge(invite.To) }, nil
+			return func() { r.sent[id] = r.newSentChallenge(invite.To) }, nil
 		})
 	}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // tournamentCheck is how often an entrant looks whether its tournament has ended or gone on
-// without it, of which its account's stream says nothing.
-const tournamentCheck = 5 * time.Second
+// without it, of which its account's stream says nothing. Tests shorten it.
+var tournamentCheck = 5 * time.Second
 
 // withoutPeoplesTournaments leaves to the account's owner what they have entered as a person.
 func withoutPeoplesTournaments(inbox row.Inbox) row.Inbox {

@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	fast "github.com/oasisprotocol/curve25519-voi/primitives/ed25519"
-
 	"github.com/arcade/arcade/app/internal/remote"
 	"github.com/arcade/arcade/app/internal/wait"
 	"github.com/arcade/arcade/app/row"
@@ -69,13 +67,7 @@ func (s *Signer) Sign(ctx context.Context, actions ...pb.ActionKind) ([]byte, er
 	for _, action := range actions {
 		body.Actions = append(body.Actions, &pb.Action{Kind: action})
 	}
-	// This is arcadev1.Sign with a library that takes half the time, and gives the same bytes.
-	var tx pb.Tx
-	if tx.Body, err = body.Marshal(); err != nil {
-		return nil, err
-	}
-	tx.Signature = fast.Sign(fast.PrivateKey(s.key), tx.SignBytes())
-	return tx.Marshal()
+	return pb.Sign(body, s.key), nil
 }
 
 func (s *Signer) nextNonce(least uint64) uint64 {

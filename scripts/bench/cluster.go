@@ -111,11 +111,14 @@ func (cl *cluster) remove() {
 	}
 }
 
-// recordMemory notes the most memory that the first node has held, where the system tells.
-func (cl *cluster) recordMemory(field string) {
+// recordMemory notes the most memory that the first node has held, in MiB.
+func (cl *cluster) recordMemory(field string) { cl.recordStatus(field, "VmHWM", 1<<20) }
+
+// recordStatus notes an amount of the first node's memory in units of so many bytes, where the system tells.
+func (cl *cluster) recordStatus(field, amount string, unit int) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cl.processes[0].Process.Pid))
-	if peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status); peak != nil {
-		cl.figures[field] = must(strconv.ParseFloat(string(peak[1]), 64)) / 1024
+	if found := regexp.MustCompile(amount + `:\s*(\d+) kB`).FindSubmatch(status); found != nil {
+		cl.figures[field] = must(strconv.ParseFloat(string(found[1]), 64)) * 1024 / float64(unit)
 	}
 }
 

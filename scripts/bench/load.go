@@ -80,7 +80,6 @@ func (c *crowd) genesis() machine.Genesis {
 	return genesis
 }
 
-// sign is arcadev1.Sign with a faster library, since a run signs a million times.
 func (c *crowd) sign(player int, actions ...pb.ActionKind) []byte {
 	body := &pb.TxBody{
 		Format: pb.TxFormat, ChainId: chainID, Account: name(player), PublicKey: c.publicKey(player),
@@ -89,9 +88,7 @@ func (c *crowd) sign(player int, actions ...pb.ActionKind) []byte {
 	for _, action := range actions {
 		body.Actions = append(body.Actions, &pb.Action{Kind: action})
 	}
-	tx := pb.Tx{Body: must(body.Marshal())}
-	tx.Signature = ed25519.Sign(c.keys[player], tx.SignBytes())
-	return must(tx.Marshal())
+	return pb.Sign(body, stded25519.PrivateKey(c.keys[player]))
 }
 
 // join gives every player an account.

@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"time"
 
 	abci "github.com/cometbft/cometbft/abci/types"
@@ -155,10 +153,7 @@ func (l *ladder) copyUpTo(matches int) {
 
 // recordAnonymousMemory notes all that the first node holds outside files, where the system tells.
 func (cl *cluster) recordAnonymousMemory(field string, matches int) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cl.processes[0].Process.Pid))
-	if held := regexp.MustCompile(`RssAnon:\s*(\d+) kB`).FindSubmatch(status); held != nil {
-		cl.figures[field] = must(strconv.ParseFloat(string(held[1]), 64)) * 1024 / float64(matches)
-	}
+	cl.recordStatus(field, "RssAnon", matches)
 }
 
 // comparePages has the two nodes take turns, since a shared machine's speed drifts.

@@ -38,7 +38,7 @@ type Bot struct {
 	// Quota, if set, is how many matches are played before Run returns.
 	Quota int
 
-	// Tests set these in place of defaultPatience and holdSlot.
+	// Tests set these in place of defaultPatience and defaultSlotHold.
 	patience, slotHold time.Duration
 }
 

@@ -23,10 +23,10 @@ const (
 	maxParked = 4
 	// maxPages bounds a reading of the challenges, at a hundred senders a page.
 	maxPages = 10
-	// A sent challenge reserves a slot for between one and two holdSlot. After that it is
+	// A sent challenge reserves a slot for between one and two defaultSlotHold. After that it is
 	// stale, and is withdrawn if the slot is wanted. The time is random, so that bots
 	// that all wait for each other do not all withdraw at the same moment.
-	holdSlot = 5 * time.Second
+	defaultSlotHold = 5 * time.Second
 	// cooldown is how long a target that declined or kept silent is left alone.
 	cooldown = time.Minute
 	// ignoreFor is how long a sender is ignored after accepting their challenge failed.

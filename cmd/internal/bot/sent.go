@@ -19,7 +19,7 @@ type sentChallenge struct {
 }
 
 func (r *running) newSentChallenge(to string) sentChallenge {
-	hold := cmp.Or(r.slotHold, holdSlot)
+	hold := cmp.Or(r.slotHold, defaultSlotHold)
 	return sentChallenge{to: to, stale: time.Now().Add(hold + rand.N(hold))}
 }
 

@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+
+	voi "github.com/oasisprotocol/curve25519-voi/primitives/ed25519"
 )
 
 // What every transaction must keep to.
@@ -27,7 +29,8 @@ type ActionKind = isAction_Kind
 // Sign returns the bytes of a transaction.
 func Sign(body *TxBody, key ed25519.PrivateKey) []byte {
 	tx := Tx{Body: encode(body)}
-	tx.Signature = ed25519.Sign(key, tx.SignBytes())
+	// This library gives the same bytes as the standard one, and is faster.
+	tx.Signature = voi.Sign(voi.PrivateKey(key), tx.SignBytes())
 	return encode(&tx)
 }
 
